@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.28)
+project(Lockstep VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${LOCKSTEP_WERROR})
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+include(cmake/Layer.cmake)
+foreach(layer support launch ir frontend simulate prove verify report engine cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
+    add_subdirectory(src/${layer})
+  endif()
+endforeach()
+
+enable_testing()
+add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ir/kernel.h"
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lockstep::frontend {
+
+struct CompileOptions {
+  /// -D, -I, -include, -std=, -cl-std= and the like, in the user's order.
+  std::vector<std::string> flags;
+  std::string arch = "sm_80";
+  /// Supply what GPUVerify's prelude did.
+  bool gpuverify = false;
+  bool ignoreInvariants = false;
+  /// Preconditions in the kernel's language. Each applies to the kernels that have its names.
+  std::vector<std::string> assumptions;
+  /// Lengths in elements, as expressions, by the name of a pointer argument.
+  std::map<std::string, std::string> sizes;
+};
+
+/// A compiled source file.
+class Program {
+public:
+  struct Entry {
+    /// As a user would write it, with template arguments: `reduce<float, 256>`.
+    std::string name;
+    std::uint32_t line = 0;
+    /// A kernel template that nothing instantiates, and which therefore cannot be lowered.
+    bool uninstantiated = false;
+  };
+
+  virtual ~Program() = default;
+
+  /// In source order.
+  [[nodiscard]] virtual const std::vector<Entry> &kernels() const = 0;
+  /// Inlines, normalises and translates one kernel. Throws InputError past a limit of size.
+  [[nodiscard]] virtual ir::Kernel lower(std::size_t kernel) = 0;
+  /// Keys of `sizes` and elements of `assumptions` that fit no kernel here, with the reason.
+  [[nodiscard]] virtual std::map<std::string, std::string> unusedOptions() const = 0;
+};
+
+/// Throws InputError, with the compiler's diagnostics, if the file cannot be read or compiled.
+[[nodiscard]] std::unique_ptr<Program> compile(const std::filesystem::path &file,
+                                               const CompileOptions &options);
+
+} // namespace lockstep::frontend

@@ -1,0 +1,201 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace lockstep::ir {
+
+using ValueId = std::uint32_t;
+using BlockId = std::uint32_t;
+using LoopId = std::uint32_t;
+using ObjectId = std::uint32_t;
+using LocationId = std::uint32_t;
+inline constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+
+/// Every value is a scalar: the front end splits vectors and aggregates.
+enum class Type : std::uint8_t { Void, I1, I8, I16, I32, I64, F16, F32, F64, Pointer };
+
+[[nodiscard]] constexpr unsigned bitsOf(Type type) {
+  switch (type) {
+  case Type::Void: return 0;
+  case Type::I1: return 1;
+  case Type::I8: return 8;
+  case Type::I16:
+  case Type::F16: return 16;
+  case Type::I32:
+  case Type::F32: return 32;
+  default: return 64;
+  }
+}
+[[nodiscard]] constexpr unsigned bytesOf(Type type) { return (bitsOf(type) + 7) / 8; }
+[[nodiscard]] constexpr bool isInteger(Type type) { return type >= Type::I1 && type <= Type::I64; }
+[[nodiscard]] constexpr bool isFloat(Type type) { return type >= Type::F16 && type <= Type::F64; }
+
+/// Operands are listed in brackets; `imm` is `Instruction::immediate`.
+enum class Op : std::uint8_t {
+  Constant,  ///< imm: the bits, zero-extended. A pointer constant is null.
+  Parameter, ///< imm: index into `Kernel::parameters`.
+  Address,   ///< imm: the object whose first byte this points to.
+  Undefined, ///< An uninitialised value.
+  Phi,       ///< One operand for each of the block's predecessors, in their order.
+
+  // I64 (I32 in CUDA). imm: the dimension, 0 to 2. Global ids and sizes are built from these.
+  LocalId,
+  GroupId,
+  LocalSize,
+  GroupCount,
+  GlobalOffset,
+
+  // [a, b], as in LLVM. A shift count that is not below the width acts as on NVIDIA GPUs, where
+  // every bit is shifted out (OpenCL masks the count first). Division by zero is arbitrary.
+  Add,
+  Sub,
+  Mul,
+  UDiv,
+  SDiv,
+  URem,
+  SRem,
+  And,
+  Or,
+  Xor,
+  Shl,
+  LShr,
+  AShr,
+  UMin,
+  UMax,
+  SMin,
+  SMax,
+  UMulHigh,
+  SMulHigh,
+  // [a]. The counts give the width for zero.
+  PopCount,
+  LeadingZeros,
+  TrailingZeros,
+  BitReverse,
+
+  // [a, b] to I1, on integers or pointers.
+  Eq,
+  Ne,
+  ULt,
+  ULe,
+  SLt,
+  SLe,
+  Select, ///< [condition, then, else]
+
+  // [a]
+  Trunc,
+  ZExt,
+  SExt,
+  Bitcast,      ///< Between an integer and a float of one width.
+  PointerToInt, ///< To I64.
+  IntToPointer, ///< From I64.
+  // [a]. imm: a `Rounding`. Conversions to integers saturate, and give 0 for a NaN.
+  FloatToSigned,
+  FloatToUnsigned,
+  SignedToFloat,
+  UnsignedToFloat,
+  FloatToFloat,
+
+  // [a, b], rounded to nearest.
+  FAdd,
+  FSub,
+  FMul,
+  FDiv,
+  FCompare, ///< [a, b] to I1. imm: the `FloatRelation` bits for which it is true.
+  Math,     ///< imm: a `MathFunction` (ir/math_function.h), which says what the operands are.
+
+  /// A value that is not modelled, made with no access to memory. imm: index into `Kernel::notes`.
+  /// With `pure`, instructions with the same note and equal operands give equal values.
+  Opaque,
+
+  PointerAdd, ///< [pointer, I64 index]. Moves by the signed index times imm bytes.
+  Load,       ///< [pointer]. Atomic if it has a scope.
+  Store,      ///< [pointer, value]. Atomic if it has a scope.
+  Atomic,  ///< [pointer, value] or [pointer, value, expected]. imm: an `AtomicOp`. Gives the old.
+  Copy,    ///< [to, from, I64 bytes], as memmove. Small fixed copies become loads and stores.
+  Set,     ///< [to, I8 byte, I64 bytes], as memset.
+  Fence,   ///< Has an order, a scope and spaces.
+  Barrier, ///< For the whole group; orders the memory in `spaces`.
+  BarrierCount, ///< [I1] to I32. A barrier that also counts the threads whose operand is true.
+  Warp,         ///< imm: a `WarpOp`, which says what the operands are. The first is the I32 mask.
+  /// [to, from, I64 elements, I64 to-stride, I64 from-stride, I64 event] to an I64 event, made by
+  /// the whole group. imm: bytes an element; strides count elements. Gives the event operand
+  /// unless that is zero, and else a new event.
+  AsyncCopy,
+  AsyncWait, ///< [I64 event], made by the whole group.
+
+  CheckIndex, ///< [I64 index]. A subscript of an array of imm elements, about to be accessed.
+  Assert,     ///< [I1]
+  Assume,     ///< [I1]. Runs in which it is false do not count.
+  Require,    ///< [I1]. A precondition of the kernel; otherwise as Assume.
+  SetLength,  ///< [I64 bytes], in the entry block. imm: the object whose length the user gave.
+  /// Something that may touch memory or synchronise, and is not modelled. imm: index into
+  /// `Kernel::notes`. No proof passes it, and a simulated run ends there.
+  Unsupported,
+};
+
+enum class Rounding : std::uint8_t { Nearest, TowardZero, Up, Down };
+enum class FloatRelation : std::uint8_t { Equal = 1, Greater = 2, Less = 4, Unordered = 8 };
+
+enum class AtomicOp : std::uint8_t {
+  Exchange,
+  CompareExchange,
+  Add,
+  Sub,
+  And,
+  Or,
+  Xor,
+  SMin,
+  SMax,
+  UMin,
+  UMax,
+  IncrementWrap, ///< CUDA's atomicInc.
+  DecrementWrap, ///< CUDA's atomicDec.
+  FAdd,
+  FMin,
+  FMax,
+};
+
+inline constexpr unsigned warpWidth = 32;
+
+enum class WarpOp : std::uint8_t {
+  Sync, ///< [mask]. The only one that orders memory.
+  // [mask, I32 value, I32 b, I32 c] to I32, with b and c as in PTX's shfl.sync.
+  ShuffleIndex,
+  ShuffleUp,
+  ShuffleDown,
+  ShuffleXor,
+  Ballot,     ///< [mask, I1] to I32. The other votes are built from it.
+  ActiveMask, ///< [mask, ignored] to I32: some set of lanes that has the caller in it.
+};
+
+enum class Scope : std::uint8_t { None, Thread, Warp, Group, Device };
+enum class Order : std::uint8_t { Relaxed, Acquire, Release, AcquireRelease };
+
+/// The memory that a barrier or fence orders. Images count as global.
+struct Spaces {
+  bool local = false;
+  bool global = false;
+};
+
+struct Instruction {
+  Op op = Op::Undefined;
+  Type type = Type::Void;
+  /// Add, Sub, Mul: signed overflow is undefined here.
+  bool noSignedWrap = false;
+  /// Opaque: see there.
+  bool pure = false;
+  /// Warp: a form without `_sync`, which waits for nobody and acts on the lanes that are there.
+  bool unsynchronised = false;
+  Scope scope = Scope::None;
+  Order order = Order::Relaxed;
+  Spaces spaces;
+  /// Accesses: the alignment in bytes that the source promises.
+  std::uint16_t alignment = 1;
+  LocationId location = none;
+  std::uint64_t immediate = 0;
+  std::vector<ValueId> operands;
+};
+
+} // namespace lockstep::ir

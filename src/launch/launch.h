@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lockstep::launch {
+
+using Dim3 = std::array<std::uint64_t, 3>;
+/// Sizes of which any may be left open.
+using OpenDim3 = std::array<std::optional<std::uint64_t>, 3>;
+
+/// A family of launches: what the user fixed, with everything else open.
+struct Family {
+  /// Absent when the user said nothing, so that dimensions the kernel never reads are 1.
+  std::optional<OpenDim3> block;
+  std::optional<OpenDim3> grid;
+  Dim3 globalOffset = {0, 0, 0};
+  /// Scalar arguments by name, as typed.
+  std::map<std::string, std::string> arguments;
+  std::optional<std::uint64_t> sharedBytes;
+};
+
+/// What a buffer holds wherever no cell is given, in terms of its own scalar types.
+struct Fill {
+  enum class Pattern : std::uint8_t {
+    Constant, ///< Every scalar is `low`.
+    Index,    ///< Scalar number i is `low + i`.
+    Random,   ///< Each scalar is drawn from [low, high] by a hash of the seed and its place.
+  };
+  Pattern pattern = Pattern::Constant;
+  std::int64_t low = 0;
+  std::int64_t high = 0;
+  std::uint64_t seed = 0;
+};
+
+struct Cell {
+  std::int64_t byteOffset = 0;
+  std::uint8_t bytes = 0;
+  std::uint64_t bits = 0;
+};
+
+struct Buffer {
+  /// Absent for a buffer of unknown length, which is as long as the kernel needs.
+  std::optional<std::uint64_t> bytes;
+  Fill fill;
+  std::vector<Cell> cells;
+};
+
+/// One concrete launch.
+struct Launch {
+  Dim3 block = {1, 1, 1};
+  Dim3 grid = {1, 1, 1};
+  Dim3 globalOffset = {0, 0, 0};
+  /// The bits of each scalar parameter, by name. One that is missing is zero.
+  std::map<std::string, std::uint64_t> scalars;
+  /// Memory that the host sets, by name. One that is missing is all zero and of unknown length.
+  std::map<std::string, Buffer> buffers;
+  std::optional<std::uint64_t> sharedBytes;
+};
+
+struct ThreadId {
+  Dim3 local = {0, 0, 0};
+  Dim3 group = {0, 0, 0};
+
+  friend bool operator==(const ThreadId &, const ThreadId &) = default;
+};
+
+} // namespace lockstep::launch

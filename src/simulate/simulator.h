@@ -1,0 +1,102 @@
+#pragma once
+
+#include "ir/kernel.h"
+#include "launch/launch.h"
+#include "support/checks.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lockstep::simulate {
+
+/// One thread's part in a finding.
+struct Party {
+  enum class Action : std::uint8_t {
+    Read,
+    Write,
+    Atomic,
+    AsyncRead,
+    AsyncWrite,
+    Wait,    ///< At a barrier, a warp operation or a collective call.
+    Exit,    ///< Has ended; `instruction` is none.
+    Compute, ///< At an assertion, a subscript or arithmetic.
+  };
+  launch::ThreadId thread;
+  ir::ValueId instruction = ir::none;
+  Action action = Action::Compute;
+  /// The bits read or written, for a scalar access where they are known.
+  std::optional<std::uint64_t> value;
+};
+
+struct Finding {
+  DefectKind kind = DefectKind::Race;
+  /// Two for a race (the earlier first) or a divergence, otherwise one.
+  std::vector<Party> parties;
+  /// Race and out-of-bounds: the first byte in question. None for a null pointer or a subscript.
+  ir::ObjectId object = ir::none;
+  std::int64_t byteOffset = 0;
+  /// Out-of-bounds: the object's length, where it has one.
+  std::optional<std::uint64_t> objectBytes;
+  /// Overflow: both operands. A failed CheckIndex: the index.
+  std::vector<std::int64_t> operands;
+  /// It may rest on a value that the simulator made up, so it is no witness.
+  bool invented = false;
+};
+
+/// Suspect, but not a defect that `Checks` names.
+struct Warning {
+  enum class Kind : std::uint8_t { UninitialisedUse, Misalignment, DivisionByZero };
+  Kind kind = Kind::UninitialisedUse;
+  Party party;
+};
+
+struct RunOptions {
+  Checks checks;
+  /// The groups to run; empty for the whole grid.
+  std::vector<launch::Dim3> groups;
+  /// Instructions summed over threads, after which the run is cut short.
+  std::uint64_t maxSteps = 200'000'000;
+  /// Once there is a finding that is not invented, run only this many more steps.
+  std::uint64_t stepsAfterFinding = 2'000'000;
+};
+
+struct RunResult {
+  enum class End : std::uint8_t {
+    Finished,
+    OutOfSteps,
+    Stopped,          ///< By a finding, or by something that cannot be simulated: see `detail`.
+    AssumptionFailed, ///< The input is not one that the kernel allows, so the findings are void.
+  };
+  End end = End::Finished;
+  std::string detail;
+  /// In the order seen; one for each kind and set of instructions. An access outside its object, or
+  /// a signed overflow, is listed whatever the checks, so that callers can tell what came after
+  /// undefined behaviour. So is divergence.
+  std::vector<Finding> findings;
+  std::vector<Warning> warnings;
+  std::uint64_t steps = 0;
+  /// For each block, the most times that any one thread entered it.
+  std::vector<std::uint32_t> blockVisits;
+};
+
+/// Runs one kernel on concrete inputs. The kernel is translated once, and must outlive this.
+class Simulator {
+public:
+  explicit Simulator(const ir::Kernel &kernel);
+  ~Simulator();
+
+  RunResult run(const launch::Launch &launch, const RunOptions &options);
+  /// Reads global memory as the last run left it.
+  void read(ir::ObjectId object, std::int64_t byteOffset, std::span<std::byte> out) const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state;
+};
+
+} // namespace lockstep::simulate

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ir/kernel.h"
+#include "launch/launch.h"
+#include "support/checks.h"
+#include "verify/result.h"
+
+#include <chrono>
+
+namespace lockstep::verify {
+
+struct KernelOptions {
+  /// Arguments that the kernel does not have are passed over.
+  launch::Family launch;
+  Checks checks;
+  /// Let a block exceed the hardware's limit.
+  bool anyBlockSize = false;
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+};
+
+/// Proves or refutes one kernel. Leaves `file`, `name` and `line` for the caller to fill.
+/// Throws InputError for an impossible launch, a bad argument value or contradictory preconditions.
+[[nodiscard]] KernelResult checkKernel(const ir::Kernel &kernel, const KernelOptions &options);
+
+} // namespace lockstep::verify

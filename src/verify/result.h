@@ -1,0 +1,89 @@
+#pragma once
+
+#include "launch/launch.h"
+#include "support/checks.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lockstep::verify {
+
+enum class Verdict : std::uint8_t { Verified, Defect, Unknown, Error };
+enum class Reason : std::uint8_t { NeedsPrecondition, Unsupported, Timeout, Unproved };
+
+struct Frame {
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  std::string function;
+};
+
+/// A marked place in the source.
+struct Site {
+  /// The innermost frame first. Empty for a thread that has ended.
+  std::vector<Frame> stack;
+  std::optional<launch::ThreadId> thread;
+  /// What happens there, to follow the thread's name if there is one: "writes 3 to tile[3][0]".
+  std::string label;
+};
+
+struct NamedValue {
+  std::string name;
+  std::string value;
+};
+
+/// The input on which the simulator saw a defect.
+struct Witness {
+  launch::Dim3 block = {1, 1, 1};
+  launch::Dim3 grid = {1, 1, 1};
+  std::vector<NamedValue> arguments;
+  /// Single elements (`idx[3]`), then whole buffers (`idx[*]`) with a description of their fill.
+  std::vector<NamedValue> memory;
+};
+
+struct Defect {
+  DefectKind kind = DefectKind::Race;
+  /// "read-write race on tile[3][0]"
+  std::string message;
+  /// "tile[3][0]"; empty where no memory is involved.
+  std::string element;
+  std::vector<Site> sites;
+  Witness input;
+  /// The likely cure; may be empty.
+  std::string help;
+};
+
+/// Something that was neither proved nor refuted.
+struct Doubt {
+  /// A short fixed phrase by which to count doubts: "race: address depends on memory".
+  std::string cause;
+  std::string message;
+  std::vector<Site> sites;
+  /// What would settle it.
+  std::string help;
+};
+
+struct KernelResult {
+  std::string file;
+  /// Empty for an error that concerns the whole file.
+  std::string name;
+  std::uint32_t line = 0;
+  Verdict verdict = Verdict::Error;
+  std::optional<Reason> reason;
+  /// With Error: the cause, or the compiler's diagnostics.
+  std::string error;
+  std::vector<std::string> assumptions;
+  /// "n <= 2147418112"
+  std::vector<std::string> bounds;
+  /// Tolerated races, and buffers whose bounds were not checked.
+  std::vector<std::string> notes;
+  std::vector<Defect> defects;
+  std::vector<Doubt> doubts;
+  /// With NeedsPrecondition: the condition that proves the kernel, and what happens without it.
+  std::string precondition;
+  std::optional<Defect> withoutPrecondition;
+};
+
+} // namespace lockstep::verify

@@ -1,0 +1,15 @@
+find_package(GTest)
+if(NOT GTest_FOUND)
+  return()
+endif()
+
+add_custom_target(unit_tests)
+# Each folder under unit/ is one program that tests the layer of the same name.
+file(GLOB layers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit CONFIGURE_DEPENDS unit/*)
+foreach(layer IN LISTS layers)
+  file(GLOB sources CONFIGURE_DEPENDS unit/${layer}/*.cpp)
+  add_executable(${layer}_tests ${sources})
+  target_link_libraries(${layer}_tests PRIVATE lockstep_${layer} GTest::gtest_main GTest::gmock)
+  add_test(NAME unit.${layer} COMMAND ${layer}_tests)
+  add_dependencies(unit_tests ${layer}_tests)
+endforeach()
