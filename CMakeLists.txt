@@ -13,7 +13,7 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${LOCKSTEP_WERROR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
 include(cmake/Layer.cmake)
-foreach(layer support launch ir frontend simulate prove verify report engine cli)
+foreach(layer support launch ir frontend simulate prove verify report protocol engine cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
     add_subdirectory(src/${layer})
   endif()

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/output.h"
+#include "protocol/messages.h"
+
+namespace lockstep::cli {
+
+/// Has lockstep-engine, which lies beside this program, serve the request, and passes its results,
+/// progress and errors to `output`. Returns whether any kernel was checked.
+[[nodiscard]] bool runEngine(const protocol::Request &request, Output &output);
+
+} // namespace lockstep::cli

@@ -1,0 +1,81 @@
+#include "cli/command.h"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+#include <string>
+#include <vector>
+
+namespace lockstep::cli {
+namespace {
+
+constexpr std::size_t helpColumn = 30;
+
+/// Read ahead of the parser, so that the parser's own errors come in the right format.
+Format formatOf(const std::vector<std::string> &arguments) {
+  Format format = Format::Text;
+  std::string_view previous;
+  for (const std::string &argument : arguments) {
+    if (previous == "--format" || argument.starts_with("--format="))
+      format = argument == "json" || argument == "--format=json" ? Format::Json : Format::Text;
+    previous = argument;
+  }
+  return format;
+}
+
+/// Compilers spell these long options with one dash.
+void doubleDashes(std::vector<std::string> &arguments) {
+  constexpr auto names =
+      std::to_array<std::string_view>({"-include", "-isystem", "-std", "-cl-std", "-arch"});
+  for (std::string &argument :
+       std::ranges::subrange(arguments.begin(), std::ranges::find(arguments, "--")))
+    if (std::ranges::contains(names, argument.substr(0, argument.find('='))))
+      argument.insert(0, "-");
+}
+
+ExitStatus run(std::vector<std::string> arguments) {
+  Output output(formatOf(arguments));
+  CLI::App app("Lockstep checks OpenCL and CUDA kernels.", "lockstep");
+  app.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
+  app.get_formatter()->column_width(helpColumn);
+  app.get_formatter()->enable_footer_formatting(false);
+  app.footer("Example:\n  lockstep verify examples/scan.cl");
+  app.require_subcommand(0, 1);
+  const std::array commands = {addVerify(app)};
+  for (const Command &command : commands)
+    command.parser->add_option("--format", "Format of the results (default: text)")
+        ->check(CLI::IsMember({"text", "json"}))
+        ->take_last()
+        ->option_text("text|json");
+
+  ExitStatus status = ExitStatus::Failure;
+  try {
+    doubleDashes(arguments);
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+    const auto *const chosen = std::ranges::find_if(
+        commands, [](const Command &command) { return command.parser->parsed(); });
+    if (chosen == commands.end())
+      throw CLI::RequiredError("a command");
+    status = chosen->run(output);
+  } catch (const CLI::Success &helpOrVersion) {
+    app.exit(helpOrVersion);
+    return ExitStatus::Good;
+  } catch (const CLI::ParseError &error) {
+    output.addError(std::string(error.what()) + " (see --help)");
+  } catch (const std::exception &error) {
+    output.addError(error.what());
+    status = statusOf(output.run(), false);
+  }
+  return output.finish() || status == ExitStatus::Defect ? status : ExitStatus::Failure;
+}
+
+} // namespace
+} // namespace lockstep::cli
+
+int main(int argc, char **argv) try {
+  return std::to_underlying(lockstep::cli::run({argv + 1, argv + argc}));
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "lockstep: error: %s\n", error.what());
+  return std::to_underlying(lockstep::cli::ExitStatus::Failure);
+}

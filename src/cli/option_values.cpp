@@ -1,0 +1,110 @@
+#include "cli/option_values.h"
+
+#include "report/names.h"
+#include "support/error.h"
+#include "support/text.h"
+
+#include <charconv>
+#include <format>
+#include <limits>
+
+namespace lockstep::cli {
+namespace {
+
+constexpr std::uint64_t largestSize = std::numeric_limits<std::int64_t>::max();
+constexpr double mostSeconds = 1e7;
+
+template <class Number>
+std::optional<Number> numberFrom(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
+}
+
+template <class Dimensions, class Parse>
+Dimensions parseDimensions(std::string_view text, Dimensions dimensions, Parse parse) {
+  std::string_view list = trim(text);
+  if (list.starts_with('[') && list.ends_with(']'))
+    list = list.substr(1, list.size() - 2);
+  const auto parts = split(list, ',');
+  if (parts.size() > dimensions.size())
+    throw InputError(std::format("'{}' has more than three dimensions", text));
+  for (std::size_t index = 0; index < parts.size(); ++index)
+    dimensions[index] = parse(trim(parts[index]));
+  return dimensions;
+}
+
+} // namespace
+
+std::uint64_t parseInteger(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  const auto value = numberFrom<std::uint64_t>(text);
+  if (!value || *value < least || *value > most)
+    throw InputError(std::format("'{}' is not a whole number from {} to {}", text, least,
+                                 most == largestSize ? "2^63 - 1" : std::to_string(most)));
+  return *value;
+}
+
+double parseSeconds(std::string_view text) {
+  const auto value = numberFrom<double>(text);
+  if (value && *value > 0 && *value <= mostSeconds)
+    return *value;
+  throw InputError(
+      std::format("'{}' is not a number of seconds above 0 and up to {:.0f}", text, mostSeconds));
+}
+
+launch::OpenDim3 parseSizes(std::string_view text) {
+  return parseDimensions(text, launch::OpenDim3{1, 1, 1}, [](std::string_view size) {
+    return size == "*" ? std::nullopt : std::optional(parseInteger(size, 1, largestSize));
+  });
+}
+
+launch::Dim3 parseOffsets(std::string_view text) {
+  return parseDimensions(text, launch::Dim3{0, 0, 0}, [](std::string_view offset) {
+    return parseInteger(offset, 0, largestSize);
+  });
+}
+
+std::set<DefectKind> parseChecks(std::string_view text) {
+  std::set<DefectKind> kinds;
+  for (const std::string_view name : split(text, ',')) {
+    if (trim(name) == "all")
+      kinds.insert_range(Checks().kinds);
+    else if (const auto kind = report::named<DefectKind>(trim(name)))
+      kinds.insert(*kind);
+    else
+      throw InputError(std::format("no check is named '{}' (checks: {})", name,
+                                   join(report::names<DefectKind>, ", ")));
+  }
+  return kinds;
+}
+
+void parseAssignment(std::string_view text, std::map<std::string, std::string> &values) {
+  const auto equals = text.find('=');
+  const std::string name(trim(text.substr(0, equals)));
+  const std::string value(equals == std::string_view::npos ? "" : trim(text.substr(equals + 1)));
+  if (name.empty() || value.empty())
+    throw InputError(std::format("'{}' is not of the form NAME=VALUE", text));
+  if (values.try_emplace(name, value).first->second != value)
+    throw InputError(std::format("'{}' is given two different values", name));
+}
+
+launch::OpenDim3 groupsOf(const launch::OpenDim3 &threads,
+                          const std::optional<launch::OpenDim3> &block) {
+  if (!block)
+    throw InputError("needs the size of a group; give --local_size");
+  launch::OpenDim3 groups;
+  for (std::size_t index = 0; index < groups.size(); ++index) {
+    const auto total = threads[index];
+    const auto each = (*block)[index];
+    if (!total)
+      continue;
+    if (!each)
+      throw InputError("cannot be fixed in a dimension where the size of a group is open");
+    if (*total % *each != 0)
+      throw InputError(std::format("{} is not a multiple of the group's size, {}", *total, *each));
+    groups[index] = *total / *each;
+  }
+  return groups;
+}
+
+} // namespace lockstep::cli

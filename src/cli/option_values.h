@@ -1,0 +1,28 @@
+#pragma once
+
+#include "launch/launch.h"
+#include "support/checks.h"
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+
+/// Readers of option values. Each throws InputError, whose message leaves out the option's name.
+namespace lockstep::cli {
+
+[[nodiscard]] std::uint64_t parseInteger(std::string_view text, std::uint64_t least,
+                                         std::uint64_t most);
+[[nodiscard]] double parseSeconds(std::string_view text);
+/// `16,16` or `[16,16]`, with `*` for an open size. Dimensions that are left out are 1.
+[[nodiscard]] launch::OpenDim3 parseSizes(std::string_view text);
+[[nodiscard]] launch::Dim3 parseOffsets(std::string_view text);
+[[nodiscard]] std::set<DefectKind> parseChecks(std::string_view text);
+/// Adds `NAME=VALUE` to `values`.
+void parseAssignment(std::string_view text, std::map<std::string, std::string> &values);
+/// The number of groups in a launch of `threads` in all.
+[[nodiscard]] launch::OpenDim3 groupsOf(const launch::OpenDim3 &threads,
+                                        const std::optional<launch::OpenDim3> &block);
+
+} // namespace lockstep::cli

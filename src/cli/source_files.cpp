@@ -1,0 +1,73 @@
+#include "cli/source_files.h"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <map>
+
+namespace lockstep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isKernelSource(const fs::path &file) {
+  std::string extension = file.extension().string();
+  for (char &letter : extension)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension == ".cl" || extension == ".clcpp" || extension == ".cu";
+}
+
+class Finder {
+public:
+  SourceFiles find(const std::vector<std::string> &paths) && {
+    for (const std::string &path : paths) {
+      std::error_code ignored;
+      if (fs::is_directory(path, ignored))
+        search(path);
+      else
+        add(path, false);
+    }
+    return std::move(found_);
+  }
+
+private:
+  void search(const fs::path &folder) {
+    std::vector<fs::directory_entry> entries;
+    try {
+      entries.assign(fs::directory_iterator(folder), fs::directory_iterator());
+    } catch (const fs::filesystem_error &error) {
+      found_.errors.push_back("cannot read the folder " + folder.string() + ": " +
+                              error.code().message());
+    }
+    std::ranges::sort(entries);
+    for (const fs::directory_entry &entry : entries) {
+      std::error_code ignored;
+      if (!entry.is_directory(ignored)) {
+        if (isKernelSource(entry.path()))
+          add(entry.path(), true);
+      } else if (!entry.is_symlink(ignored)) {
+        search(entry.path());
+      }
+    }
+  }
+
+  void add(const fs::path &file, bool discovered) {
+    // The compiler says what is wrong with a path that does not resolve.
+    std::error_code unresolved;
+    const fs::path real = fs::canonical(file, unresolved);
+    const auto [entry, isNew] = indices_.try_emplace(unresolved ? file : real, found_.files.size());
+    if (isNew)
+      found_.files.push_back({.path = file.string(), .discovered = discovered});
+    else if (!discovered)
+      found_.files[entry->second].discovered = false;
+  }
+
+  SourceFiles found_;
+  std::map<fs::path, std::size_t> indices_;
+};
+
+} // namespace
+
+SourceFiles findSourceFiles(const std::vector<std::string> &paths) { return Finder().find(paths); }
+
+} // namespace lockstep::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "protocol/messages.h"
+
+#include <string>
+#include <vector>
+
+namespace lockstep::cli {
+
+struct SourceFiles {
+  std::vector<protocol::SourceFile> files;
+  /// One for each folder that could not be read.
+  std::vector<std::string> errors;
+};
+
+/// Replaces each folder by the kernel sources below it, in sorted order, without following links
+/// to folders. A file that is reached twice is listed once.
+[[nodiscard]] SourceFiles findSourceFiles(const std::vector<std::string> &paths);
+
+} // namespace lockstep::cli

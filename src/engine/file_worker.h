@@ -1,0 +1,22 @@
+#pragma once
+
+#include "protocol/messages.h"
+#include "support/channel.h"
+
+#include <functional>
+#include <string>
+
+namespace lockstep::engine {
+
+/// The work that may crash, hang or exhaust memory, and so runs in child processes.
+struct Tools {
+  std::function<decltype(frontend::compile)> compile;
+  std::function<decltype(verify::checkKernel)> check;
+};
+
+/// Compiles a file and answers FileCompiled or FileFailed. Then, for each StartKernel, checks that
+/// kernel in a process of its own and answers KernelChecked, until all selected kernels are done.
+void serveFile(const std::string &path, const protocol::Request &request, const Tools &tools,
+               const Channel &scheduler);
+
+} // namespace lockstep::engine

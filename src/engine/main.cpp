@@ -1,0 +1,31 @@
+#include "engine/scheduler.h"
+#include "frontend/compiler.h"
+#include "protocol/messages.h"
+#include "support/channel.h"
+#include "verify/check_kernel.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+
+#include <unistd.h>
+
+using namespace lockstep;
+
+/// Serves one request on the socket whose descriptor is the only argument.
+int main(int argc, char **argv) try {
+  if (argc != 2)
+    throw std::invalid_argument("this program is started by lockstep; run that instead");
+  const Channel client(std::stoi(argv[1]));
+  const auto request = client.receive();
+  if (!request)
+    throw std::invalid_argument("no request arrived");
+  engine::run(std::get<protocol::Request>(protocol::decode(*request)),
+              {.compile = frontend::compile, .check = verify::checkKernel},
+              [&](const protocol::Message &message) { client.send(protocol::encode(message)); });
+  // The static destructors of LLVM and Z3 only cost time.
+  _exit(EXIT_SUCCESS);
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "lockstep-engine: error: %s\n", error.what());
+  return 2;
+}

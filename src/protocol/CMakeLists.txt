@@ -1,0 +1,1 @@
+lockstep_layer(protocol PUBLIC lockstep_support PRIVATE lockstep_report)

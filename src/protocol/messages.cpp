@@ -1,0 +1,65 @@
+#include "protocol/messages.h"
+
+#include "report/json_mapping.h"
+
+namespace lockstep {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checks, kinds, tolerateBenignRaces, racesBetweenGroups,
+                                   lockStepWidth, strictOverflow)
+
+namespace launch {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Family, block, grid, globalOffset, arguments, sharedBytes)
+} // namespace launch
+
+namespace frontend {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, flags, arch, gpuverify, ignoreInvariants,
+                                   assumptions, sizes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program::Entry, name, line, uninstantiated)
+} // namespace frontend
+
+namespace verify {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelOptions, launch, checks, anyBlockSize)
+} // namespace verify
+
+namespace protocol {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, path, discovered)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, files, kernels, compile, check, timeoutSeconds,
+                                   memoryMegabytes, jobs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, done, total)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finished, errors, checkedAny)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileCompiled, selected, allNames, unusedOptions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileFailed, error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StartKernel, kernel)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLowered, scalars, buffers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelChecked, kernel, result)
+
+namespace {
+
+using report::Json;
+
+template <std::size_t Index = 0>
+Message alternative(std::size_t index, const Json &body) {
+  if constexpr (Index == std::variant_size_v<Message>)
+    throw std::invalid_argument("unknown message from another process");
+  else
+    return index == Index ? Message(body.get<std::variant_alternative_t<Index, Message>>())
+                          : alternative<Index + 1>(index, body);
+}
+
+} // namespace
+
+std::string encode(const Message &message) {
+  const Json body = std::visit([](const auto &value) { return Json(value); }, message);
+  std::string bytes;
+  Json::to_msgpack(Json::array({message.index(), body}), bytes);
+  return bytes;
+}
+
+Message decode(std::string_view bytes) {
+  const Json message = Json::from_msgpack(bytes);
+  return alternative(message.at(0).get<std::size_t>(), message.at(1));
+}
+
+} // namespace protocol
+} // namespace lockstep

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "frontend/compiler.h"
+#include "verify/check_kernel.h"
+#include "verify/result.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+/// What the processes of a run say to each other. The command line sends the engine one Request,
+/// and gets Progress and results, in their final order, until Finished.
+namespace lockstep::protocol {
+
+struct SourceFile {
+  std::string path;
+  /// Found in a folder, so it need not hold a kernel.
+  bool discovered = false;
+};
+
+struct Request {
+  std::vector<SourceFile> files;
+  /// Empty for every kernel.
+  std::vector<std::string> kernels;
+  frontend::CompileOptions compile;
+  /// Its deadline is set for each kernel from `timeoutSeconds`.
+  verify::KernelOptions check;
+  double timeoutSeconds = 60;
+  std::uint64_t memoryMegabytes = 2048;
+  std::size_t jobs = 1;
+};
+
+/// In kernels, where a file that is not yet compiled counts as one.
+struct Progress {
+  std::size_t done = 0;
+  std::size_t total = 0;
+};
+
+struct Finished {
+  std::vector<std::string> errors;
+  /// Whether the prover was given any kernel.
+  bool checkedAny = false;
+};
+
+// The rest pass only within the engine.
+
+struct FileCompiled {
+  std::vector<frontend::Program::Entry> selected;
+  std::vector<std::string> allNames;
+  std::map<std::string, std::string> unusedOptions;
+};
+
+struct FileFailed {
+  std::string error;
+};
+
+/// `kernel` is an index into FileCompiled::selected.
+struct StartKernel {
+  std::size_t kernel = 0;
+};
+
+/// The arguments of some kernel, sent before it is checked.
+struct KernelLowered {
+  std::vector<std::string> scalars;
+  std::vector<std::string> buffers;
+};
+
+struct KernelChecked {
+  std::size_t kernel = 0;
+  verify::KernelResult result;
+};
+
+using Message = std::variant<Request, Progress, verify::KernelResult, Finished, FileCompiled,
+                             FileFailed, StartKernel, KernelLowered, KernelChecked>;
+
+/// Strings keep their bytes, whether or not those are UTF-8.
+[[nodiscard]] std::string encode(const Message &message);
+[[nodiscard]] Message decode(std::string_view bytes);
+
+} // namespace lockstep::protocol

@@ -1,0 +1,18 @@
+#include "report/json.h"
+
+#include "report/json_mapping.h"
+
+namespace lockstep::report {
+
+std::string toJson(const Run &run) {
+  using enum verify::Verdict;
+  Json document = {{"schema", 1},
+                   {"kernels", run.kernels},
+                   {"errors", run.errors},
+                   {"notChecked", run.notChecked}};
+  for (const auto verdict : {Verified, Defect, Unknown, Error})
+    document["summary"][std::string(nameOf(verdict))] = run.count(verdict);
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace lockstep::report

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "support/checks.h"
+#include "verify/result.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+namespace lockstep::report {
+
+/// How options, text and JSON spell each enumerator, in the order of its declaration.
+template <class Enum>
+inline constexpr std::array<std::string_view, 0> names{};
+template <>
+inline constexpr auto names<DefectKind> = std::to_array<std::string_view>(
+    {"race", "divergence", "out-of-bounds", "assertion", "overflow"});
+template <>
+inline constexpr auto names<verify::Verdict> =
+    std::to_array<std::string_view>({"verified", "defect", "unknown", "error"});
+template <>
+inline constexpr auto names<verify::Reason> =
+    std::to_array<std::string_view>({"needs-precondition", "unsupported", "timeout", "unproved"});
+
+template <class Enum>
+concept NamedEnum = !names<Enum>.empty();
+
+template <NamedEnum Enum>
+[[nodiscard]] constexpr std::string_view nameOf(Enum value) {
+  return names<Enum>.at(std::to_underlying(value));
+}
+
+template <NamedEnum Enum>
+[[nodiscard]] constexpr std::optional<Enum> named(std::string_view name) {
+  const auto found = std::ranges::find(names<Enum>, name);
+  if (found == names<Enum>.end())
+    return std::nullopt;
+  return static_cast<Enum>(found - names<Enum>.begin());
+}
+
+} // namespace lockstep::report

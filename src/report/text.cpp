@@ -1,0 +1,204 @@
+#include "report/text.h"
+
+#include "report/names.h"
+#include "support/text.h"
+
+#include <array>
+#include <format>
+#include <ranges>
+
+namespace lockstep::report {
+namespace {
+
+using verify::Verdict;
+
+/// The width of the column of line numbers.
+constexpr std::size_t marginWidth = 5;
+
+std::string placeOf(const verify::Frame &frame) {
+  std::string place = frame.file;
+  if (frame.line != 0)
+    place += std::format(":{}", frame.line);
+  if (frame.line != 0 && frame.column != 0)
+    place += std::format(":{}", frame.column);
+  return place;
+}
+
+/// The first `rank` coordinates: "16,4".
+std::string listOf(const launch::Dim3 &values, std::size_t rank) {
+  const auto digits = [](std::uint64_t value) { return std::to_string(value); };
+  return join(values | std::views::take(rank) | std::views::transform(digits), ",");
+}
+
+std::size_t rankOf(const launch::Dim3 &size) {
+  if (size[2] > 1)
+    return 3;
+  return size[1] > 1 ? 2 : 1;
+}
+
+std::string sizeText(const launch::Dim3 &size) { return listOf(size, rankOf(size)); }
+
+std::string idText(const launch::Dim3 &id, const launch::Dim3 &size) {
+  const std::size_t rank = std::max(rankOf(size), rankOf({1, id[1] + 1, id[2] + 1}));
+  return rank == 1 ? listOf(id, rank) : "(" + listOf(id, rank) + ")";
+}
+
+std::string labelOf(const verify::Site &site, const verify::Witness &input) {
+  if (!site.thread)
+    return site.label;
+  const std::string label =
+      std::format("thread {} of group {} {}", idText(site.thread->local, input.block),
+                  idText(site.thread->group, input.grid), site.label);
+  return std::string(trim(label));
+}
+
+std::vector<std::string> equations(const std::vector<verify::NamedValue> &values) {
+  std::vector<std::string> shown;
+  shown.reserve(values.size());
+  for (const auto &[name, value] : values)
+    shown.push_back(std::format("{} = {}", name, value));
+  return shown;
+}
+
+} // namespace
+
+TextReport::Style TextReport::styleOf(Verdict verdict) {
+  if (verdict == Verdict::Verified)
+    return Style::Good;
+  return verdict == Verdict::Unknown ? Style::Doubtful : Style::Bad;
+}
+
+std::string TextReport::paint(Style style, std::string_view text) const {
+  if (!colour_)
+    return printable(text);
+  constexpr std::array codes = {"1", "1;32", "1;31", "1;33", "1;34"};
+  return std::format("\x1b[{}m{}\x1b[0m", codes.at(std::to_underlying(style)), printable(text));
+}
+
+std::string TextReport::verdictLine(const verify::KernelResult &result) const {
+  std::string subject = placeOf({.file = result.file, .line = result.line}) + ":";
+  if (!result.name.empty())
+    subject += " " + result.name + ":";
+  std::string detail;
+  if (result.verdict == Verdict::Verified && !result.bounds.empty())
+    detail = " for " + join(result.bounds, " and ");
+  else if (result.verdict == Verdict::Error)
+    detail = std::format(": {}", trim(result.error));
+  else if (result.reason)
+    detail = std::format(" ({})", nameOf(*result.reason));
+  return std::format("{} {}{}\n", paint(Style::Strong, subject),
+                     paint(styleOf(result.verdict), nameOf(result.verdict)), printable(detail));
+}
+
+std::string TextReport::headline(const std::vector<verify::Site> &sites, Style style,
+                                 std::string_view severity, std::string_view message) const {
+  const auto placed =
+      std::ranges::find_if(sites, [](const verify::Site &site) { return !site.stack.empty(); });
+  if (placed == sites.end())
+    return remark(severity, message);
+  return std::format("{} {} {}\n", paint(Style::Strong, placeOf(placed->stack.front()) + ":"),
+                     paint(style, std::format("{}:", severity)), paint(Style::Strong, message));
+}
+
+std::string TextReport::remark(std::string_view title, std::string_view text) const {
+  if (text.empty())
+    return {};
+  return std::format("{:{}} {} {} {}\n", "", marginWidth, paint(Style::Margin, "="),
+                     paint(Style::Strong, std::format("{}:", title)), printable(text));
+}
+
+std::string TextReport::markedSite(const verify::Site &site, const std::string &label,
+                                   Style style) {
+  const auto margin = [this](const std::string &number) {
+    return paint(Style::Margin, std::format("{:>{}} |", number, marginWidth));
+  };
+  const verify::Frame &place = site.stack.front();
+  std::string text;
+  if (const auto line = sources_.get(place.file, place.line)) {
+    const Excerpt shown = excerpt(*line, place.column);
+    text = std::format("{} {}\n{} {}{}\n", margin(std::to_string(place.line)), shown.text,
+                       margin(""), std::string(shown.caret, ' '), paint(style, trim("^ " + label)));
+  } else {
+    text = std::format("{} {}\n", margin(""), paint(style, label));
+  }
+  for (const auto &[callee, caller] : std::views::pairwise(site.stack))
+    text += std::format("{} {}\n", margin(""),
+                        printable(std::format("in {}, called from {} at {}", callee.function,
+                                              caller.function, placeOf(caller))));
+  return text;
+}
+
+std::string TextReport::markedSites(const std::vector<verify::Site> &sites,
+                                    const verify::Witness &input, Style style) {
+  std::string text;
+  // The headline gives the first place.
+  for (const verify::Site &site : sites) {
+    if (site.stack.empty())
+      continue;
+    if (!text.empty())
+      text += std::format("{} {}\n", paint(Style::Margin, std::format("{:{}}-->", "", marginWidth)),
+                          printable(placeOf(site.stack.front())));
+    text += markedSite(site, labelOf(site, input), style);
+  }
+  for (const verify::Site &site : sites)
+    if (site.stack.empty())
+      text += remark("note", labelOf(site, input));
+  return text;
+}
+
+std::string TextReport::evidence(const verify::Defect &defect, Style style) {
+  const verify::Witness &input = defect.input;
+  std::vector<std::string> launch = equations(input.arguments);
+  launch.insert(launch.begin(), {"block " + sizeText(input.block), "grid " + sizeText(input.grid)});
+  return markedSites(defect.sites, input, style) + remark("input", join(launch, "; ")) +
+         remark("memory", join(equations(input.memory), "; ")) + remark("help", defect.help);
+}
+
+std::string TextReport::kernel(const verify::KernelResult &result) {
+  const auto titleOf = [](const verify::Defect &defect) {
+    return std::format("{} [{}]", defect.message, nameOf(defect.kind));
+  };
+  std::string text = verdictLine(result);
+  for (const verify::Defect &defect : result.defects)
+    text +=
+        headline(defect.sites, Style::Bad, "error", titleOf(defect)) + evidence(defect, Style::Bad);
+  text += remark("proved if", result.precondition);
+  if (const auto &defect = result.withoutPrecondition)
+    text += headline(defect->sites, Style::Doubtful, "warning",
+                     "without that condition: " + titleOf(*defect)) +
+            evidence(*defect, Style::Doubtful);
+  for (const verify::Doubt &doubt : result.doubts)
+    text += headline(doubt.sites, Style::Doubtful, "warning", doubt.message) +
+            markedSites(doubt.sites, {}, Style::Doubtful) + remark("help", doubt.help);
+  if (result.verdict != Verdict::Verified)
+    text += remark("for", join(result.bounds, " and "));
+  for (const std::string &assumption : result.assumptions)
+    text += remark("assumes", assumption);
+  for (const std::string &note : result.notes)
+    text += remark("note", note);
+  return text;
+}
+
+std::string TextReport::summary(const Run &run) const {
+  std::vector<std::string> parts;
+  const auto add = [&](Verdict verdict, const std::string &text) {
+    if (run.count(verdict) != 0)
+      parts.push_back(paint(styleOf(verdict), text));
+  };
+  add(Verdict::Verified, std::format("{} verified", run.count(Verdict::Verified)));
+  add(Verdict::Defect, std::format("{} with a defect", run.count(Verdict::Defect)));
+  add(Verdict::Unknown, std::format("{} unknown", run.count(Verdict::Unknown)));
+  add(Verdict::Error, countOf(run.count(Verdict::Error), "error"));
+  if (parts.empty())
+    return {};
+  const std::string omitted =
+      run.notChecked.empty() ? "" : std::format(" (not checked: {})", join(run.notChecked, ", "));
+  return std::format("\n{} {}{}\n", paint(Style::Strong, "summary:"), join(parts, ", "), omitted);
+}
+
+std::string TextReport::error(std::string_view message) const {
+  return std::format("{} {} {}\n", paint(Style::Strong, "lockstep:"), paint(Style::Bad, "error:"),
+                     printable(message));
+}
+
+} // namespace lockstep::report

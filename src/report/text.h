@@ -1,0 +1,43 @@
+#pragma once
+
+#include "report/run.h"
+#include "report/source_text.h"
+#include "verify/result.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lockstep::report {
+
+/// Words results as a compiler does its diagnostics. Each method returns whole lines.
+class TextReport {
+public:
+  explicit TextReport(bool colour) : colour_(colour) {}
+
+  [[nodiscard]] std::string kernel(const verify::KernelResult &result);
+  [[nodiscard]] std::string summary(const Run &run) const;
+  /// A fault that belongs to no file.
+  [[nodiscard]] std::string error(std::string_view message) const;
+
+private:
+  enum class Style : std::uint8_t { Strong, Good, Bad, Doubtful, Margin };
+
+  [[nodiscard]] static Style styleOf(verify::Verdict verdict);
+  [[nodiscard]] std::string paint(Style style, std::string_view text) const;
+  [[nodiscard]] std::string verdictLine(const verify::KernelResult &result) const;
+  [[nodiscard]] std::string headline(const std::vector<verify::Site> &sites, Style style,
+                                     std::string_view severity, std::string_view message) const;
+  [[nodiscard]] std::string remark(std::string_view title, std::string_view text) const;
+  [[nodiscard]] std::string markedSites(const std::vector<verify::Site> &sites,
+                                        const verify::Witness &input, Style style);
+  [[nodiscard]] std::string markedSite(const verify::Site &site, const std::string &label,
+                                       Style style);
+  [[nodiscard]] std::string evidence(const verify::Defect &defect, Style style);
+
+  bool colour_;
+  SourceLines sources_;
+};
+
+} // namespace lockstep::report
