@@ -1,0 +1,67 @@
+#include "ir/slice.h"
+
+#include <algorithm>
+
+namespace lockstep::ir {
+namespace {
+
+bool leavesLoop(const Kernel &kernel, const Block &block) {
+  return block.loop != none && std::ranges::any_of(block.successors, [&](BlockId successor) {
+           return successor >= kernel.loops[block.loop].end;
+         });
+}
+
+std::vector<ValueId> addressesAndLoopBounds(const Kernel &kernel) {
+  std::vector<ValueId> roots;
+  for (const Instruction &instruction : kernel.instructions) {
+    const std::vector<ValueId> &operands = instruction.operands;
+    switch (instruction.op) {
+    case Op::Load:
+    case Op::Store:
+    case Op::Atomic:
+    case Op::CheckIndex: roots.push_back(operands[0]); break;
+    case Op::Set: roots.insert(roots.end(), {operands[0], operands[2]}); break;
+    case Op::Copy:
+    case Op::AsyncCopy: roots.insert(roots.end(), operands.begin(), operands.end()); break;
+    default: break;
+    }
+  }
+  for (const Block &block : kernel.blocks)
+    if (block.condition != none && leavesLoop(kernel, block))
+      roots.push_back(block.condition);
+  return roots;
+}
+
+std::vector<bool> sliceFrom(const Kernel &kernel, std::vector<ValueId> pending) {
+  std::vector<bool> inSlice(kernel.instructions.size());
+  while (!pending.empty()) {
+    const ValueId value = pending.back();
+    pending.pop_back();
+    if (inSlice[value])
+      continue;
+    inSlice[value] = true;
+    const Instruction &instruction = kernel[value];
+    if (instruction.op != Op::Atomic)
+      pending.insert(pending.end(), instruction.operands.begin(), instruction.operands.end());
+  }
+  return inSlice;
+}
+
+} // namespace
+
+std::vector<bool> feedsAddressOrLoopBound(const Kernel &kernel) {
+  return sliceFrom(kernel, addressesAndLoopBounds(kernel));
+}
+
+std::vector<bool> feedsAnyDecision(const Kernel &kernel) {
+  std::vector<ValueId> roots = addressesAndLoopBounds(kernel);
+  for (const Block &block : kernel.blocks)
+    if (block.condition != none)
+      roots.push_back(block.condition);
+  for (const Instruction &instruction : kernel.instructions)
+    if (instruction.op == Op::Assert || instruction.op == Op::Warp)
+      roots.push_back(instruction.operands[0]);
+  return sliceFrom(kernel, std::move(roots));
+}
+
+} // namespace lockstep::ir

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ir/kernel.h"
+
+#include <vector>
+
+namespace lockstep::ir {
+
+/// By value: whether an address, a subscript or a loop's exit condition is computed from it.
+[[nodiscard]] std::vector<bool> feedsAddressOrLoopBound(const Kernel &kernel);
+
+/// By value: as above, or any branch, assertion or warp mask is computed from it.
+[[nodiscard]] std::vector<bool> feedsAnyDecision(const Kernel &kernel);
+
+} // namespace lockstep::ir
