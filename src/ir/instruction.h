@@ -188,6 +188,8 @@ struct Instruction {
   bool pure = false;
   /// Warp: a form without `_sync`, which waits for nobody and acts on the lanes that are there.
   bool unsynchronised = false;
+  /// Load: made for an annotation. It gives the value, but is no access that a check sees.
+  bool ghost = false;
   Scope scope = Scope::None;
   Order order = Order::Relaxed;
   Spaces spaces;

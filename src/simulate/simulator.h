@@ -63,6 +63,8 @@ struct RunOptions {
   std::uint64_t maxSteps = 200'000'000;
   /// Once there is a finding that is not invented, run only this many more steps.
   std::uint64_t stepsAfterFinding = 2'000'000;
+  /// Simulated memory touched, after which the run is cut short. Each byte takes about ten.
+  std::uint64_t maxTouchedBytes = std::uint64_t{32} << 20;
 };
 
 struct RunResult {

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "simulate/checks/access.h"
+#include "simulate/checks/history.h"
+#include "simulate/log.h"
+#include "simulate/ordering.h"
+#include "simulate/region.h"
+
+#include <vector>
+
+namespace lockstep::simulate {
+
+/// Compares each access with the earlier ones to the same bytes. Forgetting an access can hide a
+/// race but never make one up, so a long run keeps only a few for each cell.
+class RaceCheck {
+public:
+  RaceCheck(const ir::Kernel &checked, const Checks &checks, Lane groupSize, Log &output);
+
+  /// `before` and `after` are the bytes as the access found and left them.
+  void observe(const Access &access, History &history, const Ordering &ordering, Word before,
+               Word after);
+
+  /// Whether a read needs no observing. Most reads of a tile are such.
+  [[nodiscard]] static bool isQuiet(const Access &read, History &history,
+                                    const Ordering &ordering) {
+    const History::Cell &cell = history.cellAt(read.offset);
+    return cell.quietGroup == read.thread.group &&
+           cell.quietInterval == ordering.interval(history.space) &&
+           withinPage(read.offset) % History::cellBytes + read.bytes <= History::cellBytes;
+  }
+
+  [[nodiscard]] std::uint32_t startCopy();
+  void finishCopy(std::uint32_t copy, Tick when) { copyEnds[copy] = when; }
+
+private:
+  using Record = History::Record;
+
+  /// How an earlier access stands to the present one.
+  enum class Relation : std::uint8_t {
+    Settled, ///< It precedes all that the present group will do.
+    Precedes,
+    Concurrent,
+    Foreign, ///< Concurrent, and of another group.
+  };
+
+  /// One access to one cell.
+  struct Visit {
+    const Access &access;
+    History &history;
+    const Ordering &ordering;
+    std::int64_t cellOffset;
+    Record record;
+  };
+
+  void read(Visit &visit);
+  void write(Visit &visit);
+  [[nodiscard]] Relation relationOf(const Record &earlier, const Visit &visit) const;
+  /// Shows each record of a list to `inspect`, and drops those not worth keeping.
+  template <class Inspect>
+  void sweep(History::Link &list, const Visit &visit, Inspect inspect);
+  [[nodiscard]] bool areAtomicTogether(const Record &a, const Record &b) const;
+  void compare(const Record &earlier, const Visit &visit);
+  [[nodiscard]] Party partyOf(const Record &record, const Record &other) const;
+  [[nodiscard]] bool isThorough() const { return effort < thoroughEffort; }
+
+  /// How many records a run looks at before it starts to economise.
+  static constexpr std::uint64_t thoroughEffort = 2'000'000;
+
+  const ir::Kernel &kernel;
+  bool tolerant;
+  bool betweenGroups;
+  Lane lanes;
+  Log &log;
+  std::uint64_t effort = 0;
+  /// By asynchronous copy, the tick of its wait; none while it is pending.
+  std::vector<Tick> copyEnds;
+};
+
+} // namespace lockstep::simulate

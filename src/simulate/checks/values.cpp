@@ -1,0 +1,73 @@
+#include "simulate/checks/values.h"
+
+#include "simulate/checks/bounds.h"
+
+namespace lockstep::simulate {
+namespace {
+
+template <class Overflows>
+void checkOverflowWith(Group &group, const Step &step, const Lanes &lanes, Overflows overflows) {
+  const unsigned width = ir::bitsOf(step.operation.type);
+  const Bits *left = group.registers[step.in[0]];
+  const Bits *right = group.registers[step.in[1]];
+  Log &log = group.run.log;
+  for (const Lane lane : lanes) {
+    const std::int64_t a = signExtend(left[lane], width);
+    const std::int64_t b = signExtend(right[lane], width);
+    std::int64_t exact = 0;
+    if (!overflows(a, b, &exact) && exact == signExtend(static_cast<Bits>(exact), width)) [[likely]]
+      continue;
+    const bool invented =
+        group.isInvented(step, step.in[0], lane) || group.isInvented(step, step.in[1], lane);
+    if (log.isNews(DefectKind::Overflow, step.source, step.source, invented))
+      log.report({.kind = DefectKind::Overflow,
+                  .parties = {log.party(group.thread(lane), step.source, Party::Action::Compute)},
+                  .operands = {a, b},
+                  .invented = invented});
+  }
+}
+
+} // namespace
+
+void checkOverflow(Group &group, const Step &step, const Lanes &lanes) {
+  const auto with = [&](auto overflows) { checkOverflowWith(group, step, lanes, overflows); };
+  if (step.operation.op == ir::Op::Add)
+    with([](auto a, auto b, auto *exact) { return __builtin_add_overflow(a, b, exact); });
+  else if (step.operation.op == ir::Op::Sub)
+    with([](auto a, auto b, auto *exact) { return __builtin_sub_overflow(a, b, exact); });
+  else if (step.operation.op == ir::Op::Mul)
+    with([](auto a, auto b, auto *exact) { return __builtin_mul_overflow(a, b, exact); });
+}
+
+void checkSubscript(Group &group, const Step &step, const Lanes &lanes) {
+  const Bits *index = group.registers[step.in[0]];
+  const Bits elements = step.operation.immediate;
+  for (const Lane lane : lanes)
+    if (index[lane] >= elements) [[unlikely]]
+      reportSubscript(group.run.log, group.thread(lane), step.source, index[lane],
+                      group.isInvented(step, step.in[0], lane));
+}
+
+void checkAssertion(Group &group, const Step &step, const Lanes &lanes) {
+  Log &log = group.run.log;
+  for (const Lane lane : lanes) {
+    const bool invented = group.isInvented(step, step.in[0], lane);
+    if (group.registers[step.in[0]][lane] == 0)
+      log.report({.kind = DefectKind::Assertion,
+                  .parties = {log.party(group.thread(lane), step.source, Party::Action::Compute)},
+                  .invented = invented});
+  }
+}
+
+void checkAssumption(Group &group, const Step &step, const Lanes &lanes) {
+  const bool isPrecondition = step.operation.op == ir::Op::Require;
+  for (const Lane lane : lanes) {
+    if (group.isInvented(step, step.in[0], lane))
+      group.run.log.doubtEverything();
+    else if (group.registers[step.in[0]][lane] == 0)
+      group.run.log.end(RunResult::End::AssumptionFailed,
+                        isPrecondition ? "a precondition is false" : "an assumption is false");
+  }
+}
+
+} // namespace lockstep::simulate

@@ -1,0 +1,83 @@
+#include "simulate/contents.h"
+
+#include "ir/shape.h"
+#include "simulate/floats.h"
+#include "simulate/pointers.h"
+
+#include <algorithm>
+
+namespace lockstep::simulate {
+namespace {
+
+/// Random floats are multiples of 2^-8, so that small sums and products of them stay exact.
+constexpr Bits fractionSteps = 256;
+
+Bits scalarBits(const launch::Fill &fill, const ir::ScalarPlace &place) {
+  if (place.type == ir::Type::Pointer)
+    return Pointers::lost;
+  auto whole = static_cast<Bits>(fill.low);
+  double fraction = 0;
+  if (fill.pattern == launch::Fill::Pattern::Index) {
+    whole += static_cast<Bits>(place.byteOffset / std::int64_t{ir::bytesOf(place.type)});
+  } else if (fill.pattern == launch::Fill::Pattern::Random && fill.high > fill.low) {
+    const Bits hash = scramble(scramble(fill.seed) + static_cast<Bits>(place.byteOffset));
+    const Bits choices = static_cast<Bits>(fill.high) - whole + 1;
+    whole += choices == 0 ? hash : hash % choices;
+    if (whole != static_cast<Bits>(fill.high))
+      fraction = static_cast<double>(scramble(hash) % fractionSteps) / fractionSteps;
+  }
+  if (ir::isFloat(place.type))
+    return fromReal(place.type, static_cast<double>(static_cast<std::int64_t>(whole)) + fraction);
+  return whole & lowMask(ir::bitsOf(place.type));
+}
+
+} // namespace
+
+Contents::Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch)
+    : kernel(owner), object(described), length(kernel.objects[object].bytes) {
+  const ir::Object &declared = kernel.objects[object];
+  const bool isArgument = declared.origin == ir::Object::Origin::Argument;
+  const bool isGlobal =
+      declared.space == ir::Space::Global || declared.space == ir::Space::Constant;
+  setByHost = isGlobal || (isArgument && declared.space == ir::Space::Private);
+  if (declared.origin == ir::Object::Origin::DynamicShared && !length)
+    length = launch.sharedBytes;
+
+  const auto named = launch.buffers.find(declared.name);
+  if (named == launch.buffers.end() || !(isGlobal || isArgument))
+    return;
+  const launch::Buffer &buffer = named->second;
+  if (!length)
+    length = buffer.bytes;
+  fill = buffer.fill;
+  for (const launch::Cell &cell : buffer.cells)
+    for (unsigned byte = 0; byte < std::min<unsigned>(cell.bytes, sizeof cell.bits); ++byte)
+      givenBytes[cell.byteOffset + byte] = static_cast<std::uint8_t>(cell.bits >> 8 * byte);
+}
+
+void Contents::read(std::int64_t begin, std::int64_t end, std::uint8_t *values,
+                    Taint *taints) const {
+  const std::vector<std::uint8_t> &fixed = kernel.objects[object].contents;
+  if (!fixed.empty() || !setByHost) {
+    for (std::int64_t at = begin; at < end; ++at) {
+      const bool isFixed = at >= 0 && at < std::ssize(fixed);
+      values[at - begin] = isFixed ? fixed[static_cast<std::size_t>(at)] : 0;
+      taints[at - begin] = isFixed ? 0 : unwritten;
+    }
+    return;
+  }
+  for (std::int64_t at = begin; at < end;) {
+    const ir::ScalarPlace place = ir::scalarAt(kernel, object, at);
+    const Bits bits = scalarBits(fill, place);
+    const std::int64_t stop = std::min(end, place.byteOffset + ir::bytesOf(place.type));
+    do {
+      values[at - begin] = static_cast<std::uint8_t>(bits >> 8 * ((at - place.byteOffset) % 8));
+      taints[at - begin] = place.type == ir::Type::Pointer ? madeUp : 0;
+    } while (++at < stop);
+  }
+  for (auto given = givenBytes.lower_bound(begin); given != givenBytes.end() && given->first < end;
+       ++given)
+    values[given->first - begin] = given->second;
+}
+
+} // namespace lockstep::simulate

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ir/kernel.h"
+#include "launch/launch.h"
+#include "simulate/bits.h"
+#include "simulate/registers.h"
+
+#include <map>
+#include <optional>
+
+namespace lockstep::simulate {
+
+/// Marks a byte of local or private memory that nothing has written.
+inline constexpr Taint unwritten = 4;
+
+/// What an object holds when a launch starts, and how long it is.
+class Contents {
+public:
+  Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch);
+
+  [[nodiscard]] std::optional<std::uint64_t> bytes() const { return length; }
+  /// Gives the value and the taint of each byte of a range.
+  void read(std::int64_t begin, std::int64_t end, std::uint8_t *values, Taint *taints) const;
+
+private:
+  const ir::Kernel &kernel;
+  ir::ObjectId object;
+  std::optional<std::uint64_t> length;
+  bool setByHost = false;
+  launch::Fill fill;
+  std::map<std::int64_t, std::uint8_t> givenBytes;
+};
+
+} // namespace lockstep::simulate

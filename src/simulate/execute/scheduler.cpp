@@ -1,0 +1,144 @@
+#include "simulate/execute/scheduler.h"
+
+#include "simulate/checks/divergence.h"
+#include "simulate/checks/values.h"
+#include "simulate/execute/branch.h"
+#include "simulate/execute/collective.h"
+#include "simulate/execute/compute.h"
+#include "simulate/execute/memory.h"
+#include "simulate/execute/warp.h"
+
+#include <deque>
+
+namespace lockstep::simulate {
+namespace {
+
+using ir::Op;
+
+/// For all the groups that have started and not finished.
+constexpr std::uint64_t maxRegisterBytes = std::uint64_t{1} << 29;
+constexpr std::uint64_t maxResidentGroups = 1024;
+/// How often each group may poll in vain before the run counts as hung.
+constexpr std::uint64_t maxIdleTurns = 1000;
+constexpr std::uint64_t stepsBetweenLimitChecks = 1U << 16;
+
+void setLength(Group &group, const Step &step, const Lanes &lanes) {
+  if (group.isInvented(step, step.in[0], lanes.front()))
+    group.run.log.doubtWhatFollows();
+  const auto bytes = static_cast<std::int64_t>(group.registers[step.in[0]][lanes.front()]);
+  group.storage[step.operation.immediate]->region.setLength(
+      static_cast<std::uint64_t>(std::max<std::int64_t>(bytes, 0)));
+}
+
+/// For a step at which no thread waits.
+void execute(Group &group, const Step &step, const Lanes &lanes) {
+  Run &run = group.run;
+  group.ordering.startInstruction();
+  switch (step.operation.op) {
+  case Op::Load: load(group, step, lanes); break;
+  case Op::Store: store(group, step, lanes); break;
+  case Op::Atomic: readModifyWrite(group, step, lanes); break;
+  case Op::Copy: copyBytes(group, step, lanes); break;
+  case Op::Set: setBytes(group, step, lanes); break;
+  case Op::Fence:
+    for (const Lane lane : lanes)
+      group.ordering.fence(lane, run.kernel[step.source]);
+    break;
+  case Op::CheckIndex: checkSubscript(group, step, lanes); break;
+  case Op::Assert: checkAssertion(group, step, lanes); break;
+  case Op::Assume:
+  case Op::Require: checkAssumption(group, step, lanes); break;
+  case Op::SetLength: setLength(group, step, lanes); break;
+  case Op::Unsupported:
+    run.log.end(RunResult::End::Stopped, run.kernel.notes[step.operation.immediate]);
+    break;
+  default: compute(group, step, lanes);
+  }
+}
+
+/// Runs the earliest bundle until it waits, leaves its block or catches up with another.
+void advance(Group &group) {
+  Log &log = group.run.log;
+  Bundle bundle = group.runnable.takeEarliest();
+  const Position next = group.runnable.empty() ? ir::none : group.runnable.begin()->position;
+  for (; bundle.position != next && !log.hasEnded(); ++bundle.position) {
+    const Step &step = group.run.program.steps[bundle.position];
+    log.spend(bundle.lanes.size());
+    if (step.source == ir::none)
+      return leaveBlock(group, step, std::move(bundle.lanes));
+    if (isCollective(step.operation.op))
+      return group.atCollective.add(std::move(bundle));
+    if (step.operation.op == Op::Warp)
+      return arriveAtWarpOperation(group, std::move(bundle));
+    execute(group, step, bundle.lanes);
+  }
+  group.runnable.add(std::move(bundle));
+}
+
+/// Runs a group until it has finished, or has nothing to do but poll.
+void takeTurn(Group &group) {
+  Log &log = group.run.log;
+  if (!group.yielded.empty())
+    group.runnable = std::exchange(group.yielded, {});
+  for (std::uint64_t nextCheck = 0; !log.hasEnded();) {
+    if (log.steps() >= nextCheck) {
+      group.checkMemoryLimit();
+      nextCheck = log.steps() + stepsBetweenLimitChecks;
+    }
+    // Lanes that have ended since may have been all that an operation waited for.
+    if (group.runnable.empty() && !group.atWarpOperation.empty())
+      completeWarpOperations(group);
+    if (!group.runnable.empty())
+      advance(group);
+    else if (!group.yielded.empty() ||
+             (group.atCollective.empty() && group.atWarpOperation.empty()))
+      return;
+    else if (checkArrival(group))
+      completeCollective(group);
+  }
+}
+
+void noteVisits(const Group &group) {
+  for (ir::BlockId block = 0; block < group.visits.size(); ++block)
+    if (!group.visits[block].empty())
+      group.run.log.noteVisits(block, std::ranges::max(group.visits[block]));
+}
+
+} // namespace
+
+void runGrid(Run &run) {
+  const std::uint64_t groupBytes =
+      std::uint64_t{run.program.registers.count} * run.grid.groupSize() * sizeof(Bits);
+  const std::uint64_t capacity = std::min(maxRegisterBytes / groupBytes, maxResidentGroups);
+  if (capacity == 0)
+    return run.log.end(RunResult::End::Stopped, "the group is too large to simulate");
+
+  std::deque<std::unique_ptr<Group>> resident;
+  GroupIndex started = 0;
+  std::uint64_t idleTurns = 0;
+  while (!run.log.hasEnded() && (started < run.grid.groupCount() || !resident.empty())) {
+    if (started < run.grid.groupCount() && resident.size() < capacity &&
+        idleTurns >= resident.size()) {
+      resident.push_front(std::make_unique<Group>(run, started++));
+      idleTurns = 0;
+    }
+    std::unique_ptr<Group> group = std::move(resident.front());
+    resident.pop_front();
+    const std::uint64_t changes = run.changes;
+    takeTurn(*group);
+    if (group->yielded.empty()) {
+      noteVisits(*group);
+      continue;
+    }
+    // A group that polls may also write, so a turn that changes memory counts for starting
+    // another group, but not towards a hang.
+    resident.push_back(std::move(group));
+    idleTurns = run.changes == changes ? idleTurns + 1 : std::min(idleTurns + 1, resident.size());
+    if (idleTurns > maxIdleTurns * resident.size())
+      run.log.end(RunResult::End::OutOfSteps, "threads wait for a write that never comes");
+  }
+  for (const std::unique_ptr<Group> &group : resident)
+    noteVisits(*group);
+}
+
+} // namespace lockstep::simulate

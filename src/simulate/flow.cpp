@@ -1,0 +1,135 @@
+#include "simulate/flow.h"
+
+#include <algorithm>
+#include <iterator>
+#include <numeric>
+
+namespace lockstep::simulate {
+namespace {
+
+using ir::Op;
+
+/// Each of these writes through its first operand.
+bool writes(Op op) {
+  return op == Op::Store || op == Op::Atomic || op == Op::Copy || op == Op::Set ||
+         op == Op::AsyncCopy;
+}
+
+} // namespace
+
+Flow::Flow(const ir::Kernel &analysed)
+    : kernel(analysed), roots(kernel.instructions.size()), allObjects(kernel.objects.size()),
+      contended(kernel.objects.size()) {
+  std::ranges::iota(allObjects, 0);
+  findTargets();
+  for (const ir::Instruction &instruction : kernel.instructions) {
+    hasHandOff |= instruction.op == Op::Fence ||
+                  (isAtomic(instruction) && instruction.order != ir::Order::Relaxed);
+    if (!writes(instruction.op))
+      continue;
+    for (const ir::ObjectId object : targets(instruction.operands[0])) {
+      const ir::Space space = kernel.objects[object].space;
+      contended[object] = space == ir::Space::Local || space == ir::Space::Global;
+    }
+  }
+}
+
+void Flow::findTargets() {
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (ir::ValueId value = 0; value < roots.size(); ++value) {
+      const ir::Instruction &instruction = kernel[value];
+      if (instruction.type != ir::Type::Pointer)
+        continue;
+      std::vector<ir::ObjectId> found;
+      switch (instruction.op) {
+      case Op::Constant:
+      case Op::Undefined: break;
+      case Op::Address: found = {static_cast<ir::ObjectId>(instruction.immediate)}; break;
+      case Op::PointerAdd:
+      case Op::Phi:
+      case Op::Select:
+        for (const ir::ValueId operand : instruction.operands) {
+          std::vector<ir::ObjectId> both;
+          std::ranges::set_union(found, roots[operand], std::back_inserter(both));
+          found = std::move(both);
+        }
+        break;
+      default: found = {ir::none};
+      }
+      grew |= found.size() != roots[value].size();
+      roots[value] = std::move(found);
+    }
+  }
+}
+
+const std::vector<ir::ObjectId> &Flow::targets(ir::ValueId pointer) const {
+  const std::vector<ir::ObjectId> &found = roots[pointer];
+  return !found.empty() && found.back() == ir::none ? allObjects : found;
+}
+
+Polling Flow::pollingOf(const ir::Loop &loop) const {
+  const ir::ValueId begin = kernel.blocks[loop.header].begin;
+  const ir::ValueId end = kernel.blocks[loop.end - 1].end;
+  std::vector<ir::ValueId> work;
+  for (ir::BlockId block = loop.header; block < loop.end; ++block)
+    work.push_back(kernel.blocks[block].condition);
+
+  Polling polling = Polling::None;
+  std::vector<bool> seen(end - begin);
+  while (!work.empty()) {
+    const ir::ValueId value = work.back();
+    work.pop_back();
+    if (value < begin || value >= end || seen[value - begin])
+      continue;
+    seen[value - begin] = true;
+    const ir::Instruction &instruction = kernel[value];
+    if (isAtomic(instruction))
+      return Polling::Atomics;
+    // A polled value may pass through private memory, so that counts too.
+    if (instruction.op == Op::Load &&
+        std::ranges::any_of(targets(instruction.operands[0]), [&](ir::ObjectId object) {
+          return contended[object] || kernel.objects[object].space == ir::Space::Private;
+        }))
+      polling = Polling::Loads;
+    work.append_range(instruction.operands);
+  }
+  return polling;
+}
+
+void Flow::addEffects(const ir::Block &block, Influence &influence) const {
+  for (ir::ValueId value = block.begin; value < block.end; ++value) {
+    const ir::Instruction &instruction = kernel[value];
+    const Op op = instruction.op;
+    if (writes(op))
+      influence.written.insert_range(targets(instruction.operands[0]));
+    influence.synchronises |= isCollective(op) || op == Op::Warp || op == Op::Fence ||
+                              op == Op::Unsupported || (hasHandOff && isAtomic(instruction));
+    influence.assumes |= op == Op::Assume || op == Op::Require;
+  }
+}
+
+const Influence &Flow::influenceOf(ir::BlockId branch) {
+  const auto [entry, isNew] = influences.try_emplace(branch);
+  Influence &influence = entry->second;
+  if (!isNew)
+    return influence;
+  // Advances the earliest path until one is left. `none`, the thread's end, sorts last.
+  std::set<ir::BlockId> frontier(std::from_range, kernel.blocks[branch].successors);
+  std::set<ir::BlockId> passed;
+  while (frontier.size() > 1) {
+    const ir::BlockId id = frontier.extract(frontier.begin()).value();
+    const ir::Block &block = kernel.blocks[id];
+    passed.insert(id);
+    addEffects(block, influence);
+    if (block.successors.empty())
+      frontier.insert(ir::none);
+    for (const ir::BlockId successor : block.successors)
+      if (!passed.contains(successor))
+        frontier.insert(successor);
+  }
+  influence.join = frontier.empty() ? ir::none : *frontier.begin();
+  return influence;
+}
+
+} // namespace lockstep::simulate

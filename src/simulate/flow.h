@@ -1,0 +1,62 @@
+#pragma once
+
+#include "ir/kernel.h"
+
+#include <map>
+#include <set>
+#include <vector>
+
+namespace lockstep::simulate {
+
+/// What the branches of a loop read from memory that another thread may write.
+enum class Polling : std::uint8_t { None, Loads, Atomics };
+
+/// The code that runs, or does not, depending on one branch.
+struct Influence {
+  /// Where all paths meet again; none if only at the thread's end.
+  ir::BlockId join = ir::none;
+  std::set<ir::ObjectId> written;
+  bool synchronises = false;
+  bool assumes = false;
+};
+
+/// Whether the whole group has to reach the op together.
+[[nodiscard]] constexpr bool isCollective(ir::Op op) {
+  return op == ir::Op::Barrier || op == ir::Op::BarrierCount || op == ir::Op::AsyncCopy ||
+         op == ir::Op::AsyncWait;
+}
+
+[[nodiscard]] inline bool isAtomic(const ir::Instruction &instruction) {
+  return instruction.op == ir::Op::Atomic ||
+         ((instruction.op == ir::Op::Load || instruction.op == ir::Op::Store) &&
+          instruction.scope != ir::Scope::None);
+}
+
+/// Static facts about where a kernel's pointers and branches lead.
+class Flow {
+public:
+  explicit Flow(const ir::Kernel &analysed);
+
+  /// The objects that a pointer may point into.
+  [[nodiscard]] const std::vector<ir::ObjectId> &targets(ir::ValueId pointer) const;
+  /// Whether several threads can reach the object, and some instruction may write it.
+  [[nodiscard]] bool isContended(ir::ObjectId object) const { return contended[object]; }
+  /// Whether there is a fence or an atomic that orders memory.
+  [[nodiscard]] bool handsOff() const { return hasHandOff; }
+  [[nodiscard]] Polling pollingOf(const ir::Loop &loop) const;
+  [[nodiscard]] const Influence &influenceOf(ir::BlockId branch);
+
+private:
+  void findTargets();
+  void addEffects(const ir::Block &block, Influence &influence) const;
+
+  const ir::Kernel &kernel;
+  /// Sorted, by value. `none` stands for any object.
+  std::vector<std::vector<ir::ObjectId>> roots;
+  std::vector<ir::ObjectId> allObjects;
+  std::vector<bool> contended;
+  bool hasHandOff = false;
+  std::map<ir::BlockId, Influence> influences;
+};
+
+} // namespace lockstep::simulate

@@ -1,0 +1,46 @@
+#include "simulate/grid.h"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+#include <stdexcept>
+
+namespace lockstep::simulate {
+namespace {
+
+std::uint32_t volume(const launch::Dim3 &sizes) {
+  constexpr std::uint64_t most = std::numeric_limits<std::uint32_t>::max();
+  std::uint64_t product = 1;
+  for (const std::uint64_t size : sizes)
+    product = std::min(product * std::min(size, most), most);
+  return static_cast<std::uint32_t>(product);
+}
+
+launch::Dim3 coordinates(std::uint64_t index, const launch::Dim3 &sizes) {
+  return {index % sizes[0], index / sizes[0] % sizes[1], index / sizes[0] / sizes[1]};
+}
+
+} // namespace
+
+Grid::Grid(const launch::Launch &launch, const std::vector<launch::Dim3> &chosen)
+    : block(launch.block), grid(launch.grid), groups(volume(grid)), lanes(volume(block)) {
+  if (groups == 0 || lanes == 0)
+    throw std::invalid_argument("the launch to simulate has no threads");
+  std::set<launch::Dim3> seen;
+  for (const launch::Dim3 &group : chosen) {
+    if (!std::ranges::equal(group, grid, std::less{}))
+      throw std::invalid_argument("a group to simulate lies outside the grid");
+    if (seen.insert(group).second)
+      distinct.push_back(group);
+  }
+  if (!distinct.empty())
+    groups = static_cast<GroupIndex>(distinct.size());
+}
+
+launch::Dim3 Grid::groupId(GroupIndex group) const {
+  return distinct.empty() ? coordinates(group, grid) : distinct[group];
+}
+
+launch::Dim3 Grid::localId(Lane lane) const { return coordinates(lane, block); }
+
+} // namespace lockstep::simulate

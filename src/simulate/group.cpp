@@ -1,0 +1,65 @@
+#include "simulate/group.h"
+
+#include <functional>
+#include <numeric>
+
+namespace lockstep::simulate {
+
+void Bundles::add(Bundle bundle) {
+  const auto place =
+      std::ranges::lower_bound(bundles, bundle.position, std::greater{}, &Bundle::position);
+  if (place == bundles.end() || place->position != bundle.position) {
+    bundles.insert(place, std::move(bundle));
+    return;
+  }
+  Lanes &lanes = place->lanes;
+  std::ranges::inplace_merge(lanes, lanes.insert_range(lanes.end(), bundle.lanes));
+}
+
+Bundle Bundles::takeEarliest() {
+  Bundle earliest = std::move(bundles.back());
+  bundles.pop_back();
+  return earliest;
+}
+
+Group::Group(Run &owner, GroupIndex number)
+    : run(owner), index(number), size(run.grid.groupSize()),
+      registers(run.program.registers.count, size),
+      ordering(index, size, run.options.checks.lockStepWidth), exited(size), rejoinsAt(size),
+      polls(run.kernel.loops.size()), visits(run.kernel.blocks.size()) {
+  for (ir::ObjectId object = 0; object < run.globals.size(); ++object) {
+    Storage *shared = run.globals[object].get();
+    storage.push_back(shared != nullptr ? shared
+                                        : owned.emplace_back(run.newStorage(object)).get());
+  }
+  setPresets();
+  Lanes all(size);
+  std::ranges::iota(all, 0);
+  runnable.add({0, std::move(all)});
+  visits[0].assign(size, 1);
+}
+
+void Group::setPresets() {
+  for (const ir::ValueId value : run.program.registers.presets) {
+    const ir::Instruction &instruction = run.kernel[value];
+    const Register r = run.program.registers.registerOf[value];
+    std::fill_n(registers[r], size, run.preset(instruction, index));
+    if (instruction.op == ir::Op::LocalId) {
+      for (Lane lane = 0; lane < size; ++lane)
+        registers[r][lane] = run.grid.localId(lane).at(instruction.immediate);
+    } else if (instruction.op == ir::Op::Undefined) {
+      for (Lane lane = 0; lane < size; ++lane)
+        registers.setTaint(r, lane, uninitialised);
+    }
+  }
+}
+
+void Group::checkMemoryLimit() {
+  std::uint64_t bytes = 0;
+  for (const Storage *object : storage)
+    bytes += object->region.touchedBytes();
+  if (bytes > run.options.maxTouchedBytes)
+    run.log.end(RunResult::End::OutOfSteps, "the limit on memory was reached");
+}
+
+} // namespace lockstep::simulate

@@ -1,0 +1,76 @@
+#include "simulate/log.h"
+
+#include <algorithm>
+
+namespace lockstep::simulate {
+
+Log::Log(const Grid &threads, const RunOptions &chosen, std::size_t blocks)
+    : grid(threads), options(chosen), stepLimit(options.maxSteps) {
+  result.blockVisits.resize(blocks);
+}
+
+Log::Key Log::keyOf(DefectKind kind, ir::ValueId first, ir::ValueId second) {
+  return {kind, std::min(first, second), std::max(first, second)};
+}
+
+Log::Key Log::keyOf(const Finding &finding) {
+  return keyOf(finding.kind, finding.parties.front().instruction,
+               finding.parties.back().instruction);
+}
+
+bool Log::isNews(DefectKind kind, ir::ValueId first, ir::ValueId second, bool invented) const {
+  const auto earlier = reported.find(keyOf(kind, first, second));
+  return earlier == reported.end() || (earlier->second && !invented && !inDoubt);
+}
+
+void Log::report(Finding finding) {
+  const Key key = keyOf(finding);
+  const auto [kind, first, second] = key;
+  const bool isChecked = options.checks.has(kind);
+  if (!isNews(kind, first, second, finding.invented) ||
+      (kind == DefectKind::Assertion && !isChecked))
+    return;
+  finding.invented |= inDoubt;
+  // A witness takes the place of an invented finding.
+  if (!reported.insert_or_assign(key, finding.invented).second)
+    std::erase_if(result.findings, [&](const Finding &other) { return keyOf(other) == key; });
+  if (isChecked && !finding.invented && result.steps < stepLimit)
+    stepLimit = result.steps + std::min(options.stepsAfterFinding, stepLimit - result.steps);
+  result.findings.push_back(std::move(finding));
+}
+
+void Log::warn(Warning::Kind kind, Thread thread, ir::ValueId instruction, Party::Action action) {
+  if (warned.emplace(kind, instruction).second)
+    result.warnings.push_back({kind, party(thread, instruction, action)});
+}
+
+void Log::noteUse(Taint taint, Thread thread, ir::ValueId instruction) {
+  if ((taint & uninitialised) != 0)
+    warn(Warning::Kind::UninitialisedUse, thread, instruction, Party::Action::Compute);
+}
+
+void Log::doubtEverything() {
+  inDoubt = true;
+  for (Finding &finding : result.findings)
+    finding.invented = true;
+}
+
+void Log::noteVisits(ir::BlockId block, std::uint32_t visits) {
+  result.blockVisits[block] = std::max(result.blockVisits[block], visits);
+}
+
+void Log::end(RunResult::End how, std::string detail) {
+  if (hasEnded())
+    return;
+  result.end = how;
+  result.detail = std::move(detail);
+}
+
+void Log::endForSteps() {
+  if (stepLimit < options.maxSteps)
+    end(RunResult::End::Stopped, "a defect was found");
+  else
+    end(RunResult::End::OutOfSteps, "the limit on steps was reached");
+}
+
+} // namespace lockstep::simulate

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "simulate/grid.h"
+#include "simulate/simulator.h"
+
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+
+namespace lockstep::simulate {
+
+/// Collects the result of a run, and decides when it is over.
+class Log {
+public:
+  Log(const Grid &threads, const RunOptions &chosen, std::size_t blocks);
+
+  [[nodiscard]] Party party(Thread thread, ir::ValueId instruction, Party::Action action) const {
+    return {grid.id(thread), instruction, action, std::nullopt};
+  }
+
+  /// Whether such a finding would add to the result; cheaper to ask than to build one.
+  [[nodiscard]] bool isNews(DefectKind kind, ir::ValueId first, ir::ValueId second,
+                            bool invented) const;
+  void report(Finding finding);
+  void warn(Warning::Kind kind, Thread thread, ir::ValueId instruction, Party::Action action);
+  /// Warns if the taint is that of an uninitialised value.
+  void noteUse(Taint taint, Thread thread, ir::ValueId instruction);
+
+  /// A made-up value has decided how threads synchronise: no later finding is a witness.
+  void doubtWhatFollows() { inDoubt = true; }
+  /// A made-up value has decided whether the run counts: no finding at all is a witness.
+  void doubtEverything();
+
+  /// Counts steps, and ends the run when they are used up.
+  void spend(std::uint64_t steps) {
+    result.steps += steps;
+    if (result.steps > stepLimit) [[unlikely]]
+      endForSteps();
+  }
+  [[nodiscard]] std::uint64_t steps() const { return result.steps; }
+  void noteVisits(ir::BlockId block, std::uint32_t visits);
+
+  /// The first reason stands.
+  void end(RunResult::End how, std::string detail);
+  [[nodiscard]] bool hasEnded() const { return result.end != RunResult::End::Finished; }
+  [[nodiscard]] RunResult take() { return std::move(result); }
+
+private:
+  using Key = std::tuple<DefectKind, ir::ValueId, ir::ValueId>;
+
+  [[nodiscard]] static Key keyOf(DefectKind kind, ir::ValueId first, ir::ValueId second);
+  [[nodiscard]] static Key keyOf(const Finding &finding);
+  void endForSteps();
+
+  const Grid &grid;
+  const RunOptions &options;
+  RunResult result;
+  std::uint64_t stepLimit;
+  bool inDoubt = false;
+  /// Whether the finding with each key is invented.
+  std::map<Key, bool> reported;
+  std::set<std::pair<Warning::Kind, ir::ValueId>> warned;
+};
+
+} // namespace lockstep::simulate

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "ir/kernel.h"
+#include "simulate/clock.h"
+
+#include <array>
+#include <map>
+#include <vector>
+
+namespace lockstep::simulate {
+
+/// Local and global memory are ordered apart. This is the index of a space in such pairs.
+[[nodiscard]] constexpr std::size_t sideOf(ir::Space space) {
+  return space == ir::Space::Local ? 0 : 1;
+}
+
+/// A clock for local and one for global memory.
+using View = std::array<Clock, 2>;
+
+/// What the atomic writes to one cell have released.
+struct Mailbox {
+  View toDevice;
+  std::map<GroupIndex, View> toGroup;
+};
+
+/// Happens-before, as the threads of one group see it. Barriers, which are most of it, need one
+/// tick a thread; clocks come into being only with a warp sync or a hand-off.
+class Ordering {
+public:
+  Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth);
+
+  [[nodiscard]] Tick now() const { return tick; }
+  /// Changes at each barrier that orders the space.
+  [[nodiscard]] Tick interval(ir::Space space) const { return intervals[sideOf(space)]; }
+
+  /// Whether a barrier has put an access before all that the group does from now on.
+  [[nodiscard]] bool isSettled(ir::Space space, Thread thread, Tick when) const {
+    return thread.group == group && when < settled[sideOf(space)][thread.lane];
+  }
+  /// Whether an access happens before what `lane` does now.
+  [[nodiscard]] bool precedes(ir::Space space, Thread thread, Tick when, Lane lane) const;
+  /// Whether `lane` knows that some thread of another group has got past a tick.
+  [[nodiscard]] bool hasSeen(ir::Space space, GroupIndex other, Tick when, Lane lane) const;
+
+  /// Separates one instruction's accesses from the next's, which only lock-step needs.
+  void startInstruction() { tick += width > 1 ? 1 : 0; }
+  void barrier(const Lanes &lanes, ir::Spaces spaces);
+  void syncWarp(const Lanes &lanes);
+  void fence(Lane lane, const ir::Instruction &instruction);
+  /// The reading and the writing half of an atomic access.
+  void acquire(Lane lane, const ir::Instruction &instruction, Mailbox &mailbox);
+  void release(Lane lane, const ir::Instruction &instruction, Mailbox &mailbox);
+
+private:
+  struct Views {
+    View known;
+    /// As of the thread's last release fence of each scope; its atomic writes pass these on.
+    View fencedForGroup;
+    View fencedForDevice;
+    /// Found by its relaxed atomic loads, and known after its next acquire fence of that scope.
+    View foundInGroup;
+    View foundOnDevice;
+  };
+
+  Views &viewsOf(Lane lane);
+  [[nodiscard]] Lanes withLockStepMates(const Lanes &lanes) const;
+  /// All that happens before the lanes' present.
+  [[nodiscard]] View past(const Lanes &lanes, ir::Spaces spaces);
+  void learn(Lane lane, const View &view, ir::Spaces spaces);
+  void pool(const Lanes &lanes, ir::Spaces spaces, View Views::*member);
+
+  GroupIndex group;
+  Lane size;
+  Lane width;
+  Tick tick = 0;
+  std::array<Tick, 2> intervals = {};
+  /// By lane, the tick of the last barrier that the thread took part in.
+  std::array<std::vector<Tick>, 2> settled;
+  std::vector<Views> views;
+};
+
+} // namespace lockstep::simulate

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+namespace lockstep::simulate {
+
+/// Small, since a kernel may touch one element in each of many rows.
+inline constexpr unsigned pageBits = 7;
+inline constexpr unsigned pageBytes = 1U << pageBits;
+
+[[nodiscard]] constexpr unsigned withinPage(std::int64_t byteOffset) {
+  return static_cast<unsigned>(byteOffset) % pageBytes;
+}
+
+/// Holds a page for each run of `pageBytes` byte offsets that has been used.
+template <class Page>
+class PageTable {
+public:
+  /// Calls `initialise` with a new page and the offset of its first byte.
+  template <class Initialise>
+  Page &at(std::int64_t byteOffset, Initialise initialise) {
+    const auto number = static_cast<std::uint64_t>(byteOffset >> pageBits);
+    if (number < near.size() && near[number] != nullptr) [[likely]]
+      return *near[number];
+    std::unique_ptr<Page> &page = slot(number);
+    if (page == nullptr) {
+      page = std::make_unique<Page>();
+      ++count;
+      initialise(*page, byteOffset - withinPage(byteOffset));
+    }
+    return *page;
+  }
+
+  [[nodiscard]] std::uint64_t coveredBytes() const { return count * pageBytes; }
+
+private:
+  static constexpr std::uint64_t nearPages = 1U << 15;
+
+  std::unique_ptr<Page> &slot(std::uint64_t number) {
+    if (number >= nearPages)
+      return far[number];
+    if (number >= near.size())
+      near.resize(number + 1);
+    return near[number];
+  }
+
+  std::vector<std::unique_ptr<Page>> near;
+  std::unordered_map<std::uint64_t, std::unique_ptr<Page>> far;
+  std::uint64_t count = 0;
+};
+
+} // namespace lockstep::simulate

@@ -1,0 +1,93 @@
+#include "simulate/program.h"
+
+#include "ir/slice.h"
+
+#include <algorithm>
+#include <set>
+
+namespace lockstep::simulate {
+
+Program::Program(const ir::Kernel &translated)
+    : kernel(translated), flow(kernel), registers(allocateRegisters(kernel)),
+      edges(kernel.blocks.size()), loops(kernel.loops.size()) {
+  planLoops();
+  const std::vector<Position> starts = layOutSteps();
+  std::vector<Register> scratch;
+  for (ir::BlockId from = 0; from < kernel.blocks.size(); ++from) {
+    for (const ir::BlockId to : kernel.blocks[from].successors) {
+      const ir::LoopId loop = kernel.blocks[to].loop;
+      const bool toHeader = loop != ir::none && kernel.loops[loop].header == to;
+      edges[from].push_back({.target = to,
+                             .position = starts[to],
+                             .moves = phiMoves(from, to, scratch),
+                             .loop = toHeader ? loop : ir::none,
+                             .repeats = to <= from});
+    }
+  }
+}
+
+void Program::planLoops() {
+  for (ir::LoopId id = 0; id < loops.size(); ++id) {
+    const ir::Loop &loop = kernel.loops[id];
+    loops[id].polling = flow.pollingOf(loop);
+    const auto first = kernel.instructions.begin();
+    if (kernel.language == ir::Language::OpenCL &&
+        std::ranges::any_of(first + kernel.blocks[loop.header].begin,
+                            first + kernel.blocks[loop.end - 1].end, isCollective,
+                            &ir::Instruction::op))
+      loops[id].counter = registers.count++;
+  }
+}
+
+std::vector<Position> Program::layOutSteps() {
+  const std::vector<bool> overflowMatters = ir::feedsAddressOrLoopBound(kernel);
+  std::vector<Position> starts;
+  for (ir::BlockId id = 0; id < kernel.blocks.size(); ++id) {
+    const ir::Block &block = kernel.blocks[id];
+    starts.push_back(static_cast<Position>(steps.size()));
+    for (ir::ValueId value = block.begin; value < block.end; ++value) {
+      const ir::Instruction &instruction = kernel[value];
+      if (isPreset(instruction.op) || instruction.op == ir::Op::Phi)
+        continue;
+      Step step = {.operation = operationOf(kernel, instruction),
+                   .result = registers.registerOf[value],
+                   .source = value,
+                   .block = id,
+                   .checksOverflow = instruction.noSignedWrap && overflowMatters[value]};
+      for (std::size_t i = 0; i < std::min(step.in.size(), instruction.operands.size()); ++i)
+        step.in[i] = operand(step, i);
+      steps.push_back(step);
+    }
+    Step leave = {.block = id};
+    if (block.condition != ir::none)
+      leave.in[0] = registers.registerOf[block.condition];
+    steps.push_back(leave);
+  }
+  return starts;
+}
+
+std::vector<Move> Program::phiMoves(ir::BlockId from, ir::BlockId to,
+                                    std::vector<Register> &scratch) {
+  const ir::Block &block = kernel.blocks[to];
+  const auto index = static_cast<std::size_t>(std::ranges::find(block.predecessors, from) -
+                                              block.predecessors.begin());
+  // Phis take their values all at once, so a source that an earlier move overwrites is saved.
+  std::vector<Move> saves;
+  std::vector<Move> moves;
+  std::set<Register> overwritten;
+  for (ir::ValueId phi = block.begin; phi < block.end && kernel[phi].op == ir::Op::Phi; ++phi) {
+    Move move = {registers.registerOf[phi], registers.registerOf[kernel[phi].operands[index]]};
+    if (overwritten.contains(move.from)) {
+      if (saves.size() == scratch.size())
+        scratch.push_back(registers.count++);
+      saves.push_back({scratch[saves.size()], move.from});
+      move.from = saves.back().to;
+    }
+    overwritten.insert(move.to);
+    moves.push_back(move);
+  }
+  saves.append_range(moves);
+  return saves;
+}
+
+} // namespace lockstep::simulate

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "ir/kernel.h"
+#include "simulate/flow.h"
+#include "simulate/operation.h"
+#include "simulate/register_allocation.h"
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace lockstep::simulate {
+
+/// An index into `Program::steps`. Positions follow the order of the blocks.
+using Position = std::uint32_t;
+
+struct Step {
+  Operation operation;
+  Register result = zeroRegister;
+  /// The first three operands.
+  std::array<Register, 3> in = {zeroRegister, zeroRegister, zeroRegister};
+  /// None for the step that leaves a block.
+  ir::ValueId source = ir::none;
+  ir::BlockId block = 0;
+  bool checksOverflow = false;
+};
+
+struct Move {
+  Register to = zeroRegister;
+  Register from = zeroRegister;
+};
+
+struct Edge {
+  ir::BlockId target = 0;
+  Position position = 0;
+  /// Made in order, these set the target's phis.
+  std::vector<Move> moves;
+  /// The loop whose header is the target.
+  ir::LoopId loop = ir::none;
+  bool repeats = false;
+};
+
+struct LoopPlan {
+  Polling polling = Polling::None;
+  /// Holds each thread's iteration, where threads must agree on it; otherwise `zeroRegister`.
+  Register counter = zeroRegister;
+};
+
+/// A kernel in the form that the simulator runs.
+struct Program {
+  explicit Program(const ir::Kernel &translated);
+
+  [[nodiscard]] Register operand(const Step &step, std::size_t index) const {
+    return registers.registerOf[kernel[step.source].operands[index]];
+  }
+
+  const ir::Kernel &kernel;
+  Flow flow;
+  Allocation registers;
+  std::vector<Step> steps;
+  /// By block, in the order of its successors.
+  std::vector<std::vector<Edge>> edges;
+  std::vector<LoopPlan> loops;
+
+private:
+  void planLoops();
+  [[nodiscard]] std::vector<Position> layOutSteps();
+  [[nodiscard]] std::vector<Move> phiMoves(ir::BlockId from, ir::BlockId to,
+                                           std::vector<Register> &scratch);
+};
+
+} // namespace lockstep::simulate

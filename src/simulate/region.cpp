@@ -1,0 +1,75 @@
+#include "simulate/region.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace lockstep::simulate {
+namespace {
+
+using Limits = std::numeric_limits<std::int64_t>;
+
+/// More than any device gives a thread.
+constexpr std::int64_t largestPrivateObject = std::int64_t{1} << 31;
+
+} // namespace
+
+Region::Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &initial)
+    : contents(initial), addressSpace(kernel.objects[object].space), lowest(Limits::min()),
+      end(Limits::max()) {
+  // A sampler gives a meaning to coordinates outside an image.
+  if (kernel.objects[object].origin == ir::Object::Origin::Image)
+    return;
+  if (kernel.language == ir::Language::OpenCL || addressSpace == ir::Space::Private)
+    lowest = 0;
+  if (const std::optional<std::uint64_t> bytes = contents.bytes())
+    setLength(*bytes);
+  if (addressSpace == ir::Space::Private) {
+    end = std::min(end, largestPrivateObject);
+    laneStride = std::max<std::int64_t>(end, 1);
+  }
+}
+
+void Region::setLength(std::uint64_t bytes) {
+  knownLength = bytes;
+  lowest = 0;
+  end = static_cast<std::int64_t>(std::min<std::uint64_t>(bytes, Limits::max()));
+}
+
+void Region::initialise(Page &page, std::int64_t first) const {
+  for (unsigned done = 0; done < pageBytes;) {
+    std::int64_t begin = first + done;
+    std::int64_t bytes = pageBytes - done;
+    if (laneStride != 0) {
+      begin %= laneStride;
+      bytes = std::min(bytes, laneStride - begin);
+    }
+    contents.read(begin, begin + bytes, &page.values[done], &page.taints[done]);
+    done += static_cast<unsigned>(bytes);
+  }
+}
+
+Word Region::readAcrossPages(Lane lane, std::int64_t offset, unsigned bytes) {
+  const unsigned head = pageBytes - withinPage(offset + lane * laneStride);
+  const Word low = read(lane, offset, head);
+  const Word high = read(lane, offset + head, bytes - head);
+  return {low.bits | high.bits << 8 * head, low.taints | high.taints << 8 * head};
+}
+
+void Region::write(Lane lane, std::int64_t offset, unsigned bytes, Word word) {
+  const std::int64_t at = offset + lane * laneStride;
+  const unsigned head = std::min(bytes, pageBytes - withinPage(at));
+  const Bits mask = lowMask(8 * head);
+  const auto blend = [mask](std::uint8_t *to, Bits bits) {
+    Bits old = 0;
+    std::memcpy(&old, to, sizeof old);
+    bits = (old & ~mask) | (bits & mask);
+    std::memcpy(to, &bits, sizeof bits);
+  };
+  Page &page = pageAt(at);
+  blend(&page.values[withinPage(at)], word.bits);
+  blend(&page.taints[withinPage(at)], word.taints);
+  if (head < bytes)
+    write(lane, offset + head, bytes - head, {word.bits >> 8 * head, word.taints >> 8 * head});
+}
+
+} // namespace lockstep::simulate

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "simulate/bits.h"
+#include "simulate/register_allocation.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace lockstep::simulate {
+
+/// A thread's linear id within its group.
+using Lane = std::uint32_t;
+/// Ascending.
+using Lanes = std::vector<Lane>;
+
+/// There must be at least one lane.
+template <class Visit>
+void forEach(const Lanes &lanes, Visit visit) {
+  const std::size_t first = lanes.front();
+  const std::size_t end = first + lanes.size();
+  if (lanes.back() + std::size_t{1} == end) {
+    for (std::size_t lane = first; lane < end; ++lane)
+      visit(lane);
+  } else {
+    for (const Lane lane : lanes)
+      visit(std::size_t{lane});
+  }
+}
+
+/// Why a value is not one that a real run is known to have. Zero for one that is.
+using Taint = std::uint8_t;
+inline constexpr Taint madeUp = 1;
+inline constexpr Taint uninitialised = 2;
+
+/// The registers of a group, each an array over its threads. Only a register that has held a
+/// tainted value has an array of taints, so that most runs pay nothing for them.
+class Registers {
+public:
+  Registers(Register count, Lane lanes)
+      : size(lanes), values(std::size_t{count} * lanes), taints(count) {}
+
+  [[nodiscard]] Bits *operator[](Register r) { return &values[r * size]; }
+  [[nodiscard]] const Bits *operator[](Register r) const { return &values[r * size]; }
+
+  [[nodiscard]] bool mayBeTainted(Register r) const { return !taints[r].empty(); }
+  [[nodiscard]] Taint taint(Register r, Lane lane) const {
+    return mayBeTainted(r) ? taints[r][lane] : 0;
+  }
+
+  void setTaint(Register r, Lane lane, Taint taint) {
+    if (!mayBeTainted(r)) {
+      if (taint == 0)
+        return;
+      taints[r].resize(size);
+    }
+    taints[r][lane] = taint;
+  }
+
+  void clearTaint(Register r, const Lanes &lanes) {
+    if (!mayBeTainted(r))
+      return;
+    if (lanes.size() == size)
+      taints[r].clear();
+    else
+      forEach(lanes, [&](std::size_t lane) { taints[r][lane] = 0; });
+  }
+
+  void set(Register r, Lane lane, Bits bits, Taint taint) {
+    (*this)[r][lane] = bits;
+    setTaint(r, lane, taint);
+  }
+
+private:
+  std::size_t size;
+  std::vector<Bits> values;
+  std::vector<std::vector<Taint>> taints;
+};
+
+} // namespace lockstep::simulate

@@ -1,0 +1,47 @@
+#include "simulate/run.h"
+
+namespace lockstep::simulate {
+
+Run::Run(Program &translated, const launch::Launch &input, RunOptions chosen)
+    : program(translated), kernel(program.kernel), options(std::move(chosen)),
+      blockSize(input.block), gridSize(input.grid), globalOffset(input.globalOffset),
+      grid(input, options.groups), pointers(kernel.objects.size()),
+      log(grid, options, kernel.blocks.size()),
+      races(kernel, options.checks, grid.groupSize(), log) {
+  for (const ir::Parameter &parameter : kernel.parameters) {
+    const auto given = input.scalars.find(parameter.name);
+    parameters.push_back(given == input.scalars.end() ? 0 : given->second);
+  }
+  // Regions refer to their contents, which therefore must not move.
+  contents.reserve(kernel.objects.size());
+  for (ir::ObjectId object = 0; object < kernel.objects.size(); ++object) {
+    contents.emplace_back(kernel, object, input);
+    const ir::Space space = kernel.objects[object].space;
+    const bool isGlobal = space == ir::Space::Global || space == ir::Space::Constant;
+    globals.push_back(isGlobal ? newStorage(object) : nullptr);
+  }
+}
+
+std::unique_ptr<Storage> Run::newStorage(ir::ObjectId object) const {
+  auto storage = std::make_unique<Storage>(Region(kernel, object, contents[object]));
+  if (options.checks.has(DefectKind::Race) && program.flow.isContended(object))
+    storage->history.emplace(kernel.objects[object].space);
+  return storage;
+}
+
+Bits Run::preset(const ir::Instruction &instruction, GroupIndex group) const {
+  const std::uint64_t immediate = instruction.immediate;
+  const Bits mask = lowMask(ir::bitsOf(instruction.type));
+  switch (instruction.op) {
+  case ir::Op::Constant: return immediate & mask;
+  case ir::Op::Parameter: return parameters[immediate] & mask;
+  case ir::Op::Address: return pointers.to(static_cast<ir::ObjectId>(immediate));
+  case ir::Op::GroupId: return grid.groupId(group).at(immediate) & mask;
+  case ir::Op::LocalSize: return blockSize.at(immediate) & mask;
+  case ir::Op::GroupCount: return gridSize.at(immediate) & mask;
+  case ir::Op::GlobalOffset: return globalOffset.at(immediate) & mask;
+  default: return instruction.type == ir::Type::Pointer ? Pointers::lost : 0;
+  }
+}
+
+} // namespace lockstep::simulate
