@@ -12,6 +12,13 @@ option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${LOCKSTEP_WERROR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
+option(LOCKSTEP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+if(LOCKSTEP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 include(cmake/Layer.cmake)
 foreach(layer support launch ir frontend simulate prove verify report protocol engine cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)

@@ -1,0 +1,8 @@
+# Linters for Python, kept apart because mypy does not run on every Python that lit does.
+name: lockstep-lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - ruff
+  - mypy

@@ -1,0 +1,44 @@
+# Functions for the scripts that set up and build. They set `root` to the checkout first.
+
+# Succeeds if PREFIX needs no work. A link is somebody else's environment, and is used as it is.
+environment_is_current() {
+  local file=$1 prefix=$2
+  [[ -L $prefix ]] ||
+    [[ -f $prefix/made-from && $(<"$prefix/made-from") == "$prefix $(<"$file")" ]]
+}
+
+# Makes the conda environment PREFIX anew from FILE.
+make_environment() {
+  local file=$1 prefix=$2 tool
+  if ! tool=$(type -P micromamba || type -P mamba || type -P conda); then
+    echo "error: Lockstep gets its compiler and libraries from conda-forge. Install micromamba," \
+      "mamba or conda (none needs root), put it on the PATH, and run this again." >&2
+    exit 2
+  fi
+  echo "Setting up $prefix" >&2
+  rm -rf "$prefix"
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" env create --prefix "$prefix" --file "$file" >&2
+  # An environment cannot be moved, so its place is part of the record.
+  echo "$prefix $(<"$file")" >"$prefix/made-from"
+}
+
+# Waits until no other script holds FILE, and holds it until this shell ends.
+lock() {
+  exec 9>"$1"
+  flock --nonblock 9 || { echo "Waiting for another build to finish" >&2 && flock 9; }
+}
+
+# Puts the project's environment on the PATH, after making it if need be.
+enter_environment() {
+  local prefix=$root/.conda
+  if ! environment_is_current "$root/environment.yml" "$prefix"; then
+    make_environment "$root/environment.yml" "$prefix"
+    rm -rf "$root/build" "$root/build-sanitize"
+  fi
+  prefix=$(cd "$prefix" && pwd -P)
+  export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix CC=gcc CXX=g++
+  # Flags meant for another toolchain, as an active conda environment sets them.
+  unset CFLAGS CPPFLAGS CXXFLAGS LDFLAGS
+  # With these, clones share what ccache holds although each has its own copy of the compiler.
+  export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_COMPILERCHECK='%compiler% --version'
+}
