@@ -1,5 +1,12 @@
 # Functions for the scripts that set up and build. They set `root` to the checkout first.
 
+user_cache=${XDG_CACHE_HOME:-${HOME-}/.cache}
+environment=$root/.conda
+# conda-forge's compiler does not work from a path with a space in it.
+if [[ $root == *[[:space:]]* && ! -L $environment ]]; then
+  environment=$user_cache/lockstep-environments/$(cksum <<<"$root" | tr ' ' -)
+fi
+
 # Succeeds if PREFIX needs no work. A link is somebody else's environment, and is used as it is.
 environment_is_current() {
   local file=$1 prefix=$2
@@ -30,12 +37,12 @@ lock() {
 
 # Puts the project's environment on the PATH, after making it if need be.
 enter_environment() {
-  local prefix=$root/.conda
-  if ! environment_is_current "$root/environment.yml" "$prefix"; then
-    make_environment "$root/environment.yml" "$prefix"
+  local prefix
+  if ! environment_is_current "$root/environment.yml" "$environment"; then
+    make_environment "$root/environment.yml" "$environment"
     rm -rf "$root/build" "$root/build-sanitize"
   fi
-  prefix=$(cd "$prefix" && pwd -P)
+  prefix=$(cd "$environment" && pwd -P)
   export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix CC=gcc CXX=g++
   # Flags meant for another toolchain, as an active conda environment sets them.
   unset CFLAGS CPPFLAGS CXXFLAGS LDFLAGS
