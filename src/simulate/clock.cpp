@@ -6,14 +6,14 @@
 namespace lockstep::simulate {
 
 Clock::Clock(GroupIndex group, std::vector<Tick> byLane)
-    : groups(std::make_shared<const Groups>(
+    : groups_(std::make_shared<const Groups>(
           Groups{{group, std::make_shared<const std::vector<Tick>>(std::move(byLane))}})) {}
 
 const std::vector<Tick> *Clock::find(GroupIndex group) const {
   if (empty())
     return nullptr;
-  const auto entry = groups->find(group);
-  return entry == groups->end() ? nullptr : entry->second.get();
+  const auto entry = groups_->find(group);
+  return entry == groups_->end() ? nullptr : entry->second.get();
 }
 
 Tick Clock::of(Thread thread) const {
@@ -30,11 +30,11 @@ void Clock::join(const Clock &other) {
   if (other.empty() || isCopyOf(other))
     return;
   if (empty()) {
-    groups = other.groups;
+    groups_ = other.groups_;
     return;
   }
-  Groups joined = *groups;
-  for (const auto &[group, theirs] : *other.groups) {
+  Groups joined = *groups_;
+  for (const auto &[group, theirs] : *other.groups_) {
     Ticks &ours = joined[group];
     if (ours == nullptr || ours == theirs ||
         std::ranges::equal(*ours, *theirs, std::less_equal{})) {
@@ -45,8 +45,10 @@ void Clock::join(const Clock &other) {
     std::ranges::transform(*ours, *theirs, later.begin(), std::ranges::max);
     ours = std::make_shared<const std::vector<Tick>>(std::move(later));
   }
-  groups =
-      joined == *other.groups ? other.groups : std::make_shared<const Groups>(std::move(joined));
+  if (joined == *other.groups_)
+    groups_ = other.groups_;
+  else
+    groups_ = std::make_shared<const Groups>(std::move(joined));
 }
 
 } // namespace lockstep::simulate

@@ -19,8 +19,8 @@ public:
   Clock() = default;
   Clock(GroupIndex group, std::vector<Tick> byLane);
 
-  [[nodiscard]] bool empty() const { return groups == nullptr; }
-  [[nodiscard]] bool isCopyOf(const Clock &other) const { return groups == other.groups; }
+  [[nodiscard]] bool empty() const { return groups_ == nullptr; }
+  [[nodiscard]] bool isCopyOf(const Clock &other) const { return groups_ == other.groups_; }
   [[nodiscard]] Tick of(Thread thread) const;
   /// The latest tick of any thread of the group.
   [[nodiscard]] Tick latest(GroupIndex group) const;
@@ -32,7 +32,7 @@ private:
 
   [[nodiscard]] const std::vector<Tick> *find(GroupIndex group) const;
 
-  std::shared_ptr<const Groups> groups;
+  std::shared_ptr<const Groups> groups_;
 };
 
 } // namespace lockstep::simulate

@@ -23,7 +23,7 @@ Bits scalarBits(const launch::Fill &fill, const ir::ScalarPlace &place) {
     const Bits hash = scramble(scramble(fill.seed) + static_cast<Bits>(place.byteOffset));
     const Bits choices = static_cast<Bits>(fill.high) - whole + 1;
     whole += choices == 0 ? hash : hash % choices;
-    if (whole != static_cast<Bits>(fill.high))
+    if (static_cast<std::int64_t>(whole) < fill.high)
       fraction = static_cast<double>(scramble(hash) % fractionSteps) / fractionSteps;
   }
   if (ir::isFloat(place.type))
@@ -34,31 +34,31 @@ Bits scalarBits(const launch::Fill &fill, const ir::ScalarPlace &place) {
 } // namespace
 
 Contents::Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch)
-    : kernel(owner), object(described), length(kernel.objects[object].bytes) {
-  const ir::Object &declared = kernel.objects[object];
+    : kernel_(owner), object_(described), length_(kernel_.objects[object_].bytes) {
+  const ir::Object &declared = kernel_.objects[object_];
   const bool isArgument = declared.origin == ir::Object::Origin::Argument;
   const bool isGlobal =
       declared.space == ir::Space::Global || declared.space == ir::Space::Constant;
-  setByHost = isGlobal || (isArgument && declared.space == ir::Space::Private);
-  if (declared.origin == ir::Object::Origin::DynamicShared && !length)
-    length = launch.sharedBytes;
+  setByHost_ = isGlobal || (isArgument && declared.space == ir::Space::Private);
+  if (declared.origin == ir::Object::Origin::DynamicShared && !length_)
+    length_ = launch.sharedBytes;
 
   const auto named = launch.buffers.find(declared.name);
   if (named == launch.buffers.end() || !(isGlobal || isArgument))
     return;
   const launch::Buffer &buffer = named->second;
-  if (!length)
-    length = buffer.bytes;
-  fill = buffer.fill;
+  if (!length_)
+    length_ = buffer.bytes;
+  fill_ = buffer.fill;
   for (const launch::Cell &cell : buffer.cells)
     for (unsigned byte = 0; byte < std::min<unsigned>(cell.bytes, sizeof cell.bits); ++byte)
-      givenBytes[cell.byteOffset + byte] = static_cast<std::uint8_t>(cell.bits >> 8 * byte);
+      givenBytes_[cell.byteOffset + byte] = static_cast<std::uint8_t>(cell.bits >> 8 * byte);
 }
 
 void Contents::read(std::int64_t begin, std::int64_t end, std::uint8_t *values,
                     Taint *taints) const {
-  const std::vector<std::uint8_t> &fixed = kernel.objects[object].contents;
-  if (!fixed.empty() || !setByHost) {
+  const std::vector<std::uint8_t> &fixed = kernel_.objects[object_].contents;
+  if (!fixed.empty() || !setByHost_) {
     for (std::int64_t at = begin; at < end; ++at) {
       const bool isFixed = at >= 0 && at < std::ssize(fixed);
       values[at - begin] = isFixed ? fixed[static_cast<std::size_t>(at)] : 0;
@@ -67,16 +67,16 @@ void Contents::read(std::int64_t begin, std::int64_t end, std::uint8_t *values,
     return;
   }
   for (std::int64_t at = begin; at < end;) {
-    const ir::ScalarPlace place = ir::scalarAt(kernel, object, at);
-    const Bits bits = scalarBits(fill, place);
+    const ir::ScalarPlace place = ir::scalarAt(kernel_, object_, at);
+    const Bits bits = scalarBits(fill_, place);
     const std::int64_t stop = std::min(end, place.byteOffset + ir::bytesOf(place.type));
     do {
       values[at - begin] = static_cast<std::uint8_t>(bits >> 8 * ((at - place.byteOffset) % 8));
       taints[at - begin] = place.type == ir::Type::Pointer ? madeUp : 0;
     } while (++at < stop);
   }
-  for (auto given = givenBytes.lower_bound(begin); given != givenBytes.end() && given->first < end;
-       ++given)
+  for (auto given = givenBytes_.lower_bound(begin);
+       given != givenBytes_.end() && given->first < end; ++given)
     values[given->first - begin] = given->second;
 }
 

@@ -18,17 +18,17 @@ class Contents {
 public:
   Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch);
 
-  [[nodiscard]] std::optional<std::uint64_t> bytes() const { return length; }
+  [[nodiscard]] std::optional<std::uint64_t> bytes() const { return length_; }
   /// Gives the value and the taint of each byte of a range.
   void read(std::int64_t begin, std::int64_t end, std::uint8_t *values, Taint *taints) const;
 
 private:
-  const ir::Kernel &kernel;
-  ir::ObjectId object;
-  std::optional<std::uint64_t> length;
-  bool setByHost = false;
-  launch::Fill fill;
-  std::map<std::int64_t, std::uint8_t> givenBytes;
+  const ir::Kernel &kernel_;
+  ir::ObjectId object_;
+  std::optional<std::uint64_t> length_;
+  bool setByHost_ = false;
+  launch::Fill fill_;
+  std::map<std::int64_t, std::uint8_t> givenBytes_;
 };
 
 } // namespace lockstep::simulate

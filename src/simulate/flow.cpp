@@ -18,18 +18,18 @@ bool writes(Op op) {
 } // namespace
 
 Flow::Flow(const ir::Kernel &analysed)
-    : kernel(analysed), roots(kernel.instructions.size()), allObjects(kernel.objects.size()),
-      contended(kernel.objects.size()) {
-  std::ranges::iota(allObjects, 0);
+    : kernel_(analysed), roots_(kernel_.instructions.size()), allObjects_(kernel_.objects.size()),
+      contended_(kernel_.objects.size()) {
+  std::ranges::iota(allObjects_, 0);
   findTargets();
-  for (const ir::Instruction &instruction : kernel.instructions) {
-    hasHandOff |= instruction.op == Op::Fence ||
-                  (isAtomic(instruction) && instruction.order != ir::Order::Relaxed);
+  for (const ir::Instruction &instruction : kernel_.instructions) {
+    hasHandOff_ |= instruction.op == Op::Fence ||
+                   (isAtomic(instruction) && instruction.order != ir::Order::Relaxed);
     if (!writes(instruction.op))
       continue;
     for (const ir::ObjectId object : targets(instruction.operands[0])) {
-      const ir::Space space = kernel.objects[object].space;
-      contended[object] = space == ir::Space::Local || space == ir::Space::Global;
+      const ir::Space space = kernel_.objects[object].space;
+      contended_[object] = space == ir::Space::Local || space == ir::Space::Global;
     }
   }
 }
@@ -37,8 +37,8 @@ Flow::Flow(const ir::Kernel &analysed)
 void Flow::findTargets() {
   for (bool grew = true; grew;) {
     grew = false;
-    for (ir::ValueId value = 0; value < roots.size(); ++value) {
-      const ir::Instruction &instruction = kernel[value];
+    for (ir::ValueId value = 0; value < roots_.size(); ++value) {
+      const ir::Instruction &instruction = kernel_[value];
       if (instruction.type != ir::Type::Pointer)
         continue;
       std::vector<ir::ObjectId> found;
@@ -51,29 +51,29 @@ void Flow::findTargets() {
       case Op::Select:
         for (const ir::ValueId operand : instruction.operands) {
           std::vector<ir::ObjectId> both;
-          std::ranges::set_union(found, roots[operand], std::back_inserter(both));
+          std::ranges::set_union(found, roots_[operand], std::back_inserter(both));
           found = std::move(both);
         }
         break;
       default: found = {ir::none};
       }
-      grew |= found.size() != roots[value].size();
-      roots[value] = std::move(found);
+      grew |= found.size() != roots_[value].size();
+      roots_[value] = std::move(found);
     }
   }
 }
 
 const std::vector<ir::ObjectId> &Flow::targets(ir::ValueId pointer) const {
-  const std::vector<ir::ObjectId> &found = roots[pointer];
-  return !found.empty() && found.back() == ir::none ? allObjects : found;
+  const std::vector<ir::ObjectId> &found = roots_[pointer];
+  return !found.empty() && found.back() == ir::none ? allObjects_ : found;
 }
 
 Polling Flow::pollingOf(const ir::Loop &loop) const {
-  const ir::ValueId begin = kernel.blocks[loop.header].begin;
-  const ir::ValueId end = kernel.blocks[loop.end - 1].end;
+  const ir::ValueId begin = kernel_.blocks[loop.header].begin;
+  const ir::ValueId end = kernel_.blocks[loop.end - 1].end;
   std::vector<ir::ValueId> work;
   for (ir::BlockId block = loop.header; block < loop.end; ++block)
-    work.push_back(kernel.blocks[block].condition);
+    work.push_back(kernel_.blocks[block].condition);
 
   Polling polling = Polling::None;
   std::vector<bool> seen(end - begin);
@@ -83,13 +83,13 @@ Polling Flow::pollingOf(const ir::Loop &loop) const {
     if (value < begin || value >= end || seen[value - begin])
       continue;
     seen[value - begin] = true;
-    const ir::Instruction &instruction = kernel[value];
+    const ir::Instruction &instruction = kernel_[value];
     if (isAtomic(instruction))
       return Polling::Atomics;
     // A polled value may pass through private memory, so that counts too.
     if (instruction.op == Op::Load &&
         std::ranges::any_of(targets(instruction.operands[0]), [&](ir::ObjectId object) {
-          return contended[object] || kernel.objects[object].space == ir::Space::Private;
+          return contended_[object] || kernel_.objects[object].space == ir::Space::Private;
         }))
       polling = Polling::Loads;
     work.append_range(instruction.operands);
@@ -99,27 +99,27 @@ Polling Flow::pollingOf(const ir::Loop &loop) const {
 
 void Flow::addEffects(const ir::Block &block, Influence &influence) const {
   for (ir::ValueId value = block.begin; value < block.end; ++value) {
-    const ir::Instruction &instruction = kernel[value];
+    const ir::Instruction &instruction = kernel_[value];
     const Op op = instruction.op;
     if (writes(op))
       influence.written.insert_range(targets(instruction.operands[0]));
     influence.synchronises |= isCollective(op) || op == Op::Warp || op == Op::Fence ||
-                              op == Op::Unsupported || (hasHandOff && isAtomic(instruction));
+                              op == Op::Unsupported || (hasHandOff_ && isAtomic(instruction));
     influence.assumes |= op == Op::Assume || op == Op::Require;
   }
 }
 
 const Influence &Flow::influenceOf(ir::BlockId branch) {
-  const auto [entry, isNew] = influences.try_emplace(branch);
+  const auto [entry, isNew] = influences_.try_emplace(branch);
   Influence &influence = entry->second;
   if (!isNew)
     return influence;
   // Advances the earliest path until one is left. `none`, the thread's end, sorts last.
-  std::set<ir::BlockId> frontier(std::from_range, kernel.blocks[branch].successors);
+  std::set<ir::BlockId> frontier(std::from_range, kernel_.blocks[branch].successors);
   std::set<ir::BlockId> passed;
   while (frontier.size() > 1) {
     const ir::BlockId id = frontier.extract(frontier.begin()).value();
-    const ir::Block &block = kernel.blocks[id];
+    const ir::Block &block = kernel_.blocks[id];
     passed.insert(id);
     addEffects(block, influence);
     if (block.successors.empty())

@@ -40,9 +40,9 @@ public:
   /// The objects that a pointer may point into.
   [[nodiscard]] const std::vector<ir::ObjectId> &targets(ir::ValueId pointer) const;
   /// Whether several threads can reach the object, and some instruction may write it.
-  [[nodiscard]] bool isContended(ir::ObjectId object) const { return contended[object]; }
+  [[nodiscard]] bool isContended(ir::ObjectId object) const { return contended_[object]; }
   /// Whether there is a fence or an atomic that orders memory.
-  [[nodiscard]] bool handsOff() const { return hasHandOff; }
+  [[nodiscard]] bool handsOff() const { return hasHandOff_; }
   [[nodiscard]] Polling pollingOf(const ir::Loop &loop) const;
   [[nodiscard]] const Influence &influenceOf(ir::BlockId branch);
 
@@ -50,13 +50,13 @@ private:
   void findTargets();
   void addEffects(const ir::Block &block, Influence &influence) const;
 
-  const ir::Kernel &kernel;
+  const ir::Kernel &kernel_;
   /// Sorted, by value. `none` stands for any object.
-  std::vector<std::vector<ir::ObjectId>> roots;
-  std::vector<ir::ObjectId> allObjects;
-  std::vector<bool> contended;
-  bool hasHandOff = false;
-  std::map<ir::BlockId, Influence> influences;
+  std::vector<std::vector<ir::ObjectId>> roots_;
+  std::vector<ir::ObjectId> allObjects_;
+  std::vector<bool> contended_;
+  bool hasHandOff_ = false;
+  std::map<ir::BlockId, Influence> influences_;
 };
 
 } // namespace lockstep::simulate

@@ -23,24 +23,24 @@ launch::Dim3 coordinates(std::uint64_t index, const launch::Dim3 &sizes) {
 } // namespace
 
 Grid::Grid(const launch::Launch &launch, const std::vector<launch::Dim3> &chosen)
-    : block(launch.block), grid(launch.grid), groups(volume(grid)), lanes(volume(block)) {
-  if (groups == 0 || lanes == 0)
+    : block_(launch.block), grid_(launch.grid), groups_(volume(grid_)), lanes_(volume(block_)) {
+  if (groups_ == 0 || lanes_ == 0)
     throw std::invalid_argument("the launch to simulate has no threads");
   std::set<launch::Dim3> seen;
   for (const launch::Dim3 &group : chosen) {
-    if (!std::ranges::equal(group, grid, std::less{}))
+    if (!std::ranges::equal(group, grid_, std::less{}))
       throw std::invalid_argument("a group to simulate lies outside the grid");
     if (seen.insert(group).second)
-      distinct.push_back(group);
+      distinct_.push_back(group);
   }
-  if (!distinct.empty())
-    groups = static_cast<GroupIndex>(distinct.size());
+  if (!distinct_.empty())
+    groups_ = static_cast<GroupIndex>(distinct_.size());
 }
 
 launch::Dim3 Grid::groupId(GroupIndex group) const {
-  return distinct.empty() ? coordinates(group, grid) : distinct[group];
+  return distinct_.empty() ? coordinates(group, grid_) : distinct_[group];
 }
 
-launch::Dim3 Grid::localId(Lane lane) const { return coordinates(lane, block); }
+launch::Dim3 Grid::localId(Lane lane) const { return coordinates(lane, block_); }
 
 } // namespace lockstep::simulate

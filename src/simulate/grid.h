@@ -25,8 +25,8 @@ public:
   Grid(const launch::Launch &launch, const std::vector<launch::Dim3> &chosen);
 
   /// These two saturate.
-  [[nodiscard]] GroupIndex groupCount() const { return groups; }
-  [[nodiscard]] Lane groupSize() const { return lanes; }
+  [[nodiscard]] GroupIndex groupCount() const { return groups_; }
+  [[nodiscard]] Lane groupSize() const { return lanes_; }
 
   [[nodiscard]] launch::Dim3 groupId(GroupIndex group) const;
   [[nodiscard]] launch::Dim3 localId(Lane lane) const;
@@ -35,11 +35,11 @@ public:
   }
 
 private:
-  launch::Dim3 block;
-  launch::Dim3 grid;
-  std::vector<launch::Dim3> distinct;
-  GroupIndex groups;
-  Lane lanes;
+  launch::Dim3 block_;
+  launch::Dim3 grid_;
+  std::vector<launch::Dim3> distinct_;
+  GroupIndex groups_;
+  Lane lanes_;
 };
 
 } // namespace lockstep::simulate

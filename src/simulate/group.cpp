@@ -7,9 +7,9 @@ namespace lockstep::simulate {
 
 void Bundles::add(Bundle bundle) {
   const auto place =
-      std::ranges::lower_bound(bundles, bundle.position, std::greater{}, &Bundle::position);
-  if (place == bundles.end() || place->position != bundle.position) {
-    bundles.insert(place, std::move(bundle));
+      std::ranges::lower_bound(bundles_, bundle.position, std::greater{}, &Bundle::position);
+  if (place == bundles_.end() || place->position != bundle.position) {
+    bundles_.insert(place, std::move(bundle));
     return;
   }
   Lanes &lanes = place->lanes;
@@ -17,8 +17,8 @@ void Bundles::add(Bundle bundle) {
 }
 
 Bundle Bundles::takeEarliest() {
-  Bundle earliest = std::move(bundles.back());
-  bundles.pop_back();
+  Bundle earliest = std::move(bundles_.back());
+  bundles_.pop_back();
   return earliest;
 }
 
@@ -30,7 +30,7 @@ Group::Group(Run &owner, GroupIndex number)
   for (ir::ObjectId object = 0; object < run.globals.size(); ++object) {
     Storage *shared = run.globals[object].get();
     storage.push_back(shared != nullptr ? shared
-                                        : owned.emplace_back(run.newStorage(object)).get());
+                                        : owned_.emplace_back(run.newStorage(object)).get());
   }
   setPresets();
   Lanes all(size);

@@ -23,15 +23,15 @@ public:
   /// Joins the bundle that is at the same position, if there is one.
   void add(Bundle bundle);
   [[nodiscard]] Bundle takeEarliest();
-  [[nodiscard]] bool empty() const { return bundles.empty(); }
-  [[nodiscard]] std::size_t size() const { return bundles.size(); }
+  [[nodiscard]] bool empty() const { return bundles_.empty(); }
+  [[nodiscard]] std::size_t size() const { return bundles_.size(); }
   /// Iteration is in the order of the positions.
-  [[nodiscard]] auto begin() const { return bundles.rbegin(); }
-  [[nodiscard]] auto end() const { return bundles.rend(); }
+  [[nodiscard]] auto begin() const { return bundles_.rbegin(); }
+  [[nodiscard]] auto end() const { return bundles_.rend(); }
 
 private:
   /// The earliest is last.
-  std::vector<Bundle> bundles;
+  std::vector<Bundle> bundles_;
 };
 
 /// The state of a group that has started.
@@ -89,7 +89,7 @@ struct Group {
 private:
   void setPresets();
 
-  std::vector<std::unique_ptr<Storage>> owned;
+  std::vector<std::unique_ptr<Storage>> owned_;
 };
 
 } // namespace lockstep::simulate

@@ -5,8 +5,8 @@
 namespace lockstep::simulate {
 
 Log::Log(const Grid &threads, const RunOptions &chosen, std::size_t blocks)
-    : grid(threads), options(chosen), stepLimit(options.maxSteps) {
-  result.blockVisits.resize(blocks);
+    : grid_(threads), options_(chosen), stepLimit_(options_.maxSteps) {
+  result_.blockVisits.resize(blocks);
 }
 
 Log::Key Log::keyOf(DefectKind kind, ir::ValueId first, ir::ValueId second) {
@@ -19,29 +19,29 @@ Log::Key Log::keyOf(const Finding &finding) {
 }
 
 bool Log::isNews(DefectKind kind, ir::ValueId first, ir::ValueId second, bool invented) const {
-  const auto earlier = reported.find(keyOf(kind, first, second));
-  return earlier == reported.end() || (earlier->second && !invented && !inDoubt);
+  const auto earlier = reported_.find(keyOf(kind, first, second));
+  return earlier == reported_.end() || (earlier->second && !invented && !inDoubt_);
 }
 
 void Log::report(Finding finding) {
   const Key key = keyOf(finding);
   const auto [kind, first, second] = key;
-  const bool isChecked = options.checks.has(kind);
+  const bool isChecked = options_.checks.has(kind);
   if (!isNews(kind, first, second, finding.invented) ||
       (kind == DefectKind::Assertion && !isChecked))
     return;
-  finding.invented |= inDoubt;
+  finding.invented |= inDoubt_;
   // A witness takes the place of an invented finding.
-  if (!reported.insert_or_assign(key, finding.invented).second)
-    std::erase_if(result.findings, [&](const Finding &other) { return keyOf(other) == key; });
-  if (isChecked && !finding.invented && result.steps < stepLimit)
-    stepLimit = result.steps + std::min(options.stepsAfterFinding, stepLimit - result.steps);
-  result.findings.push_back(std::move(finding));
+  if (!reported_.insert_or_assign(key, finding.invented).second)
+    std::erase_if(result_.findings, [&](const Finding &other) { return keyOf(other) == key; });
+  if (isChecked && !finding.invented && result_.steps < stepLimit_)
+    stepLimit_ = result_.steps + std::min(options_.stepsAfterFinding, stepLimit_ - result_.steps);
+  result_.findings.push_back(std::move(finding));
 }
 
 void Log::warn(Warning::Kind kind, Thread thread, ir::ValueId instruction, Party::Action action) {
-  if (warned.emplace(kind, instruction).second)
-    result.warnings.push_back({kind, party(thread, instruction, action)});
+  if (warned_.emplace(kind, instruction).second)
+    result_.warnings.push_back({kind, party(thread, instruction, action)});
 }
 
 void Log::noteUse(Taint taint, Thread thread, ir::ValueId instruction) {
@@ -50,24 +50,24 @@ void Log::noteUse(Taint taint, Thread thread, ir::ValueId instruction) {
 }
 
 void Log::doubtEverything() {
-  inDoubt = true;
-  for (Finding &finding : result.findings)
+  inDoubt_ = true;
+  for (Finding &finding : result_.findings)
     finding.invented = true;
 }
 
 void Log::noteVisits(ir::BlockId block, std::uint32_t visits) {
-  result.blockVisits[block] = std::max(result.blockVisits[block], visits);
+  result_.blockVisits[block] = std::max(result_.blockVisits[block], visits);
 }
 
 void Log::end(RunResult::End how, std::string detail) {
   if (hasEnded())
     return;
-  result.end = how;
-  result.detail = std::move(detail);
+  result_.end = how;
+  result_.detail = std::move(detail);
 }
 
 void Log::endForSteps() {
-  if (stepLimit < options.maxSteps)
+  if (stepLimit_ < options_.maxSteps)
     end(RunResult::End::Stopped, "a defect was found");
   else
     end(RunResult::End::OutOfSteps, "the limit on steps was reached");

@@ -16,7 +16,7 @@ public:
   Log(const Grid &threads, const RunOptions &chosen, std::size_t blocks);
 
   [[nodiscard]] Party party(Thread thread, ir::ValueId instruction, Party::Action action) const {
-    return {grid.id(thread), instruction, action, std::nullopt};
+    return {grid_.id(thread), instruction, action, std::nullopt};
   }
 
   /// Whether such a finding would add to the result; cheaper to ask than to build one.
@@ -28,23 +28,23 @@ public:
   void noteUse(Taint taint, Thread thread, ir::ValueId instruction);
 
   /// A made-up value has decided how threads synchronise: no later finding is a witness.
-  void doubtWhatFollows() { inDoubt = true; }
+  void doubtWhatFollows() { inDoubt_ = true; }
   /// A made-up value has decided whether the run counts: no finding at all is a witness.
   void doubtEverything();
 
   /// Counts steps, and ends the run when they are used up.
   void spend(std::uint64_t steps) {
-    result.steps += steps;
-    if (result.steps > stepLimit) [[unlikely]]
+    result_.steps += steps;
+    if (result_.steps > stepLimit_) [[unlikely]]
       endForSteps();
   }
-  [[nodiscard]] std::uint64_t steps() const { return result.steps; }
+  [[nodiscard]] std::uint64_t steps() const { return result_.steps; }
   void noteVisits(ir::BlockId block, std::uint32_t visits);
 
   /// The first reason stands.
   void end(RunResult::End how, std::string detail);
-  [[nodiscard]] bool hasEnded() const { return result.end != RunResult::End::Finished; }
-  [[nodiscard]] RunResult take() { return std::move(result); }
+  [[nodiscard]] bool hasEnded() const { return result_.end != RunResult::End::Finished; }
+  [[nodiscard]] RunResult take() { return std::move(result_); }
 
 private:
   using Key = std::tuple<DefectKind, ir::ValueId, ir::ValueId>;
@@ -53,14 +53,14 @@ private:
   [[nodiscard]] static Key keyOf(const Finding &finding);
   void endForSteps();
 
-  const Grid &grid;
-  const RunOptions &options;
-  RunResult result;
-  std::uint64_t stepLimit;
-  bool inDoubt = false;
+  const Grid &grid_;
+  const RunOptions &options_;
+  RunResult result_;
+  std::uint64_t stepLimit_;
+  bool inDoubt_ = false;
   /// Whether the finding with each key is invented.
-  std::map<Key, bool> reported;
-  std::set<std::pair<Warning::Kind, ir::ValueId>> warned;
+  std::map<Key, bool> reported_;
+  std::set<std::pair<Warning::Kind, ir::ValueId>> warned_;
 };
 
 } // namespace lockstep::simulate

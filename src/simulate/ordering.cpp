@@ -32,54 +32,55 @@ bool reachesDevice(ir::Scope scope) {
 } // namespace
 
 Ordering::Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth)
-    : group(index), size(lanes), width(std::clamp<Lane>(lockStepWidth, 1, lanes)),
-      settled{std::vector<Tick>(lanes), std::vector<Tick>(lanes)} {}
+    : group_(index), size_(lanes), width_(std::clamp<Lane>(lockStepWidth, 1, lanes)),
+      settled_{std::vector<Tick>(lanes), std::vector<Tick>(lanes)} {}
 
 bool Ordering::precedes(ir::Space space, Thread thread, Tick when, Lane lane) const {
-  if (thread.group == group && (thread.lane == lane || isSettled(space, thread, when) ||
-                                (width > 1 && when < tick && thread.lane / width == lane / width)))
+  if (thread.group == group_ &&
+      (thread.lane == lane || isSettled(space, thread, when) ||
+       (width_ > 1 && when < tick_ && thread.lane / width_ == lane / width_)))
     return true;
-  return !views.empty() && when < views[lane].known[sideOf(space)].of(thread);
+  return !views_.empty() && when < views_[lane].known[sideOf(space)].of(thread);
 }
 
 bool Ordering::hasSeen(ir::Space space, GroupIndex other, Tick when, Lane lane) const {
-  return !views.empty() && when < views[lane].known[sideOf(space)].latest(other);
+  return !views_.empty() && when < views_[lane].known[sideOf(space)].latest(other);
 }
 
 Ordering::Views &Ordering::viewsOf(Lane lane) {
-  views.resize(size);
-  return views[lane];
+  views_.resize(size_);
+  return views_[lane];
 }
 
 Lanes Ordering::withLockStepMates(const Lanes &lanes) const {
-  if (width == 1)
+  if (width_ == 1)
     return lanes;
   Lanes mates;
   for (const Lane lane : lanes) {
     if (!mates.empty() && lane <= mates.back())
       continue;
-    const Lane first = lane - lane % width;
-    for (Lane mate = first; mate < std::min(first + width, size); ++mate)
+    const Lane first = lane - lane % width_;
+    for (Lane mate = first; mate < std::min(first + width_, size_); ++mate)
       mates.push_back(mate);
   }
   return mates;
 }
 
 View Ordering::past(const Lanes &lanes, ir::Spaces spaces) {
-  ++tick;
+  ++tick_;
   const Lanes mates = withLockStepMates(lanes);
   View view;
   forSides(spaces, [&](std::size_t side) {
-    std::vector<Tick> ticks = settled[side];
+    std::vector<Tick> ticks = settled_[side];
     const Clock *previous = nullptr;
     for (const Lane lane : mates) {
-      ticks[lane] = tick;
+      ticks[lane] = tick_;
       const Clock &known = viewsOf(lane).known[side];
       if (previous == nullptr || !previous->isCopyOf(known))
         view[side].join(known);
       previous = &known;
     }
-    view[side].join(Clock(group, std::move(ticks)));
+    view[side].join(Clock(group_, std::move(ticks)));
   });
   return view;
 }
@@ -100,19 +101,19 @@ void Ordering::pool(const Lanes &lanes, ir::Spaces spaces, View Views::*member) 
       previous = own;
     }
     for (const Lane lane : lanes)
-      (views[lane].*member)[side] = pooled;
+      (views_[lane].*member)[side] = pooled;
   });
 }
 
 void Ordering::barrier(const Lanes &lanes, ir::Spaces spaces) {
-  ++tick;
+  ++tick_;
   const Lanes mates = withLockStepMates(lanes);
   forSides(spaces, [&](std::size_t side) {
-    intervals[side] = tick;
+    intervals_[side] = tick_;
     for (const Lane lane : mates)
-      settled[side][lane] = tick;
+      settled_[side][lane] = tick_;
   });
-  if (views.empty())
+  if (views_.empty())
     return;
   // Fences are pooled too: it is usual for every thread to fence, and for one to raise the flag
   // after a barrier.
@@ -125,7 +126,7 @@ void Ordering::syncWarp(const Lanes &lanes) {
   const View view = past(lanes, bothSpaces);
   const Lanes mates = withLockStepMates(lanes);
   for (const Lane lane : mates)
-    views[lane].known = view;
+    views_[lane].known = view;
   pool(mates, bothSpaces, &Views::fencedForGroup);
   pool(mates, bothSpaces, &Views::fencedForDevice);
 }
@@ -156,12 +157,12 @@ void Ordering::acquire(Lane lane, const ir::Instruction &instruction, Mailbox &m
   // The atomic functions that predate memory orders are relaxed, yet CUDA's own examples take over
   // from one with no fence after it. So a read-modify-write always acquires.
   if (instruction.op == ir::Op::Atomic || acquires(instruction.order)) {
-    learn(lane, mailbox.toGroup[group], bothSpaces);
+    learn(lane, mailbox.toGroup[group_], bothSpaces);
     if (device)
       learn(lane, mailbox.toDevice, bothSpaces);
     return;
   }
-  join(viewsOf(lane).foundInGroup, mailbox.toGroup[group]);
+  join(viewsOf(lane).foundInGroup, mailbox.toGroup[group_]);
   if (device)
     join(viewsOf(lane).foundOnDevice, mailbox.toDevice);
 }
@@ -169,7 +170,7 @@ void Ordering::acquire(Lane lane, const ir::Instruction &instruction, Mailbox &m
 void Ordering::release(Lane lane, const ir::Instruction &instruction, Mailbox &mailbox) {
   const bool needsFence = !releases(instruction.order);
   const View view = needsFence ? View{} : past({lane}, bothSpaces);
-  join(mailbox.toGroup[group], needsFence ? viewsOf(lane).fencedForGroup : view);
+  join(mailbox.toGroup[group_], needsFence ? viewsOf(lane).fencedForGroup : view);
   if (reachesDevice(instruction.scope))
     join(mailbox.toDevice, needsFence ? viewsOf(lane).fencedForDevice : view);
 }

@@ -29,13 +29,13 @@ class Ordering {
 public:
   Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth);
 
-  [[nodiscard]] Tick now() const { return tick; }
+  [[nodiscard]] Tick now() const { return tick_; }
   /// Changes at each barrier that orders the space.
-  [[nodiscard]] Tick interval(ir::Space space) const { return intervals[sideOf(space)]; }
+  [[nodiscard]] Tick interval(ir::Space space) const { return intervals_[sideOf(space)]; }
 
   /// Whether a barrier has put an access before all that the group does from now on.
   [[nodiscard]] bool isSettled(ir::Space space, Thread thread, Tick when) const {
-    return thread.group == group && when < settled[sideOf(space)][thread.lane];
+    return thread.group == group_ && when < settled_[sideOf(space)][thread.lane];
   }
   /// Whether an access happens before what `lane` does now.
   [[nodiscard]] bool precedes(ir::Space space, Thread thread, Tick when, Lane lane) const;
@@ -43,7 +43,7 @@ public:
   [[nodiscard]] bool hasSeen(ir::Space space, GroupIndex other, Tick when, Lane lane) const;
 
   /// Separates one instruction's accesses from the next's, which only lock-step needs.
-  void startInstruction() { tick += width > 1 ? 1 : 0; }
+  void startInstruction() { tick_ += width_ > 1 ? 1 : 0; }
   void barrier(const Lanes &lanes, ir::Spaces spaces);
   void syncWarp(const Lanes &lanes);
   void fence(Lane lane, const ir::Instruction &instruction);
@@ -69,14 +69,14 @@ private:
   void learn(Lane lane, const View &view, ir::Spaces spaces);
   void pool(const Lanes &lanes, ir::Spaces spaces, View Views::*member);
 
-  GroupIndex group;
-  Lane size;
-  Lane width;
-  Tick tick = 0;
-  std::array<Tick, 2> intervals = {};
+  GroupIndex group_;
+  Lane size_;
+  Lane width_;
+  Tick tick_ = 0;
+  std::array<Tick, 2> intervals_ = {};
   /// By lane, the tick of the last barrier that the thread took part in.
-  std::array<std::vector<Tick>, 2> settled;
-  std::vector<Views> views;
+  std::array<std::vector<Tick>, 2> settled_;
+  std::vector<Views> views_;
 };
 
 } // namespace lockstep::simulate

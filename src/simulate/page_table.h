@@ -23,33 +23,33 @@ public:
   template <class Initialise>
   Page &at(std::int64_t byteOffset, Initialise initialise) {
     const auto number = static_cast<std::uint64_t>(byteOffset >> pageBits);
-    if (number < near.size() && near[number] != nullptr) [[likely]]
-      return *near[number];
+    if (number < near_.size() && near_[number] != nullptr) [[likely]]
+      return *near_[number];
     std::unique_ptr<Page> &page = slot(number);
     if (page == nullptr) {
       page = std::make_unique<Page>();
-      ++count;
+      ++count_;
       initialise(*page, byteOffset - withinPage(byteOffset));
     }
     return *page;
   }
 
-  [[nodiscard]] std::uint64_t coveredBytes() const { return count * pageBytes; }
+  [[nodiscard]] std::uint64_t coveredBytes() const { return count_ * pageBytes; }
 
 private:
   static constexpr std::uint64_t nearPages = 1U << 15;
 
   std::unique_ptr<Page> &slot(std::uint64_t number) {
     if (number >= nearPages)
-      return far[number];
-    if (number >= near.size())
-      near.resize(number + 1);
-    return near[number];
+      return far_[number];
+    if (number >= near_.size())
+      near_.resize(number + 1);
+    return near_[number];
   }
 
-  std::vector<std::unique_ptr<Page>> near;
-  std::unordered_map<std::uint64_t, std::unique_ptr<Page>> far;
-  std::uint64_t count = 0;
+  std::vector<std::unique_ptr<Page>> near_;
+  std::unordered_map<std::uint64_t, std::unique_ptr<Page>> far_;
+  std::uint64_t count_ = 0;
 };
 
 } // namespace lockstep::simulate

@@ -17,28 +17,28 @@ public:
   static constexpr Bits lost = Bits{3} << 62;
 
   explicit Pointers(std::size_t objects)
-      : count(objects), shift(62 - static_cast<unsigned>(std::bit_width(objects + 1))),
-        half(Bits{1} << (shift - 1)) {}
+      : count_(objects), shift_(62 - static_cast<unsigned>(std::bit_width(objects + 1))),
+        half_(Bits{1} << (shift_ - 1)) {}
 
-  [[nodiscard]] Bits to(ir::ObjectId object) const { return (Bits{object} + 1) << shift; }
-  [[nodiscard]] bool hasObject(Bits pointer) const { return share(pointer) - 1 < count; }
+  [[nodiscard]] Bits to(ir::ObjectId object) const { return (Bits{object} + 1) << shift_; }
+  [[nodiscard]] bool hasObject(Bits pointer) const { return share(pointer) - 1 < count_; }
   /// True also for a member or an element of what null points to.
   [[nodiscard]] bool isNull(Bits pointer) const { return share(pointer) == 0; }
   [[nodiscard]] ir::ObjectId object(Bits pointer) const {
     return static_cast<ir::ObjectId>(share(pointer) - 1);
   }
-  [[nodiscard]] std::int64_t offset(Bits pointer) const { return signExtend(pointer, shift); }
+  [[nodiscard]] std::int64_t offset(Bits pointer) const { return signExtend(pointer, shift_); }
 
   [[nodiscard]] Bits moved(Bits pointer, Bits bytes) const {
     return share(pointer + bytes) == share(pointer) ? pointer + bytes : lost;
   }
 
 private:
-  [[nodiscard]] Bits share(Bits pointer) const { return (pointer + half) >> shift; }
+  [[nodiscard]] Bits share(Bits pointer) const { return (pointer + half_) >> shift_; }
 
-  std::size_t count;
-  unsigned shift;
-  Bits half;
+  std::size_t count_;
+  unsigned shift_;
+  Bits half_;
 };
 
 } // namespace lockstep::simulate

@@ -14,49 +14,49 @@ constexpr std::int64_t largestPrivateObject = std::int64_t{1} << 31;
 } // namespace
 
 Region::Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &initial)
-    : contents(initial), addressSpace(kernel.objects[object].space), lowest(Limits::min()),
-      end(Limits::max()) {
+    : contents_(initial), addressSpace_(kernel.objects[object].space), lowest_(Limits::min()),
+      end_(Limits::max()) {
   // A sampler gives a meaning to coordinates outside an image.
   if (kernel.objects[object].origin == ir::Object::Origin::Image)
     return;
-  if (kernel.language == ir::Language::OpenCL || addressSpace == ir::Space::Private)
-    lowest = 0;
-  if (const std::optional<std::uint64_t> bytes = contents.bytes())
+  if (kernel.language == ir::Language::OpenCL || addressSpace_ == ir::Space::Private)
+    lowest_ = 0;
+  if (const std::optional<std::uint64_t> bytes = contents_.bytes())
     setLength(*bytes);
-  if (addressSpace == ir::Space::Private) {
-    end = std::min(end, largestPrivateObject);
-    laneStride = std::max<std::int64_t>(end, 1);
+  if (addressSpace_ == ir::Space::Private) {
+    end_ = std::min(end_, largestPrivateObject);
+    laneStride_ = std::max<std::int64_t>(end_, 1);
   }
 }
 
 void Region::setLength(std::uint64_t bytes) {
-  knownLength = bytes;
-  lowest = 0;
-  end = static_cast<std::int64_t>(std::min<std::uint64_t>(bytes, Limits::max()));
+  knownLength_ = bytes;
+  lowest_ = 0;
+  end_ = static_cast<std::int64_t>(std::min<std::uint64_t>(bytes, Limits::max()));
 }
 
 void Region::initialise(Page &page, std::int64_t first) const {
   for (unsigned done = 0; done < pageBytes;) {
     std::int64_t begin = first + done;
     std::int64_t bytes = pageBytes - done;
-    if (laneStride != 0) {
-      begin %= laneStride;
-      bytes = std::min(bytes, laneStride - begin);
+    if (laneStride_ != 0) {
+      begin %= laneStride_;
+      bytes = std::min(bytes, laneStride_ - begin);
     }
-    contents.read(begin, begin + bytes, &page.values[done], &page.taints[done]);
+    contents_.read(begin, begin + bytes, &page.values[done], &page.taints[done]);
     done += static_cast<unsigned>(bytes);
   }
 }
 
 Word Region::readAcrossPages(Lane lane, std::int64_t offset, unsigned bytes) {
-  const unsigned head = pageBytes - withinPage(offset + lane * laneStride);
+  const unsigned head = pageBytes - withinPage(offset + lane * laneStride_);
   const Word low = read(lane, offset, head);
   const Word high = read(lane, offset + head, bytes - head);
   return {low.bits | high.bits << 8 * head, low.taints | high.taints << 8 * head};
 }
 
 void Region::write(Lane lane, std::int64_t offset, unsigned bytes, Word word) {
-  const std::int64_t at = offset + lane * laneStride;
+  const std::int64_t at = offset + lane * laneStride_;
   const unsigned head = std::min(bytes, pageBytes - withinPage(at));
   const Bits mask = lowMask(8 * head);
   const auto blend = [mask](std::uint8_t *to, Bits bits) {

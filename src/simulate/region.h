@@ -41,17 +41,17 @@ class Region {
 public:
   Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &initial);
 
-  [[nodiscard]] ir::Space space() const { return addressSpace; }
-  [[nodiscard]] std::optional<std::uint64_t> length() const { return knownLength; }
+  [[nodiscard]] ir::Space space() const { return addressSpace_; }
+  [[nodiscard]] std::optional<std::uint64_t> length() const { return knownLength_; }
   void setLength(std::uint64_t bytes);
 
   [[nodiscard]] bool holds(std::int64_t offset, unsigned bytes) const {
-    return offset >= lowest && offset + bytes <= end;
+    return offset >= lowest_ && offset + bytes <= end_;
   }
 
   /// The lane chooses the copy of a private object, within which the bytes must lie.
   [[nodiscard]] Word read(Lane lane, std::int64_t offset, unsigned bytes) {
-    const std::int64_t at = offset + lane * laneStride;
+    const std::int64_t at = offset + lane * laneStride_;
     if (withinPage(at) + bytes > pageBytes) [[unlikely]]
       return readAcrossPages(lane, offset, bytes);
     const Page &page = pageAt(at);
@@ -59,16 +59,16 @@ public:
     std::memcpy(&word.bits, &page.values[withinPage(at)], sizeof(Bits));
     std::memcpy(&word.taints, &page.taints[withinPage(at)], sizeof(Bits));
     const Bits mask = lowMask(8 * bytes);
-    return {word.bits & mask, (word.taints | doubt) & mask};
+    return {word.bits & mask, (word.taints | doubt_) & mask};
   }
 
   void write(Lane lane, std::int64_t offset, unsigned bytes, Word word);
 
   /// A made-up value has decided whether or where the object is written, so that no byte of it is
   /// known from here on.
-  void castDoubt() { doubt = madeUp * Word::eachByte; }
+  void castDoubt() { doubt_ = madeUp * Word::eachByte; }
 
-  [[nodiscard]] std::uint64_t touchedBytes() const { return pages.coveredBytes(); }
+  [[nodiscard]] std::uint64_t touchedBytes() const { return pages_.coveredBytes(); }
 
   /// Whether the kernel has stored a pointer here. Until then, any pointer in it is the host's.
   bool hasOwnPointers = false;
@@ -81,19 +81,19 @@ private:
   };
 
   Page &pageAt(std::int64_t at) {
-    return pages.at(at, [this](Page &page, std::int64_t first) { initialise(page, first); });
+    return pages_.at(at, [this](Page &page, std::int64_t first) { initialise(page, first); });
   }
   void initialise(Page &page, std::int64_t first) const;
   [[nodiscard]] Word readAcrossPages(Lane lane, std::int64_t offset, unsigned bytes);
 
-  const Contents &contents;
-  ir::Space addressSpace;
-  std::optional<std::uint64_t> knownLength;
-  std::int64_t lowest;
-  std::int64_t end;
-  std::int64_t laneStride = 0;
-  Bits doubt = 0;
-  PageTable<Page> pages;
+  const Contents &contents_;
+  ir::Space addressSpace_;
+  std::optional<std::uint64_t> knownLength_;
+  std::int64_t lowest_;
+  std::int64_t end_;
+  std::int64_t laneStride_ = 0;
+  Bits doubt_ = 0;
+  PageTable<Page> pages_;
 };
 
 } // namespace lockstep::simulate

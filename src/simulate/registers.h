@@ -38,32 +38,32 @@ inline constexpr Taint uninitialised = 2;
 class Registers {
 public:
   Registers(Register count, Lane lanes)
-      : size(lanes), values(std::size_t{count} * lanes), taints(count) {}
+      : size_(lanes), values_(std::size_t{count} * lanes), taints_(count) {}
 
-  [[nodiscard]] Bits *operator[](Register r) { return &values[r * size]; }
-  [[nodiscard]] const Bits *operator[](Register r) const { return &values[r * size]; }
+  [[nodiscard]] Bits *operator[](Register r) { return &values_[r * size_]; }
+  [[nodiscard]] const Bits *operator[](Register r) const { return &values_[r * size_]; }
 
-  [[nodiscard]] bool mayBeTainted(Register r) const { return !taints[r].empty(); }
+  [[nodiscard]] bool mayBeTainted(Register r) const { return !taints_[r].empty(); }
   [[nodiscard]] Taint taint(Register r, Lane lane) const {
-    return mayBeTainted(r) ? taints[r][lane] : 0;
+    return mayBeTainted(r) ? taints_[r][lane] : 0;
   }
 
   void setTaint(Register r, Lane lane, Taint taint) {
     if (!mayBeTainted(r)) {
       if (taint == 0)
         return;
-      taints[r].resize(size);
+      taints_[r].resize(size_);
     }
-    taints[r][lane] = taint;
+    taints_[r][lane] = taint;
   }
 
   void clearTaint(Register r, const Lanes &lanes) {
     if (!mayBeTainted(r))
       return;
-    if (lanes.size() == size)
-      taints[r].clear();
+    if (lanes.size() == size_)
+      taints_[r].clear();
     else
-      forEach(lanes, [&](std::size_t lane) { taints[r][lane] = 0; });
+      forEach(lanes, [&](std::size_t lane) { taints_[r][lane] = 0; });
   }
 
   void set(Register r, Lane lane, Bits bits, Taint taint) {
@@ -72,9 +72,9 @@ public:
   }
 
 private:
-  std::size_t size;
-  std::vector<Bits> values;
-  std::vector<std::vector<Taint>> taints;
+  std::size_t size_;
+  std::vector<Bits> values_;
+  std::vector<std::vector<Taint>> taints_;
 };
 
 } // namespace lockstep::simulate

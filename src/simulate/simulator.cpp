@@ -13,20 +13,20 @@ struct Simulator::State {
   std::unique_ptr<Run> lastRun;
 };
 
-Simulator::Simulator(const ir::Kernel &kernel) : state(std::make_unique<State>(kernel)) {}
+Simulator::Simulator(const ir::Kernel &kernel) : state_(std::make_unique<State>(kernel)) {}
 
 Simulator::~Simulator() = default;
 
 RunResult Simulator::run(const launch::Launch &launch, const RunOptions &options) {
-  state->lastRun = std::make_unique<Run>(state->program, launch, options);
-  runGrid(*state->lastRun);
-  return state->lastRun->log.take();
+  state_->lastRun = std::make_unique<Run>(state_->program, launch, options);
+  runGrid(*state_->lastRun);
+  return state_->lastRun->log.take();
 }
 
 void Simulator::read(ir::ObjectId object, std::int64_t byteOffset, std::span<std::byte> out) const {
-  if (state->lastRun == nullptr || state->lastRun->globals.at(object) == nullptr)
+  if (state_->lastRun == nullptr || state_->lastRun->globals.at(object) == nullptr)
     throw std::invalid_argument("only global memory can be read, and only after a run");
-  Region &region = state->lastRun->globals[object]->region;
+  Region &region = state_->lastRun->globals[object]->region;
   for (std::byte &byte : out)
     byte = static_cast<std::byte>(region.read(0, byteOffset++, 1).bits);
 }

@@ -98,7 +98,7 @@ public:
 
 private:
   struct State;
-  std::unique_ptr<State> state;
+  std::unique_ptr<State> state_;
 };
 
 } // namespace lockstep::simulate

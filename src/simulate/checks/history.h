@@ -51,28 +51,28 @@ public:
     Tick quietInterval = 0;
   };
 
-  explicit History(ir::Space of) : space(of), records(1) {}
+  explicit History(ir::Space of) : space(of), records_(1) {}
 
   Cell &cellAt(std::int64_t offset) {
-    return cells.at(offset, [](Page &, std::int64_t) {})[withinPage(offset) / cellBytes];
+    return cells_.at(offset, [](Page &, std::int64_t) {})[withinPage(offset) / cellBytes];
   }
-  Record &operator[](Link link) { return records[link]; }
+  Record &operator[](Link link) { return records_[link]; }
 
   void push(Link &list, Record record) {
     record.next = list;
-    if (unused == 0) {
-      list = static_cast<Link>(records.size());
-      records.push_back(record);
+    if (unused_ == 0) {
+      list = static_cast<Link>(records_.size());
+      records_.push_back(record);
     } else {
-      list = std::exchange(unused, records[unused].next);
-      records[list] = record;
+      list = std::exchange(unused_, records_[unused_].next);
+      records_[list] = record;
     }
   }
 
   /// Drops the record that a link refers to, and makes it refer to the next.
   void unlink(Link &link) {
-    const Link dropped = std::exchange(link, records[link].next);
-    records[dropped].next = std::exchange(unused, dropped);
+    const Link dropped = std::exchange(link, records_[link].next);
+    records_[dropped].next = std::exchange(unused_, dropped);
   }
 
   ir::Space space;
@@ -80,9 +80,9 @@ public:
 private:
   using Page = std::array<Cell, pageBytes / cellBytes>;
 
-  PageTable<Page> cells;
-  std::vector<Record> records;
-  Link unused = 0;
+  PageTable<Page> cells_;
+  std::vector<Record> records_;
+  Link unused_ = 0;
 };
 
 } // namespace lockstep::simulate

@@ -58,18 +58,18 @@ void noteChange(Record &write, Word before, Word after) {
 } // namespace
 
 RaceCheck::RaceCheck(const ir::Kernel &checked, const Checks &checks, Lane groupSize, Log &output)
-    : kernel(checked), tolerant(checks.tolerateBenignRaces),
-      betweenGroups(checks.racesBetweenGroups), lanes(groupSize), log(output) {}
+    : kernel_(checked), tolerant_(checks.tolerateBenignRaces),
+      betweenGroups_(checks.racesBetweenGroups), lanes_(groupSize), log_(output) {}
 
 std::uint32_t RaceCheck::startCopy() {
-  copyEnds.push_back(ir::none);
-  return static_cast<std::uint32_t>(copyEnds.size() - 1);
+  copyEnds_.push_back(ir::none);
+  return static_cast<std::uint32_t>(copyEnds_.size() - 1);
 }
 
 void RaceCheck::observe(const Access &access, History &history, const Ordering &ordering,
                         Word before, Word after) {
   const int lead = static_cast<int>(withinPage(access.offset) % History::cellBytes);
-  for (int skew = -lead; skew < access.bytes; skew += History::cellBytes) {
+  for (int skew = -lead; std::cmp_less(skew, access.bytes); skew += History::cellBytes) {
     const unsigned bytes = (1U << access.bytes) - 1;
     Visit visit = {access, history, ordering, access.offset + skew,
                    Record{.value = after.bits,
@@ -96,10 +96,10 @@ RaceCheck::Relation RaceCheck::relationOf(const Record &earlier, const Visit &vi
   const ir::Space space = visit.history.space;
   const Thread thread = visit.access.thread;
   const bool foreign = earlier.thread.group != thread.group;
-  if (foreign && !betweenGroups)
+  if (foreign && !betweenGroups_)
     return Relation::Settled;
   if (isAsync(earlier)) {
-    const Tick end = copyEnds[earlier.tick];
+    const Tick end = copyEnds_[earlier.tick];
     if (end != ir::none && !foreign)
       return Relation::Settled;
     if (visit.ordering.hasSeen(space, earlier.thread.group, end, thread.lane))
@@ -112,7 +112,7 @@ RaceCheck::Relation RaceCheck::relationOf(const Record &earlier, const Visit &vi
   } else {
     // Any thread may be the one that starts a copy, so take one that did not make the access.
     const bool forGroup = isAsync(visit.record) && !foreign;
-    const Lane lane = forGroup ? (earlier.thread.lane == 0 ? lanes - 1 : 0) : thread.lane;
+    const Lane lane = forGroup ? (earlier.thread.lane == 0 ? lanes_ - 1 : 0) : thread.lane;
     if (visit.ordering.precedes(space, earlier.thread, earlier.tick, lane))
       return Relation::Precedes;
   }
@@ -122,13 +122,13 @@ RaceCheck::Relation RaceCheck::relationOf(const Record &earlier, const Visit &vi
 template <class Inspect>
 void RaceCheck::sweep(History::Link &list, const Visit &visit, Inspect inspect) {
   History &history = visit.history;
-  const bool outlivesGroup = history.space != ir::Space::Local && betweenGroups;
+  const bool outlivesGroup = history.space != ir::Space::Local && betweenGroups_;
   const unsigned many = isThorough() ? 1024 : 2;
   const unsigned few = isThorough() ? 16 : 2;
   // By relation, so that accesses of one kind do not crowd out those of another.
   std::array<unsigned, 4> room = {outlivesGroup ? few : 0, many, many, few};
   for (History::Link *link = &list; *link != 0;) {
-    ++effort;
+    ++effort_;
     Record &earlier = history[*link];
     const Relation relation = relationOf(earlier, visit);
     const bool ordered = relation <= Relation::Precedes;
@@ -158,7 +158,7 @@ void RaceCheck::read(Visit &visit) {
   };
   if (isThorough()) {
     // Reads never race with each other, so the next write can do the tidying.
-    effort += 8;
+    effort_ += 8;
   } else {
     bool hasOtherReader = false;
     sweep(cell.reads, visit, [&](const Record &earlier, Relation relation) {
@@ -200,7 +200,7 @@ bool RaceCheck::areAtomicTogether(const Record &a, const Record &b) const {
     needed = a.thread.lane / ir::warpWidth == b.thread.lane / ir::warpWidth ? ir::Scope::Warp
                                                                             : ir::Scope::Group;
   const auto reaches = [&](const Record &record) {
-    const ir::Scope scope = kernel[record.instruction].scope;
+    const ir::Scope scope = kernel_[record.instruction].scope;
     return scope == ir::Scope::None || scope >= needed;
   };
   return reaches(a) && reaches(b);
@@ -212,7 +212,7 @@ void RaceCheck::compare(const Record &earlier, const Visit &visit) {
   if (bytes == 0 || areAtomicTogether(earlier, later))
     return;
   bool invented = earlier.invented || later.invented;
-  if (tolerant && earlier.action != Action::Atomic && later.action != Action::Atomic) {
+  if (tolerant_ && earlier.action != Action::Atomic && later.action != Action::Atomic) {
     ByteSet harmed = 0;
     bool mayHarm = false;
     if (earlier.writes && later.writes) {
@@ -227,20 +227,20 @@ void RaceCheck::compare(const Record &earlier, const Visit &visit) {
       return;
     invented |= harmed == 0;
   }
-  if (log.isNews(DefectKind::Race, earlier.instruction, later.instruction, invented))
-    log.report({.kind = DefectKind::Race,
-                .parties = {partyOf(earlier, later), partyOf(later, earlier)},
-                .object = visit.access.object,
-                .byteOffset = visit.cellOffset + std::countr_zero(bytes),
-                .invented = invented});
+  if (log_.isNews(DefectKind::Race, earlier.instruction, later.instruction, invented))
+    log_.report({.kind = DefectKind::Race,
+                 .parties = {partyOf(earlier, later), partyOf(later, earlier)},
+                 .object = visit.access.object,
+                 .byteOffset = visit.cellOffset + std::countr_zero(bytes),
+                 .invented = invented});
 }
 
 Party RaceCheck::partyOf(const Record &record, const Record &other) const {
   Thread thread = record.thread;
   if (isAsync(record) && thread == other.thread)
-    thread.lane = lanes - 1;
-  Party party = log.party(thread, record.instruction, record.action);
-  const ir::Op op = kernel[record.instruction].op;
+    thread.lane = lanes_ - 1;
+  Party party = log_.party(thread, record.instruction, record.action);
+  const ir::Op op = kernel_[record.instruction].op;
   if ((op == ir::Op::Load || op == ir::Op::Store) && !record.valueIsTainted)
     party.value = record.value;
   return party;

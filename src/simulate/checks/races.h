@@ -24,13 +24,13 @@ public:
   [[nodiscard]] static bool isQuiet(const Access &read, History &history,
                                     const Ordering &ordering) {
     const History::Cell &cell = history.cellAt(read.offset);
-    return cell.quietGroup == read.thread.group &&
+    return read.action == Party::Action::Read && cell.quietGroup == read.thread.group &&
            cell.quietInterval == ordering.interval(history.space) &&
            withinPage(read.offset) % History::cellBytes + read.bytes <= History::cellBytes;
   }
 
   [[nodiscard]] std::uint32_t startCopy();
-  void finishCopy(std::uint32_t copy, Tick when) { copyEnds[copy] = when; }
+  void finishCopy(std::uint32_t copy, Tick when) { copyEnds_[copy] = when; }
 
 private:
   using Record = History::Record;
@@ -61,19 +61,19 @@ private:
   [[nodiscard]] bool areAtomicTogether(const Record &a, const Record &b) const;
   void compare(const Record &earlier, const Visit &visit);
   [[nodiscard]] Party partyOf(const Record &record, const Record &other) const;
-  [[nodiscard]] bool isThorough() const { return effort < thoroughEffort; }
+  [[nodiscard]] bool isThorough() const { return effort_ < thoroughEffort; }
 
   /// How many records a run looks at before it starts to economise.
   static constexpr std::uint64_t thoroughEffort = 2'000'000;
 
-  const ir::Kernel &kernel;
-  bool tolerant;
-  bool betweenGroups;
-  Lane lanes;
-  Log &log;
-  std::uint64_t effort = 0;
+  const ir::Kernel &kernel_;
+  bool tolerant_;
+  bool betweenGroups_;
+  Lane lanes_;
+  Log &log_;
+  std::uint64_t effort_ = 0;
   /// By asynchronous copy, the tick of its wait; none while it is pending.
-  std::vector<Tick> copyEnds;
+  std::vector<Tick> copyEnds_;
 };
 
 } // namespace lockstep::simulate

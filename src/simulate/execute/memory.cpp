@@ -11,42 +11,42 @@ using Action = Party::Action;
 class Port {
 public:
   Port(Group &owner, const Step &made, Action action, std::size_t pointerOperand)
-      : group(owner), run(owner.run), step(made), instruction(run.kernel[step.source]),
-        pointerRegister(step.in[pointerOperand]), pointers(run.pointers),
-        handsOff(isAtomic(instruction) && run.program.flow.handsOff()) {
-    access.instruction = step.source;
-    access.action = isAtomic(instruction) ? Action::Atomic : action;
-    access.writes = action != Action::Read && action != Action::AsyncRead;
+      : group_(owner), run_(owner.run), step_(made), instruction_(run_.kernel[step_.source]),
+        pointerRegister_(step_.in[pointerOperand]), pointers_(run_.pointers),
+        handsOff_(isAtomic(instruction_) && run_.program.flow.handsOff()) {
+    access_.instruction = step_.source;
+    access_.action = isAtomic(instruction_) ? Action::Atomic : action;
+    access_.writes = action != Action::Read && action != Action::AsyncRead;
   }
 
-  void setCopy(std::uint32_t copy) { access.copy = copy; }
+  void setCopy(std::uint32_t copy) { access_.copy = copy; }
 
   /// Turns to a lane, and gives its pointer. `doubtful` is for other operands that place the
   /// access.
   Bits aim(Lane lane, bool doubtful = false) {
-    access.thread = group.thread(lane);
-    access.invented = group.isInvented(step, pointerRegister, lane) || doubtful;
-    if (access.invented) [[unlikely]]
+    access_.thread = group_.thread(lane);
+    access_.invented = group_.isInvented(step_, pointerRegister_, lane) || doubtful;
+    if (access_.invented) [[unlikely]]
       spreadDoubt();
-    return group.registers[pointerRegister][lane];
+    return group_.registers[pointerRegister_][lane];
   }
 
   /// Warns if the aimed pointer breaks the promise of the source.
   void checkAlignment(Bits pointer) {
-    if ((pointer & (instruction.alignment - 1U)) != 0 && !access.invented) [[unlikely]]
-      run.log.warn(Warning::Kind::Misalignment, access.thread, step.source, access.action);
+    if ((pointer & (instruction_.alignment - 1U)) != 0 && !access_.invented) [[unlikely]]
+      run_.log.warn(Warning::Kind::Misalignment, access_.thread, step_.source, access_.action);
   }
 
   [[gnu::always_inline]] Word read(Bits pointer, unsigned bytes) {
     Storage *storage = locate(pointer, bytes);
     if (storage == nullptr) [[unlikely]]
       return Word::of(0, madeUp);
-    const Word word = storage->region.read(access.thread.lane, access.offset, bytes);
-    if (handsOff) [[unlikely]]
+    const Word word = storage->region.read(access_.thread.lane, access_.offset, bytes);
+    if (handsOff_) [[unlikely]]
       acquire(*storage);
-    if (storage->history && !instruction.ghost &&
-        !RaceCheck::isQuiet(access, *storage->history, group.ordering))
-      run.races.observe(access, *storage->history, group.ordering, word, word);
+    if (storage->history && !instruction_.ghost &&
+        !RaceCheck::isQuiet(access_, *storage->history, group_.ordering))
+      run_.races.observe(access_, *storage->history, group_.ordering, word, word);
     return delivered(word, storage->region);
   }
 
@@ -57,25 +57,26 @@ public:
     if (storage == nullptr) [[unlikely]]
       return Word::of(0, madeUp);
     Region &region = storage->region;
-    const Word before = region.read(access.thread.lane, access.offset, bytes);
+    const Word before = region.read(access_.thread.lane, access_.offset, bytes);
     Word after = change(before);
     after.bits &= lowMask(8 * bytes);
     after.taints &= lowMask(8 * bytes);
-    region.write(access.thread.lane, access.offset, bytes, after);
+    region.write(access_.thread.lane, access_.offset, bytes, after);
     if (region.space() != ir::Space::Private && before.bits != after.bits)
-      ++run.changes;
-    if (step.operation.op == ir::Op::Store) {
-      region.hasOwnPointers |= run.kernel[instruction.operands[1]].type == ir::Type::Pointer;
+      ++run_.changes;
+    if (step_.operation.op == ir::Op::Store) {
+      region.hasOwnPointers |= run_.kernel[instruction_.operands[1]].type == ir::Type::Pointer;
       if (after.taints != 0 && region.space() == ir::Space::Global)
-        run.log.noteUse(after.taint(), access.thread, step.source);
+        run_.log.noteUse(after.taint(), access_.thread, step_.source);
     }
     // The access comes after what it acquires, and is a part of what it releases.
-    if (handsOff)
+    if (handsOff_)
       acquire(*storage);
     if (storage->history)
-      run.races.observe(access, *storage->history, group.ordering, before, after);
-    if (handsOff)
-      group.ordering.release(access.thread.lane, instruction, storage->mailboxes[access.offset]);
+      run_.races.observe(access_, *storage->history, group_.ordering, before, after);
+    if (handsOff_)
+      group_.ordering.release(access_.thread.lane, instruction_,
+                              storage->mailboxes[access_.offset]);
     return delivered(before, region);
   }
 
@@ -86,65 +87,65 @@ public:
 private:
   /// Null if the access cannot be made.
   [[gnu::always_inline]] Storage *locate(Bits pointer, unsigned bytes) {
-    access.bytes = static_cast<std::uint8_t>(bytes);
-    access.offset = pointers.offset(pointer);
-    if (!pointers.hasObject(pointer)) [[unlikely]] {
+    access_.bytes = static_cast<std::uint8_t>(bytes);
+    access_.offset = pointers_.offset(pointer);
+    if (!pointers_.hasObject(pointer)) [[unlikely]] {
       missObjects(pointer);
       return nullptr;
     }
-    access.object = pointers.object(pointer);
-    Storage *storage = group.storage[access.object];
-    if (isAllowed(access, storage->region)) [[likely]]
+    access_.object = pointers_.object(pointer);
+    Storage *storage = group_.storage[access_.object];
+    if (isAllowed(access_, storage->region)) [[likely]]
       return storage;
-    if (instruction.ghost)
+    if (instruction_.ghost)
       return nullptr;
-    reportOutOfBounds(run.log, access, &storage->region);
+    reportOutOfBounds(run_.log, access_, &storage->region);
     const ir::Space space = storage->region.space();
     const bool goesOn =
-        space != ir::Space::Private && !(access.writes && space == ir::Space::Constant);
+        space != ir::Space::Private && !(access_.writes && space == ir::Space::Constant);
     return goesOn ? storage : nullptr;
   }
 
   void missObjects(Bits pointer) {
-    access.object = ir::none;
-    if (instruction.ghost)
+    access_.object = ir::none;
+    if (instruction_.ghost)
       return;
-    if (pointers.isNull(pointer))
-      reportOutOfBounds(run.log, access, nullptr);
-    else if (!access.invented)
-      run.log.end(RunResult::End::Stopped, "an address lies too far from its object to simulate");
+    if (pointers_.isNull(pointer))
+      reportOutOfBounds(run_.log, access_, nullptr);
+    else if (!access_.invented)
+      run_.log.end(RunResult::End::Stopped, "an address lies too far from its object to simulate");
   }
 
   /// A real run might have written elsewhere, or taken over from another thread.
   void spreadDoubt() {
-    if (handsOff)
-      run.log.doubtWhatFollows();
-    if (access.writes && !std::exchange(hasCastDoubt, true))
-      for (const ir::ObjectId object : run.program.flow.targets(instruction.operands[0]))
-        group.storage[object]->region.castDoubt();
+    if (handsOff_)
+      run_.log.doubtWhatFollows();
+    if (access_.writes && !std::exchange(hasCastDoubt_, true))
+      for (const ir::ObjectId object : run_.program.flow.targets(instruction_.operands[0]))
+        group_.storage[object]->region.castDoubt();
   }
 
   void acquire(Storage &storage) {
-    group.ordering.acquire(access.thread.lane, instruction, storage.mailboxes[access.offset]);
+    group_.ordering.acquire(access_.thread.lane, instruction_, storage.mailboxes[access_.offset]);
   }
 
   [[nodiscard]] Word delivered(Word word, const Region &region) const {
-    const bool isHostsPointer = step.operation.type == ir::Type::Pointer &&
+    const bool isHostsPointer = step_.operation.type == ir::Type::Pointer &&
                                 region.space() >= ir::Space::Global && !region.hasOwnPointers;
-    if (access.invented || isHostsPointer)
+    if (access_.invented || isHostsPointer)
       word.taints |= madeUp * Word::eachByte;
     return word;
   }
 
-  Group &group;
-  Run &run;
-  const Step &step;
-  const ir::Instruction &instruction;
-  Register pointerRegister;
-  Pointers pointers;
-  bool handsOff;
-  bool hasCastDoubt = false;
-  Access access;
+  Group &group_;
+  Run &run_;
+  const Step &step_;
+  const ir::Instruction &instruction_;
+  Register pointerRegister_;
+  Pointers pointers_;
+  bool handsOff_;
+  bool hasCastDoubt_ = false;
+  Access access_;
 };
 
 /// Visits a range in pieces no larger than a cell, for as long as the run lasts.
