@@ -12,6 +12,7 @@ dependencies:
   # Libraries
   - clangdev=22
   - llvmdev=22
+  - zlib
   - libz3>=5.1
   - cli11
   - nlohmann_json

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "frontend/normalise/emitter.h"
+#include "ir/math_function.h"
+
+#include <llvm/ADT/StringMap.h>
+
+#include <functional>
+
+namespace lockstep::frontend {
+
+/// A call to a built-in, and the means to write what it does in its place.
+class Call : public Emitter {
+public:
+  using Value = llvm::Value;
+
+  explicit Call(llvm::CallInst &site);
+
+  [[nodiscard]] llvm::CallInst &site() const { return site_; }
+  /// Demangled, without parameters or template arguments.
+  [[nodiscard]] llvm::StringRef name() const { return name_; }
+  [[nodiscard]] std::size_t size() const { return arguments_.size(); }
+  [[nodiscard]] Values arguments() const { return arguments_; }
+  [[nodiscard]] Value *operator[](std::size_t i) const;
+  /// Of the result.
+  [[nodiscard]] llvm::Type *type() const { return type_; }
+  /// The type of a parameter as the mangled name has it.
+  [[nodiscard]] llvm::StringRef parameter(std::size_t i) const;
+  [[nodiscard]] bool isSigned(std::size_t i = 0) const {
+    return !parameter(i).contains("unsigned");
+  }
+  [[nodiscard]] std::uint64_t constant(std::size_t i) const;
+  [[noreturn]] void reject(const llvm::Twine &why) const;
+
+  /// Expands for each lane of the result, with the arguments and `type()` narrowed to that lane.
+  Value *byLane(llvm::function_ref<Value *(Call &)> expand);
+
+  Value *op(ir::Op op, Values operands) { return primitive(op, operands[0]->getType(), operands); }
+  Value *math(ir::MathFunction function, Values operands);
+  Value *convert(ir::Op op, Value *value, llvm::Type *to, ir::Rounding rounding);
+  Value *opaque(bool pure, const llvm::Twine &note, llvm::Type *type, Values operands);
+  /// A function of the arguments that is not modelled.
+  Value *pureResult();
+  Value *minimum(Value *a, Value *b, bool isSigned);
+  Value *maximum(Value *a, Value *b, bool isSigned);
+  Value *mulHigh(Value *a, Value *b, bool isSigned);
+  Value *absolute(Value *value);
+  Value *signBit(Value *value);
+  Value *isNan(Value *value) { return CreateFCmpUNO(value, value); }
+  Value *isClass(Value *value, llvm::FPClassTest classes);
+  /// Clamps a float to [0, 1].
+  Value *saturate(Value *value);
+  Value *average(Value *a, Value *b, bool isSigned, bool roundUp);
+  /// The high or low word of a pair of words, shifted by less than their width.
+  Value *funnelShift(Value *high, Value *low, Value *count, bool left);
+  Value *atomic(ir::AtomicOp op, Values operands, ir::Scope scope, ir::Order order);
+  Value *fence(ir::Scope scope, ir::Order order, ir::Spaces spaces);
+  Value *barrier(ir::Spaces spaces);
+  /// The byte `xBytes` of a row of the image or surface of that name.
+  Value *texelAddress(llvm::StringRef image, Value *xBytes, Value *y, Value *z);
+  void storeResult(Value *value, Value *pointer);
+  /// Adds a line to what is printed with a proof.
+  void assume(const llvm::Twine &text);
+
+  /// A constant of the same type as a value.
+  static Value *integer(const Value *like, std::int64_t value);
+  static Value *real(const Value *like, double value);
+
+private:
+  llvm::CallInst &site_;
+  std::string name_;
+  std::vector<std::string> parameters_;
+  llvm::SmallVector<Value *> arguments_;
+  llvm::Type *type_;
+};
+
+/// What each built-in does. A name that ends in `*` stands for all that start with it.
+class BuiltinTable {
+public:
+  /// Gives the result, which is ignored for a function that has none.
+  using Expansion = std::function<llvm::Value *(Call &)>;
+
+  /// `names` are separated by spaces.
+  void add(const llvm::Twine &names, const Expansion &expansion);
+  /// For a function that is applied to each lane of a vector.
+  void addByLane(const llvm::Twine &names, const Expansion &expansion);
+  [[nodiscard]] const Expansion *find(llvm::StringRef name) const;
+
+private:
+  llvm::StringMap<Expansion> expansions_;
+};
+
+/// Under the names of C and OpenCL.
+void addMathFunctions(BuiltinTable &table);
+void addIntrinsics(BuiltinTable &table);
+void addAnnotations(BuiltinTable &table);
+void addOpenCLArithmetic(BuiltinTable &table);
+void addOpenCLMemory(BuiltinTable &table);
+void addOpenCLImages(BuiltinTable &table);
+void addCudaArithmetic(BuiltinTable &table);
+void addCudaThreads(BuiltinTable &table);
+
+} // namespace lockstep::frontend

@@ -1,0 +1,65 @@
+#include "frontend/builtins/expand.h"
+
+#include "frontend/builtins/call.h"
+#include "frontend/builtins/ptx.h"
+
+#include <llvm/Demangle/Demangle.h>
+
+namespace lockstep::frontend {
+using namespace llvm;
+namespace {
+
+BuiltinTable tableFor(ir::Language language) {
+  BuiltinTable table;
+  addAnnotations(table);
+  addIntrinsics(table);
+  if (language == ir::Language::Cuda) {
+    addCudaArithmetic(table);
+    addCudaThreads(table);
+  } else {
+    addMathFunctions(table);
+    addOpenCLArithmetic(table);
+    addOpenCLMemory(table);
+    addOpenCLImages(table);
+  }
+  return table;
+}
+
+Value *expand(Call &call, const BuiltinTable &table, ir::Language language) {
+  if (call.site().isInlineAsm())
+    return expandPtx(call);
+  const StringRef symbol = call.site().getCalledOperand()->getName();
+  // All of OpenCL's library is overloaded, so a plain symbol with such a name is the user's.
+  const bool isUsers = language == ir::Language::OpenCL && !symbol.starts_with("_") &&
+                       !symbol.starts_with("llvm.") && symbol != "printf";
+  if (const BuiltinTable::Expansion *expansion = table.find(call.name()); expansion && !isUsers)
+    return (*expansion)(call);
+  throw Unmodelled{"a call to '" + demangle(symbol) + "'"};
+}
+
+} // namespace
+
+void expandBuiltins(Function &function, ir::Language language) {
+  const BuiltinTable table = tableFor(language);
+  // Calls that only name a handle go first, since others look at what they give.
+  std::vector<CallInst *> sites = allOf<CallInst>(function);
+  std::ranges::stable_partition(sites, [](const CallInst *site) {
+    return site->getCalledOperand()->getName().starts_with("llvm.nvvm.texsurf.handle") ||
+           site->getCalledOperand()->getName() == "__translate_sampler_initializer";
+  });
+  for (CallInst *site : sites) {
+    if (asPrimitive(site))
+      continue;
+    Call call(*site);
+    try {
+      Value *result = expand(call, table, language);
+      if (!site->use_empty() && (result == nullptr || result->getType() != site->getType()))
+        call.reject("with these types");
+      replaceAndErase(*site, result);
+    } catch (const Unmodelled &unmodelled) {
+      replaceAndErase(*site, call.unsupported(unmodelled.note, site->getType()));
+    }
+  }
+}
+
+} // namespace lockstep::frontend

@@ -1,0 +1,124 @@
+#include "frontend/builtins/call.h"
+#include "ir/kernel.h"
+
+namespace lockstep::frontend {
+using namespace llvm;
+using ir::Op;
+namespace {
+
+// Sampler bits, as in Clang's opencl-c-base.h.
+constexpr std::uint64_t normalisedCoordinates = 0x1;
+constexpr std::uint64_t addressingMask = 0xe;
+constexpr std::uint64_t clampToEdge = 0x2;
+constexpr std::uint64_t linearFilter = 0x20;
+
+StringRef imageName(Call &c) {
+  const std::optional<Primitive> image = asPrimitive(c[0]);
+  if (!image || image->instruction.op != Op::Address)
+    c.reject("on an image that is chosen at run time");
+  return image->note;
+}
+
+/// The names of the sizes along an image's coordinates.
+SmallVector<StringRef> axesOf(Call &c) {
+  const StringRef type = c.parameter(0);
+  if (type.contains("msaa"))
+    c.reject("on a multi-sample image");
+  SmallVector<StringRef> axes{"width"};
+  if (!type.contains("image1d"))
+    axes.push_back("height");
+  if (type.contains("image3d"))
+    axes.push_back("depth");
+  if (type.contains("array"))
+    axes.push_back("array_size");
+  return axes;
+}
+
+/// A parameter, made at the start of the kernel together with its range.
+Value *imageSize(Call &c, StringRef axis) {
+  const std::string name = (imageName(c) + "." + axis).str();
+  BasicBlock &entry = c.site().getFunction()->getEntryBlock();
+  for (Instruction &instruction : entry)
+    if (const auto known = asPrimitive(&instruction);
+        known && known->instruction.op == Op::Parameter && known->note == name)
+      return &instruction;
+  Emitter emit(&entry.front());
+  Value *size = emit.primitive({.op = Op::Parameter, .immediate = 1}, emit.getInt32Ty(), {}, name);
+  emit.statement(Op::Require, {emit.CreateICmpSGT(size, emit.getInt32(0))});
+  if (!c.parameter(0).contains("buffer"))
+    emit.statement(Op::Require,
+                   {emit.CreateICmpSLE(size, emit.getInt32(1U << ir::imageCoordinateBits))});
+  return size;
+}
+
+Value *texelAt(Call &c, Value *position, bool clamp) {
+  const SmallVector<StringRef> axes = axesOf(c);
+  SmallVector<Value *> coordinates = c.scalars(position);
+  coordinates.resize(axes.size());
+  if (clamp)
+    for (const auto [coordinate, axis] : zip(coordinates, axes))
+      coordinate =
+          c.maximum(c.minimum(coordinate, c.CreateSub(imageSize(c, axis), c.getInt32(1)), true),
+                    c.getInt32(0), true);
+  coordinates.resize(3);
+  Value *xBytes =
+      c.CreateMul(c.CreateSExt(coordinates[0], c.getInt64Ty()), c.getInt64(ir::imageTexelBytes));
+  return c.texelAddress(imageName(c), xBytes, coordinates[1], coordinates[2]);
+}
+
+/// Every channel takes four bytes.
+Type *storedType(Call &c, Type *colour) {
+  return colour->getScalarType()->isHalfTy() ? colour->getWithNewType(c.getFloatTy()) : colour;
+}
+
+Value *loadTexel(Call &c, Value *position, bool clamp) {
+  return c.CreateFPCast(
+      c.loadScalars(storedType(c, c.type()), texelAt(c, position, clamp), Align(4)), c.type());
+}
+
+Value *readImage(Call &c) {
+  if (!c.parameter(1).contains("sampler")) {
+    if (c.size() != 2)
+      c.reject("with a sample or a level of detail");
+    return loadTexel(c, c[1], false);
+  }
+  if (const auto sampler = immediateOf(c[1], Op::Constant);
+      sampler && c.size() == 3 && c[2]->getType()->isIntOrIntVectorTy() &&
+      (*sampler & (normalisedCoordinates | linearFilter)) == 0 &&
+      (*sampler & addressingMask) <= clampToEdge)
+    return loadTexel(c, c[2], (*sampler & addressingMask) == clampToEdge);
+  if (!c.parameter(0).ends_with("_ro"))
+    c.reject("with a sampler, on an image that the kernel may write");
+  return c.pureResult();
+}
+
+Value *writeImage(Call &c) {
+  if (c.size() != 3)
+    c.reject("with a level of detail");
+  c.storeScalars(c.CreateFPCast(c[2], storedType(c, c[2]->getType())), texelAt(c, c[1], false),
+                 Align(4));
+  return nullptr;
+}
+
+} // namespace
+
+void addOpenCLImages(BuiltinTable &table) {
+  table.add("__translate_sampler_initializer",
+            [](Call &c) { return c.primitive(Op::Constant, c.type(), {}, c.constant(0)); });
+  table.add("read_imagef read_imagei read_imageui read_imageh", readImage);
+  table.add("write_imagef write_imagei write_imageui write_imageh", writeImage);
+  table.add("get_image_width get_image_height get_image_depth get_image_array_size", [](Call &c) {
+    return c.CreateZExt(imageSize(c, c.name().drop_front(StringRef("get_image_").size())),
+                        c.type());
+  });
+  table.add("get_image_dim", [](Call &c) {
+    const SmallVector<StringRef> axes = axesOf(c);
+    unsigned next = 0;
+    return c.assemble(c.type(), [&](Leaf) {
+      return next < axes.size() ? imageSize(c, axes[next++]) : c.getInt32(0);
+    });
+  });
+  table.add("get_image_*", [](Call &c) { return c.pureResult(); });
+}
+
+} // namespace lockstep::frontend

@@ -1,0 +1,132 @@
+#include "frontend/compiler.h"
+
+#include "frontend/builtins/expand.h"
+#include "frontend/normalise/passes.h"
+#include "frontend/source/compile_file.h"
+#include "frontend/translate/arguments.h"
+#include "frontend/translate/translate.h"
+#include "ir/validate.h"
+#include "support/error.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Module.h>
+
+namespace lockstep::frontend {
+using namespace llvm;
+namespace {
+
+/// Clang makes an OpenCL kernel a wrapper around a function with its body.
+Function *bodyOf(Module &module, const std::string &symbol) {
+  Function *kernel = module.getFunction(symbol);
+  Function *body = module.getFunction("__clang_ocl_kern_imp_" + symbol);
+  return body != nullptr && body->getFunctionType() == kernel->getFunctionType() ? body : kernel;
+}
+
+std::optional<std::array<std::uint64_t, 3>> requiredBlock(const Function &kernel) {
+  const MDNode *sizes = kernel.getMetadata("reqd_work_group_size");
+  if (sizes == nullptr)
+    return std::nullopt;
+  const auto size = [&](unsigned i) {
+    return mdconst::extract<ConstantInt>(sizes->getOperand(i))->getZExtValue();
+  };
+  return std::array{size(0), size(1), size(2)};
+}
+
+/// Gives the function a body that only returns, and gives that instruction.
+Instruction *startEmpty(Function &function) {
+  function.deleteBody();
+  return ReturnInst::Create(function.getContext(),
+                            BasicBlock::Create(function.getContext(), "", &function));
+}
+
+void markUnreachable(Function &function) {
+  for (UnreachableInst *end : allOf<UnreachableInst>(function)) {
+    const Instruction *last = end->getPrevNode();
+    const bool isAccountedFor = last != nullptr && (immediateOf(last, ir::Op::Assert) ||
+                                                    immediateOf(last, ir::Op::Unsupported));
+    if (!isAccountedFor)
+      Emitter(end).unsupported("code that is marked as unreachable", end->getType());
+  }
+}
+
+void checkLengthsComeFirst(Function &function) {
+  for (const CallInst *call : allOf<CallInst>(function))
+    if (immediateOf(call, ir::Op::SetLength) && !call->getParent()->isEntryBlock())
+      throw InputError("a length given with --size must be plain arithmetic on the arguments");
+}
+
+class CompiledProgram : public Program {
+public:
+  CompiledProgram(const std::filesystem::path &file, const CompileOptions &options)
+      : compilation_(compileFile(file, options, context_)), module_(*compilation_.module) {
+    markAddressTaken(module_);
+  }
+
+  [[nodiscard]] const std::vector<Entry> &kernels() const override { return compilation_.entries; }
+
+  [[nodiscard]] std::map<std::string, std::string> unusedOptions() const override {
+    return compilation_.unusedOptions;
+  }
+
+  [[nodiscard]] ir::Kernel lower(std::size_t index) override {
+    const Entry &entry = compilation_.entries.at(index);
+    const KernelSymbols &symbols = compilation_.symbols[index];
+    if (entry.uninstantiated)
+      throw InputError("nothing instantiates the kernel template '" + entry.name + "'");
+    Function *body = bodyOf(module_, symbols.kernel);
+    ir::Kernel kernel{.name = entry.name,
+                      .language = module_.getTargetTriple().isNVPTX() ? ir::Language::Cuda
+                                                                      : ir::Language::OpenCL,
+                      .requiredBlock = requiredBlock(*module_.getFunction(symbols.kernel))};
+    Declarations declarations(kernel, module_.getDataLayout());
+
+    Function &root = *Function::Create(FunctionType::get(Type::getVoidTy(context_), false),
+                                       Function::ExternalLinkage, "lockstep.thread", module_);
+    Emitter emit(startEmpty(root));
+    Arguments arguments(emit, *body, symbols.argumentNames, declarations);
+    DISubprogram *source = body->getSubprogram();
+    kernel.location =
+        declarations.locationOf(DILocation::get(context_, source->getLine(), 1, source));
+    for (const std::string &option : symbols.options)
+      emit.CreateCall(bodyOf(module_, option), arguments.values());
+    for (Function &function : module_)
+      if (function.getName().starts_with("__lockstep_axiom_"))
+        emit.CreateCall(&function);
+    emit.CreateCall(body, arguments.values());
+
+    normalise(root, arguments, kernel.language);
+    translate(root, declarations);
+    root.eraseFromParent();
+    ir::validate(kernel);
+    return kernel;
+  }
+
+private:
+  static void normalise(Function &root, Arguments &arguments, ir::Language language) {
+    inlineCalls(root);
+    // Built-ins need their constant operands, and in turn free the variables that they write.
+    simplify(root);
+    expandSmallTransfers(root);
+    expandBuiltins(root, language);
+    simplify(root);
+    arguments.settleStructs();
+    markUnreachable(root);
+    if (!normaliseControlFlow(root)) {
+      Emitter emit(startEmpty(root));
+      emit.unsupported("a jump into the middle of a loop", emit.getVoidTy());
+    }
+    checkLengthsComeFirst(root);
+  }
+
+  LLVMContext context_;
+  Compilation compilation_;
+  Module &module_;
+};
+
+} // namespace
+
+std::unique_ptr<Program> compile(const std::filesystem::path &file, const CompileOptions &options) {
+  return std::make_unique<CompiledProgram>(file, options);
+}
+
+} // namespace lockstep::frontend

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+namespace llvm {
+class Function;
+class GlobalVariable;
+class MemIntrinsic;
+class Module;
+class Value;
+} // namespace llvm
+
+/// LLVM's own passes may add or drop accesses and exploit undefined behaviour. These do neither.
+namespace lockstep::frontend {
+
+/// Records what only Clang's untouched output shows, then simplifies. Does nothing a second time.
+void prepare(llvm::Function &function);
+
+/// Leaves only scalar loads and stores, of the lanes that the source names.
+void splitAccesses(llvm::Function &function);
+
+/// The vector and the lane of it that a lane was copied from; or a scalar, and no lane.
+[[nodiscard]] std::pair<llvm::Value *, std::optional<unsigned>> traceLane(llvm::Value *vector,
+                                                                          unsigned lane);
+
+/// Notes the possible targets of function pointers, before any function is simplified.
+void markAddressTaken(llvm::Module &module);
+
+/// Inlines every call to a function with a body. Throws InputError past a limit of size.
+void inlineCalls(llvm::Function &root);
+
+/// Folds constants and promotes variables until neither finds anything.
+void simplify(llvm::Function &function);
+
+/// Turns the private variables that are accessed only at constant offsets, and within their bounds,
+/// into values. Says whether it changed anything.
+bool promoteVariables(llvm::Function &function);
+
+/// Replaces a memcpy, memmove or memset of constant length by loads and stores.
+void expandTransfer(llvm::MemIntrinsic &transfer);
+void expandSmallTransfers(llvm::Function &function);
+
+/// Whether every launch finds the variable's initialiser in it.
+[[nodiscard]] bool hasFixedContents(const llvm::GlobalVariable &variable);
+
+/// Gives each loop a preheader, one latch and exit phis. Says whether the flow is reducible.
+[[nodiscard]] bool normaliseControlFlow(llvm::Function &function);
+
+} // namespace lockstep::frontend

@@ -1,0 +1,166 @@
+#include "frontend/normalise/emitter.h"
+#include "frontend/normalise/passes.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace lockstep::frontend {
+using namespace llvm;
+namespace {
+
+void nameVariables(Function &function) {
+  for (Instruction *instruction : allOf<Instruction>(function)) {
+    for (const DbgVariableRecord &record : filterDbgVars(instruction->getDbgRecordRange()))
+      if (auto *variable = dyn_cast_or_null<AllocaInst>(record.getVariableLocationOp(0)))
+        variable->setMetadata(variableMark, record.getVariable());
+    instruction->dropDbgRecords();
+  }
+}
+
+StringRef calleeName(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  return call == nullptr ? "" : call->getCalledOperand()->getName();
+}
+
+void markGhosts(Function &function) {
+  MDNode *mark = MDNode::get(function.getContext(), {});
+  std::vector<Instruction *> work;
+  for (CallInst *call : allOf<CallInst>(function))
+    if (calleeName(*call) == "__lockstep_ghost")
+      work.push_back(call);
+  while (!work.empty()) {
+    Instruction *next = work.back();
+    work.pop_back();
+    if (next->hasMetadata(ghostMark) || is_contained({"__lockstep_require", "__lockstep_assume",
+                                                      "__lockstep_assert", "__lockstep_length"},
+                                                     calleeName(*next)))
+      continue;
+    next->setMetadata(ghostMark, mark);
+    if (!next->isTerminator())
+      work.push_back(next->getNextNode());
+    else
+      for (BasicBlock *successor : successors(next))
+        work.push_back(&successor->front());
+  }
+}
+
+void lowerSwitch(SwitchInst &choice) {
+  MapVector<BasicBlock *, Value *> conditions;
+  Emitter emit(&choice);
+  for (const auto &option : choice.cases()) {
+    if (option.getCaseSuccessor() == choice.getDefaultDest())
+      continue;
+    Value *matches = emit.CreateICmpEQ(choice.getCondition(), option.getCaseValue());
+    Value *&condition = conditions[option.getCaseSuccessor()];
+    condition = condition == nullptr ? matches : emit.CreateOr(condition, matches);
+  }
+  BasicBlock *origin = choice.getParent();
+  const auto arriveFromHere = [&](BasicBlock *target) {
+    for (PHINode &phi : target->phis()) {
+      Value *value = phi.getIncomingValueForBlock(origin);
+      phi.removeIncomingValueIf([&](unsigned i) { return phi.getIncomingBlock(i) == origin; },
+                                false);
+      phi.addIncoming(value, emit.GetInsertBlock());
+    }
+  };
+  for (const auto &[target, condition] : conditions) {
+    BasicBlock *next = BasicBlock::Create(emit.getContext(), "", origin->getParent());
+    emit.CreateCondBr(condition, target, next);
+    arriveFromHere(target);
+    emit.SetInsertPoint(next);
+  }
+  emit.CreateBr(choice.getDefaultDest());
+  arriveFromHere(choice.getDefaultDest());
+  choice.eraseFromParent();
+}
+
+Value *withoutCasts(Value *pointer) {
+  while (auto *cast = dyn_cast<AddrSpaceCastOperator>(pointer))
+    pointer = cast->getPointerOperand();
+  return pointer;
+}
+
+/// Clang puts a store at its `=`. The start of the array expression says more.
+void pointAtArray(Instruction &access, Value *pointer) {
+  const DebugLoc own = access.getDebugLoc();
+  while (auto *step = dyn_cast<GetElementPtrInst>(withoutCasts(pointer))) {
+    if (own && step->getDebugLoc() && step->getDebugLoc().getLine() != 0)
+      access.setDebugLoc(step->getDebugLoc());
+    pointer = step->getPointerOperand();
+  }
+}
+
+/// Walks back through the subscripts and members that name the accessed element.
+void checkSubscripts(Instruction &access, Value *pointer, std::uint64_t bytes) {
+  Emitter emit(&access);
+  SmallVector<std::pair<Value *, std::uint64_t>> checks;
+  while (auto *step = dyn_cast<GEPOperator>(withoutCasts(pointer))) {
+    const auto *first = step->hasIndices() ? dyn_cast<ConstantInt>(step->getOperand(1)) : nullptr;
+    // Pointer arithmetic and wider accesses through a cast are bound by the object alone.
+    if (first == nullptr || !first->isZero() ||
+        emit.layout().getTypeAllocSize(step->getResultElementType()) < bytes)
+      break;
+    pointer = step->getPointerOperand();
+    const auto *array = dyn_cast<ArrayType>(step->getSourceElementType());
+    if (array == nullptr || step->getNumIndices() != 2)
+      continue;
+    const std::uint64_t length = array->getNumElements();
+    const auto *owner = dyn_cast<GEPOperator>(withoutCasts(pointer));
+    const auto *record = owner ? dyn_cast<StructType>(owner->getSourceElementType()) : nullptr;
+    const bool isOpenEnded =
+        length == 0 || (length == 1 && record != nullptr && record->elements().back() == array);
+    const auto *constant = dyn_cast<ConstantInt>(step->getOperand(2));
+    if (!isOpenEnded && (constant == nullptr || constant->getValue().uge(length)))
+      checks.emplace_back(step->getOperand(2), length);
+  }
+  for (const auto &[index, length] : reverse(checks))
+    emit.statement(ir::Op::CheckIndex, {emit.CreateSExtOrTrunc(index, emit.getInt64Ty())}, length);
+}
+
+void recordAccesses(Function &function) {
+  for (Instruction *access : allOf<Instruction>(function)) {
+    if (access->hasMetadata(ghostMark))
+      continue;
+    if (Value *pointer = getLoadStorePointerOperand(access)) {
+      pointAtArray(*access, pointer);
+      checkSubscripts(*access, pointer,
+                      function.getDataLayout().getTypeStoreSize(getLoadStoreType(access)));
+    } else if (auto *copy = dyn_cast<MemTransferInst>(access)) {
+      if (const auto *bytes = dyn_cast<ConstantInt>(copy->getLength())) {
+        checkSubscripts(*copy, copy->getRawSource(), bytes->getZExtValue());
+        checkSubscripts(*copy, copy->getRawDest(), bytes->getZExtValue());
+      }
+    }
+  }
+}
+
+/// CUDA's atomic functions are relaxed, whatever order Clang gives the built-ins behind them.
+void relaxCudaAtomics(Function &function) {
+  const DISubprogram *source = function.getSubprogram();
+  if (source == nullptr || !source->getFilename().ends_with("__clang_cuda_device_functions.h"))
+    return;
+  for (AtomicRMWInst *atomic : allOf<AtomicRMWInst>(function))
+    atomic->setOrdering(AtomicOrdering::Monotonic);
+  for (AtomicCmpXchgInst *atomic : allOf<AtomicCmpXchgInst>(function))
+    atomic->setSuccessOrdering(AtomicOrdering::Monotonic);
+}
+
+} // namespace
+
+void prepare(Function &function) {
+  constexpr StringLiteral done = "lockstep-prepared";
+  if (function.hasFnAttribute(done))
+    return;
+  function.addFnAttr(done);
+  nameVariables(function);
+  markGhosts(function);
+  for (SwitchInst *choice : allOf<SwitchInst>(function))
+    lowerSwitch(*choice);
+  relaxCudaAtomics(function);
+  recordAccesses(function);
+  splitAccesses(function);
+  simplify(function);
+}
+
+} // namespace lockstep::frontend

@@ -1,0 +1,74 @@
+#include "frontend/source/command_line.h"
+
+#include "frontend/source/preludes.h"
+#include "support/error.h"
+
+#include <llvm/TargetParser/Host.h>
+
+namespace lockstep::frontend {
+namespace {
+
+std::vector<std::string> commonArguments() {
+  return {"-w", "-ferror-limit", "10", "-disable-free", "-discard-value-names",
+          "-debug-info-kind=standalone", "-fdebug-compilation-dir=.",
+          // These keep the IR as plain as the source.
+          "-disable-lifetime-markers", "-relaxed-aliasing", "-fno-strict-return",
+          "-ffp-contract=off",
+          // Errors for Clang that the vendors' compilers let pass.
+          "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
+          "-Wno-int-conversion", "-Wno-implicit-int", "-Wno-incompatible-pointer-types",
+          "-Wno-return-mismatch"};
+}
+
+/// Whether the CUDA, C or C++ headers may test a macro: the user's own names mean nothing to them.
+bool configuresHeaders(std::string_view macro) {
+  return macro.starts_with('_') || macro.starts_with("CUDA") || macro.starts_with("NDEBUG");
+}
+
+} // namespace
+
+CommandLine openCLCommandLine(const CompileOptions &options, bool isCxx,
+                              std::string_view standard) {
+  CommandLine line{commonArguments(),
+                   preludePath(options.gpuverify ? "gpuverify_opencl.h" : "annotations.h")};
+  line.base.insert(line.base.end(),
+                   {"-triple", "spir64-unknown-unknown", "-x", isCxx ? "clcpp" : "cl",
+                    "-cl-std=" + std::string(standard), "-finclude-default-header",
+                    "-fdeclare-opencl-builtins", "-fno-threadsafe-statics", "-internal-isystem",
+                    LOCKSTEP_CLANG_HEADERS, "-D__IMAGE_SUPPORT__=1"});
+  // One command may check files of both languages.
+  for (const std::string &flag : options.flags)
+    if (!flag.starts_with("-std="))
+      line.user.push_back(flag);
+  return line;
+}
+
+CommandLine cudaCommandLine(const CompileOptions &options) {
+  if (!options.arch.starts_with("sm_"))
+    throw InputError("unknown architecture '" + options.arch + "': write it like sm_80");
+  CommandLine line{commonArguments(),
+                   preludePath(options.gpuverify ? "gpuverify_cuda.h" : "lockstep_cuda.h")};
+  line.base.insert(line.base.end(),
+                   {"-triple", "nvptx64-nvidia-cuda", "-aux-triple", llvm::sys::getProcessTriple(),
+                    "-x", "cuda", "-fcuda-is-device", "-target-cpu", options.arch,
+                    "-target-feature", "+ptx88", "-target-sdk-version=12.9", "-fgnuc-version=4.2.1",
+                    "-fno-threadsafe-statics", "-fcxx-exceptions", "-fexceptions",
+                    "-nostdsysteminc", "-nobuiltininc"});
+  for (const char *folder : {LOCKSTEP_CUDA_HEADERS})
+    line.base.insert(line.base.end(), {"-internal-isystem", folder});
+  for (std::size_t i = 0; i < options.flags.size(); ++i) {
+    std::string flag = options.flags[i];
+    if ((flag == "-D" || flag == "-U") && i + 1 < options.flags.size())
+      flag += options.flags[++i];
+    const bool isMacro = flag.starts_with("-D") || flag.starts_with("-U");
+    if (flag.starts_with("-std=") || (isMacro && configuresHeaders(flag.substr(2))))
+      line.base.push_back(flag);
+    else if (!flag.starts_with("-cl-"))
+      line.user.push_back(flag);
+  }
+  return line;
+}
+
+std::vector<std::string> systemHeaderFolders() { return {preludePath(""), LOCKSTEP_CUDA_HEADERS}; }
+
+} // namespace lockstep::frontend

@@ -1,0 +1,159 @@
+#include "frontend/source/compile_file.h"
+
+#include "frontend/source/command_line.h"
+#include "frontend/source/option_source.h"
+#include "frontend/source/preludes.h"
+#include "support/error.h"
+
+#include <clang/Basic/Version.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CachePruning.h>
+#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
+
+#include <algorithm>
+#include <format>
+
+namespace lockstep::frontend {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t maxSourceMegabytes = 64;
+constexpr std::uint64_t maxCachedHeaders = 32;
+
+std::string readSource(const fs::path &file) {
+  const auto reject = [&](std::string_view why) {
+    throw InputError(std::format("cannot read '{}': {}", file.string(), why));
+  };
+  std::error_code error;
+  const std::uintmax_t bytes = fs::file_size(file, error);
+  if (error)
+    reject(error.message());
+  if (bytes > maxSourceMegabytes << 20U)
+    reject(std::format("it is larger than the limit of {} MiB", maxSourceMegabytes));
+  const auto buffer = llvm::MemoryBuffer::getFile(file.string());
+  if (!buffer)
+    reject(buffer.getError().message());
+  llvm::StringRef text = (*buffer)->getBuffer();
+  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
+    reject("it is encoded as UTF-16; save it as UTF-8");
+  if (text.contains('\0'))
+    reject("it is a binary file, not source text");
+  // Clang would count the mark in the columns of the first line.
+  text.consume_front("\xEF\xBB\xBF");
+  if (text.trim().empty())
+    reject("the file is empty");
+  return text.str();
+}
+
+std::vector<std::string> join(const CommandLine &line, const std::vector<std::string> &prelude) {
+  std::vector<std::string> arguments = line.base;
+  arguments.insert(arguments.end(), prelude.begin(), prelude.end());
+  arguments.insert(arguments.end(), line.user.begin(), line.user.end());
+  return arguments;
+}
+
+std::uint64_t cacheKey(const CommandLine &line) {
+  std::string key = clang::getClangFullVersion() + line.prelude + llvm::join(line.base, "\n");
+  for (const Prelude &prelude : preludes())
+    key += prelude.text;
+  // Installing other headers replaces files, which changes the time of their folder.
+  for (const std::string &folder : systemHeaderFolders()) {
+    std::error_code absent;
+    key += std::to_string(fs::last_write_time(folder, absent).time_since_epoch().count());
+  }
+  return llvm::xxh3_64bits(key);
+}
+
+/// The precompiled prelude, made now if need be. Empty if the cache cannot be written.
+std::string cachedPrelude(const CommandLine &line) {
+  llvm::SmallString<128> root;
+  if (!llvm::sys::path::cache_directory(root))
+    return {};
+  const std::string folder = (root + "/lockstep/headers").str();
+  // The pruning below touches only files with this prefix.
+  std::string file = std::format("{}/llvmcache-{:016x}.pch", folder, cacheKey(line));
+  if (llvm::sys::fs::exists(file))
+    return file;
+  if (llvm::sys::fs::create_directories(folder) || !llvm::sys::fs::can_write(folder))
+    return {};
+  llvm::CachePruningPolicy policy;
+  policy.Interval = policy.Expiration = std::chrono::seconds(0);
+  policy.MaxSizePercentageOfAvailableSpace = 0;
+  policy.MaxSizeFiles = maxCachedHeaders;
+  llvm::pruneCache(folder, policy);
+  return precompileHeader(line.base, line.prelude, file) ? file : std::string();
+}
+
+class FileCompiler {
+public:
+  FileCompiler(const fs::path &file, const CompileOptions &options, llvm::LLVMContext &context)
+      : path_(file.string()), text_(readSource(file)), options_(options), context_(context) {}
+
+  Compilation cuda() {
+    const CommandLine line = cudaCommandLine(options_);
+    if (const std::string header = cachedPrelude(line); !header.empty()) {
+      Compilation result = run(line, {"-include-pch", header, "-fno-validate-pch"});
+      if (result.module || !result.diagnostics.contains(header))
+        return result;
+      std::error_code ignored;
+      fs::remove(header, ignored);
+    }
+    return run(line, {"-include", line.prelude});
+  }
+
+  Compilation openCL(bool isCxx, std::string_view standard) {
+    const CommandLine line = openCLCommandLine(options_, isCxx, standard);
+    return run(line, {"-include", line.prelude});
+  }
+
+  /// Drivers compile as 1.2 unless told otherwise. What that rejects may be meant for 2.0 or 3.0.
+  Compilation openCLC() {
+    Compilation old = openCL(false, "CL1.2");
+    if (old.module || std::ranges::any_of(options_.flags, [](const std::string &flag) {
+          return flag.starts_with("-cl-std=");
+        }))
+      return old;
+    Compilation recent = openCL(false, "CL3.0");
+    return recent.errors < old.errors ? std::move(recent) : std::move(old);
+  }
+
+private:
+  Compilation run(const CommandLine &line, const std::vector<std::string> &prelude) {
+    return runClang(join(line, prelude), path_, text_, options_, context_);
+  }
+
+  std::string path_;
+  std::string text_;
+  const CompileOptions &options_;
+  llvm::LLVMContext &context_;
+};
+
+} // namespace
+
+Compilation compileFile(const fs::path &file, const CompileOptions &options,
+                        llvm::LLVMContext &context) {
+  checkOptionExpressions(options);
+  FileCompiler compiler(file, options, context);
+  const std::string extension = llvm::StringRef(file.extension().string()).lower();
+  Compilation result;
+  if (extension == ".cu" || extension == ".cuh")
+    result = compiler.cuda();
+  else if (extension == ".cl")
+    result = compiler.openCLC();
+  else if (extension == ".clcpp")
+    result = compiler.openCL(true, "CLC++2021");
+  else
+    throw InputError(std::format(
+        "cannot tell the language of '{}': its name must end in .cl, .clcpp, .cu or .cuh",
+        file.string()));
+  if (!result.module)
+    throw InputError(result.diagnostics);
+  return result;
+}
+
+} // namespace lockstep::frontend

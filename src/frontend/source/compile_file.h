@@ -1,0 +1,13 @@
+#pragma once
+
+#include "frontend/source/run_clang.h"
+
+#include <filesystem>
+
+namespace lockstep::frontend {
+
+/// Reads and compiles a file in the language that its extension names. Throws InputError.
+[[nodiscard]] Compilation compileFile(const std::filesystem::path &file,
+                                      const CompileOptions &options, llvm::LLVMContext &context);
+
+} // namespace lockstep::frontend

@@ -1,0 +1,151 @@
+#include "frontend/source/option_source.h"
+
+#include "support/error.h"
+
+#include <clang/Basic/LangOptions.h>
+#include <clang/Lex/Lexer.h>
+
+#include <algorithm>
+#include <format>
+
+namespace lockstep::frontend {
+namespace {
+
+namespace tok = clang::tok;
+
+std::vector<clang::Token> tokensOf(const std::string &text) {
+  clang::LangOptions language;
+  language.CPlusPlus = language.LineComment = language.Digraphs = 1;
+  clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
+  lexer.SetCommentRetentionState(true);
+  std::vector<clang::Token> tokens;
+  clang::Token token{};
+  for (lexer.LexFromRawLexer(token); token.isNot(tok::eof); lexer.LexFromRawLexer(token))
+    tokens.push_back(token);
+  return tokens;
+}
+
+void checkExpression(std::string_view option, const std::string &text) {
+  const auto reject = [&](std::string_view why) {
+    throw InputError(std::format("{} '{}' is not an expression: {}", option, text, why));
+  };
+  if (text.find_first_of(std::string_view("\n\r\\\"\0", 5)) != std::string::npos ||
+      text.contains("/*") || text.contains("//") || text.contains("??"))
+    reject("it holds a line break, a backslash, a string or a comment");
+  const std::vector<clang::Token> tokens = tokensOf(text);
+  if (tokens.empty())
+    reject("it is empty");
+  std::vector<tok::TokenKind> closers;
+  for (const clang::Token &token : tokens) {
+    if (token.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::hash, tok::hashhash))
+      reject(std::format("it holds '{}'", tok::getPunctuatorSpelling(token.getKind())));
+    if (token.is(tok::unknown))
+      reject("it holds a stray character");
+    if (token.isOneOf(tok::equal, tok::plusequal, tok::minusequal, tok::starequal, tok::slashequal,
+                      tok::percentequal, tok::ampequal, tok::pipeequal, tok::caretequal,
+                      tok::lesslessequal, tok::greatergreaterequal, tok::plusplus, tok::minusminus))
+      reject("it assigns (to compare, write '==')");
+    if (token.is(tok::comma) && closers.empty())
+      reject("it holds ',' (to join conditions, write '&&')");
+    if (token.isOneOf(tok::l_paren, tok::l_square))
+      closers.push_back(token.is(tok::l_paren) ? tok::r_paren : tok::r_square);
+    if (token.isOneOf(tok::r_paren, tok::r_square)) {
+      if (closers.empty() || token.isNot(closers.back()))
+        reject("its brackets do not match");
+      closers.pop_back();
+    }
+  }
+  if (!closers.empty())
+    reject("its brackets do not match");
+}
+
+/// The names in an expression, other than those of members, namespaces and called functions.
+std::vector<std::string> freeNames(const std::string &text) {
+  const std::vector<clang::Token> tokens = tokensOf(text);
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < tokens.size(); ++i)
+    if (tokens[i].is(tok::raw_identifier) &&
+        (i == 0 || !tokens[i - 1].isOneOf(tok::period, tok::arrow, tok::coloncolon)) &&
+        (i + 1 == tokens.size() || !tokens[i + 1].isOneOf(tok::l_paren, tok::coloncolon)))
+      names.push_back(tokens[i].getRawIdentifier().str());
+  return names;
+}
+
+const KernelScope::Argument *findArgument(const KernelScope &scope, const std::string &name) {
+  const auto found = std::ranges::find(scope.arguments, name, &KernelScope::Argument::name);
+  return found == scope.arguments.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+void checkOptionExpressions(const CompileOptions &options) {
+  for (const std::string &assumption : options.assumptions)
+    checkExpression("--assume", assumption);
+  for (const auto &[name, length] : options.sizes) {
+    checkExpression("--size", name);
+    checkExpression("--size", length);
+  }
+}
+
+OptionSource::OptionSource(const CompileOptions &options, ir::Language language,
+                           std::function<bool(const std::string &)> isGlobal)
+    : options_(options), language_(language), isGlobal_(std::move(isGlobal)) {}
+
+std::vector<std::string> OptionSource::addKernel(const KernelScope &scope) {
+  std::vector<std::string> symbols;
+  for (const auto &[name, length] : options_.sizes) {
+    const std::string root = name.substr(0, name.find_first_of(".["));
+    const KernelScope::Argument *argument = findArgument(scope, root);
+    if (argument == nullptr || argument->isPointer != (root == name))
+      misfits_.emplace(name, std::format("no kernel has a pointer argument '{}'", name));
+    else if (fits(name, length, scope))
+      symbols.push_back(define(
+          scope, true, "--size", std::format("__lockstep_length((unsigned long){}, (long)(", name),
+          length, argument->pointsToVoid ? "))" : std::format(") * (long)sizeof(*{}))", name)));
+  }
+  for (const std::string &assumption : options_.assumptions)
+    if (fits(assumption, assumption, scope))
+      symbols.push_back(define(scope, false, "--assume", "__lockstep_require((", assumption, "))"));
+  return symbols;
+}
+
+std::map<std::string, std::string> OptionSource::unused() const {
+  std::map<std::string, std::string> result = misfits_;
+  std::erase_if(result, [&](const auto &misfit) { return used_.contains(misfit.first); });
+  return result;
+}
+
+bool OptionSource::fits(const std::string &key, const std::string &expression,
+                        const KernelScope &scope) {
+  for (const std::string &name : freeNames(expression))
+    if (findArgument(scope, name) == nullptr && !scope.constants.contains(name) &&
+        !isGlobal_(name)) {
+      misfits_[key] = std::format("'{}' is not an argument of the kernel", name);
+      return false;
+    }
+  used_.insert(key);
+  return true;
+}
+
+std::string OptionSource::define(const KernelScope &scope, bool widen, const std::string &option,
+                                 const std::string &call, const std::string &expression,
+                                 const std::string &rest) {
+  std::string symbol = std::format("__lockstep_option_{}", defined_++);
+  std::string arguments;
+  std::string locals;
+  for (const KernelScope::Argument &argument : scope.arguments) {
+    const bool widened = widen && argument.isInteger;
+    arguments += std::format("{}{} {}{}", arguments.empty() ? "" : ", ", argument.type,
+                             widened ? "__lockstep_narrow_" : "", argument.name);
+    if (widened)
+      locals += std::format("const long {0} = __lockstep_narrow_{0}; ", argument.name);
+  }
+  for (const auto &[name, value] : scope.constants)
+    locals += std::format("const auto {} = {}; ", name, value);
+  text_ += std::format("{} void {}({}) {{ {}__lockstep_ghost(); {}\n#line 1 \"{}\"\n{}\n{}; }}\n",
+                       language_ == ir::Language::Cuda ? "extern \"C\" __global__" : "__kernel",
+                       symbol, arguments, locals, call, option, expression, rest);
+  return symbol;
+}
+
+} // namespace lockstep::frontend

@@ -1,0 +1,44 @@
+#include "frontend/source/preludes.h"
+
+#include <array>
+
+namespace lockstep::frontend {
+namespace {
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): only a built-in array takes its length from #embed.
+constexpr char annotations[] = {
+#embed "../prelude/annotations.h"
+    , 0};
+constexpr char cuda[] = {
+#embed "../prelude/lockstep_cuda.h"
+    , 0};
+constexpr char gpuverifyCuda[] = {
+#embed "../prelude/gpuverify_cuda.h"
+    , 0};
+constexpr char gpuverifyOpenCL[] = {
+#embed "../prelude/gpuverify_opencl.h"
+    , 0};
+constexpr char gpuverifyTextures[] = {
+#embed "../prelude/gpuverify_textures.h"
+    , 0};
+constexpr char gpuverifyVectors[] = {
+#embed "../prelude/gpuverify_vectors.h"
+    , 0};
+// NOLINTEND(modernize-avoid-c-arrays)
+
+constexpr std::array all{
+    Prelude{"annotations.h", annotations},
+    Prelude{"lockstep_cuda.h", cuda},
+    Prelude{"gpuverify_cuda.h", gpuverifyCuda},
+    Prelude{"gpuverify_opencl.h", gpuverifyOpenCL},
+    Prelude{"gpuverify_textures.h", gpuverifyTextures},
+    Prelude{"gpuverify_vectors.h", gpuverifyVectors},
+};
+
+} // namespace
+
+std::span<const Prelude> preludes() { return all; }
+
+std::string preludePath(std::string_view name) { return "/<lockstep>/" + std::string(name); }
+
+} // namespace lockstep::frontend

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "frontend/compiler.h"
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace lockstep::frontend {
+
+/// The symbols that belong to one kernel.
+struct KernelSymbols {
+  std::string kernel;
+  std::vector<std::string> argumentNames;
+  /// Kernels with the same arguments that state the user's lengths and preconditions.
+  std::vector<std::string> options;
+};
+
+struct Compilation {
+  Compilation();
+  Compilation(Compilation &&) noexcept;
+  Compilation &operator=(Compilation &&) noexcept;
+  ~Compilation();
+
+  /// Unoptimised, with debug information. Null if there were errors.
+  std::unique_ptr<llvm::Module> module;
+  std::vector<Program::Entry> entries;
+  /// One for each entry.
+  std::vector<KernelSymbols> symbols;
+  std::map<std::string, std::string> unusedOptions;
+  std::string diagnostics;
+  unsigned errors = 0;
+};
+
+/// Compiles `text` as if it were the contents of `path`. The arguments are those of `clang -cc1`.
+[[nodiscard]] Compilation runClang(const std::vector<std::string> &arguments,
+                                   const std::string &path, const std::string &text,
+                                   const CompileOptions &options, llvm::LLVMContext &context);
+
+/// Writes `output` atomically, and says whether that worked.
+bool precompileHeader(const std::vector<std::string> &arguments, const std::string &header,
+                      const std::string &output);
+
+} // namespace lockstep::frontend
