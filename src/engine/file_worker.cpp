@@ -158,12 +158,15 @@ private:
 
 } // namespace
 
-void serveFile(const std::string &path, const protocol::Request &request, const Tools &tools,
-               const Channel &scheduler) {
+void serveFile(const protocol::SourceFile &file, const protocol::Request &request,
+               const Tools &tools, const Channel &scheduler) {
   try {
     // The process ends with this function, so taking the program apart would only cost time.
-    frontend::Program &program = *tools.compile(path, request.compile).release();
+    frontend::Program &program = *tools.compile(file.path, request.compile).release();
     FileWorker(program, request, tools, scheduler).serve();
+  } catch (const frontend::EmptySource &error) {
+    scheduler.send(file.discovered ? encode(protocol::FileCompiled{})
+                                   : encode(protocol::FileFailed{error.what()}));
   } catch (const std::exception &) {
     scheduler.send(encode(protocol::FileFailed{describeException()}));
   }

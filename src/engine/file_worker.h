@@ -4,7 +4,6 @@
 #include "support/channel.h"
 
 #include <functional>
-#include <string>
 
 namespace lockstep::engine {
 
@@ -16,7 +15,7 @@ struct Tools {
 
 /// Compiles a file and answers FileCompiled or FileFailed. Then, for each StartKernel, checks that
 /// kernel in a process of its own and answers KernelChecked, until all selected kernels are done.
-void serveFile(const std::string &path, const protocol::Request &request, const Tools &tools,
-               const Channel &scheduler);
+void serveFile(const protocol::SourceFile &file, const protocol::Request &request,
+               const Tools &tools, const Channel &scheduler);
 
 } // namespace lockstep::engine

@@ -66,7 +66,7 @@ private:
           index,
           {.deadline = secondsFromNow(compileSeconds_), .megabytes = request_.memoryMegabytes},
           [&](const Channel &parent) {
-            serveFile(request_.files[index].path, request_, tools_, parent);
+            serveFile(request_.files[index], request_, tools_, parent);
           });
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/kernel.h"
+#include "support/error.h"
 
 #include <cstddef>
 #include <filesystem>
@@ -44,6 +45,12 @@ public:
   [[nodiscard]] virtual ir::Kernel lower(std::size_t kernel) = 0;
   /// Keys of `sizes` and elements of `assumptions` that fit no kernel here, with the reason.
   [[nodiscard]] virtual std::map<std::string, std::string> unusedOptions() const = 0;
+};
+
+/// The file holds nothing but white space.
+class EmptySource : public InputError {
+public:
+  using InputError::InputError;
 };
 
 /// Throws InputError, with the compiler's diagnostics, if the file cannot be read or compiled.

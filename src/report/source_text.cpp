@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t tabStop = 4;
 constexpr std::size_t maxExcerptGlyphs = 120;
 constexpr std::string_view ellipsis = "...";
-constexpr wchar_t byteOrderMark = 0xFEFF;
+constexpr std::string_view byteOrderMark = "\uFEFF";
 
 /// A character as it is shown.
 struct Glyph {
@@ -62,8 +62,6 @@ std::vector<Glyph> glyphsOf(std::string_view text) {
       glyph.text = std::string_view("    ").substr(0, glyph.width);
     } else if (rest.front() == '\n') {
       glyph.text = "\n";
-    } else if (valid && character == byteOrderMark) {
-      glyph = {.byteOffset = offset};
     } else if (valid && wcwidth(character) >= 0 && !setsDirection(character)) {
       glyph.text = rest.substr(0, bytes);
       glyph.width = static_cast<std::size_t>(wcwidth(character));
@@ -89,6 +87,8 @@ std::vector<std::string> readLines(const std::string &file) {
     else if (byte == '\r' || previous != '\r')
       lines.emplace_back();
   }
+  if (lines.front().starts_with(byteOrderMark))
+    lines.front().erase(0, byteOrderMark.size());
   return lines;
 }
 

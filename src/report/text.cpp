@@ -83,7 +83,8 @@ std::string TextReport::verdictLine(const verify::KernelResult &result) const {
   if (result.verdict == Verdict::Verified && !result.bounds.empty())
     detail = " for " + join(result.bounds, " and ");
   else if (result.verdict == Verdict::Error)
-    detail = std::format(": {}", trim(result.error));
+    detail =
+        std::format(":{}{}", trim(result.error).contains('\n') ? '\n' : ' ', trim(result.error));
   else if (result.reason)
     detail = std::format(" ({})", nameOf(*result.reason));
   return std::format("{} {}{}\n", paint(Style::Strong, subject),

@@ -46,7 +46,7 @@ std::string readSource(const fs::path &file) {
   // Clang would count the mark in the columns of the first line.
   text.consume_front("\xEF\xBB\xBF");
   if (text.trim().empty())
-    reject("the file is empty");
+    throw EmptySource("the file is empty");
   return text.str();
 }
 

@@ -17,14 +17,15 @@ using testing::Not;
 using verify::KernelResult;
 using verify::Verdict;
 
-/// Runs in a folder of its own, which holds k.cl with every kind of line ending.
+/// Runs in a folder of its own, which holds k.cl with a byte-order mark and mixed line ends.
 class Report : public testing::Test {
 protected:
   void SetUp() override {
     ASSERT_NE(mkdtemp(folder_.data()), nullptr);
     std::filesystem::current_path(folder_);
-    std::ofstream("k.cl") << "void put() {\r\n\ttile[i] = 1;\r}\nkernel void k() {\n  put();\n"
-                             "  x = tile[j];";
+    std::ofstream("k.cl")
+        << "\uFEFFvoid put() {\r\n\ttile[i] = 1;\r}\nkernel void k() {\n  put();\n"
+           "  x = tile[j];";
   }
   void TearDown() override {
     std::filesystem::current_path(previous_);
@@ -71,6 +72,15 @@ k.cl:2:10: error: read-write race on tile[3] [race]
       = memory: idx[0] = 3; idx[*] = 0
       = help: add a barrier
 )");
+}
+
+TEST_F(Report, AByteOrderMarkIsNoPartOfTheFirstLine) {
+  EXPECT_EQ(SourceLines().get("k.cl", 1), "void put() {");
+}
+
+TEST_F(Report, DiagnosticsOfSeveralLinesStandAlone) {
+  EXPECT_EQ(text({.file = "k.cl", .error = "k.cl:1:1: error: what\n  ^\n"}),
+            "k.cl: error:\nk.cl:1:1: error: what\n  ^\n");
 }
 
 TEST_F(Report, ASiteNeedsNeitherAPlaceNorItsSource) {

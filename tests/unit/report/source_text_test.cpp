@@ -16,7 +16,6 @@ TEST(Excerpt, TheCaretFollowsTheWidthOfWhatIsShown) {
   EXPECT_THAT(excerpt("/*\u00e9*/x", 7), FieldsAre("/*\u00e9*/x", 5));
   EXPECT_THAT(excerpt("/*\u4e16*/x", 8), FieldsAre("/*\u4e16*/x", 6));
   EXPECT_THAT(excerpt("/*\xe9*/x", 6), FieldsAre("/*\uFFFD*/x", 5));
-  EXPECT_THAT(excerpt("\uFEFFint x", 8), FieldsAre("int x", 4));
 }
 
 TEST(Excerpt, AColumnOutsideTheLineStillMarksIt) {
