@@ -1,7 +1,6 @@
 name: lockstep
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # Build
   - cxx-compiler

@@ -2,7 +2,6 @@
 name: lockstep-lint
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - ruff
   - mypy

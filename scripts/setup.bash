@@ -24,7 +24,9 @@ make_environment() {
   fi
   echo "Setting up $prefix" >&2
   rm -rf "$prefix"
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" env create --prefix "$prefix" --file "$file" >&2
+  # conda may add its default channels to those of the file.
+  CONDA_DEFAULT_CHANNELS=conda-forge CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+    "$tool" env create --prefix "$prefix" --file "$file" >&2
   # An environment cannot be moved, so its place is part of the record.
   echo "$prefix $(<"$file")" >"$prefix/made-from"
 }

@@ -11,6 +11,8 @@ target_compile_definitions(lockstep PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}
 if(NOT LOCKSTEP_SANITIZE)
   # Loading the C++ library would take longer than the rest of start-up.
   target_link_options(lockstep PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+  # Its debug information is several times the size of the program.
+  target_link_options(lockstep PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
 endif()
 if(TARGET lockstep-engine)
   add_dependencies(lockstep lockstep-engine)
