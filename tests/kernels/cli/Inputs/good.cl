@@ -1,0 +1,1 @@
+kernel void good(global int *out, int value) { out[get_global_id(0)] = value; }
