@@ -28,3 +28,4 @@ endforeach()
 
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)
+add_subdirectory(bench/simulate EXCLUDE_FROM_ALL)

@@ -11,6 +11,8 @@ foreach(layer IN LISTS layers)
   target_link_libraries(${layer}_tests PRIVATE lockstep_${layer} GTest::gtest_main GTest::gmock)
   add_test(NAME unit.${layer} COMMAND ${layer}_tests)
 endforeach()
+# Its tests are written as kernel source.
+target_link_libraries(simulate_tests PRIVATE lockstep_frontend)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)

@@ -12,6 +12,12 @@ namespace {
 /// Random floats are multiples of 2^-8, so that small sums and products of them stay exact.
 constexpr Bits fractionSteps = 256;
 
+/// Uninitialised words hold 1, 2, 3, 1, ...: unlike their neighbours, yet harmless as indices.
+std::uint8_t leftover(std::int64_t offset) {
+  const auto at = static_cast<Bits>(offset);
+  return static_cast<std::uint8_t>(at % 4 == 0 ? 1 + at / 4 % 3 : 0);
+}
+
 Bits scalarBits(const launch::Fill &fill, const ir::ScalarPlace &place) {
   if (place.type == ir::Type::Pointer)
     return Pointers::lost;
@@ -61,7 +67,7 @@ void Contents::read(std::int64_t begin, std::int64_t end, std::uint8_t *values,
   if (!fixed.empty() || !setByHost_) {
     for (std::int64_t at = begin; at < end; ++at) {
       const bool isFixed = at >= 0 && at < std::ssize(fixed);
-      values[at - begin] = isFixed ? fixed[static_cast<std::size_t>(at)] : 0;
+      values[at - begin] = isFixed ? fixed[static_cast<std::size_t>(at)] : leftover(at);
       taints[at - begin] = isFixed ? 0 : unwritten;
     }
     return;

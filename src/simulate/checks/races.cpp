@@ -47,10 +47,13 @@ void noteChange(Record &write, Word before, Word after) {
     return nonZeroBytes(partOf(bits, write.skew)) & write.bytes;
   };
   const ByteSet unknown = bytesOf(before.taints | after.taints);
-  // Whatever a first write stores, the cell could have held something else.
+  // Whatever a first write stores, the cell could have held something else, unless the write may
+  // be putting back what was there.
+  const bool restores =
+      before.bits == after.bits && (after.taints & uninitialised * Word::eachByte) != 0;
   const ByteSet fresh = bytesOf(before.taints & unwritten * Word::eachByte) &
                         ~bytesOf(before.taints & madeUp * Word::eachByte);
-  write.changed = (bytesOf(before.bits ^ after.bits) & ~unknown) | fresh;
+  write.changed = (bytesOf(before.bits ^ after.bits) & ~unknown) | (restores ? 0 : fresh);
   write.mayChange = unknown != 0;
   write.valueIsTainted = bytesOf(after.taints) != 0;
 }
