@@ -1,0 +1,200 @@
+"""What a feature uses to add code to a kernel."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from itertools import count
+from random import Random
+from typing import TypeVar
+
+import tree
+from tree import INT, UINT, Element, Expr, Operand, Pointer, Query, Space, Variable, lift
+
+T = TypeVar("T")
+SLIP_CHANCE = 0.25
+BOTH_SPACES = (Space.LOCAL, Space.GLOBAL)
+
+
+class Builder:
+    """`tid` and `gid` number the threads of a group and of the grid; `size` and `total` count them.
+
+    `most` and `most_total` are the largest values that the last two can have.
+    """
+
+    def __init__(self, random: Random, kernel: tree.Kernel) -> None:
+        self.random = random
+        self.kernel = kernel
+        self.cuda = kernel.language is tree.Language.CUDA
+        self.probes: list[tuple[tree.Block, tree.Probe]] = []
+        self.block = kernel.body
+        self._numbers = count()
+
+        launch = kernel.launch
+        self.most = launch.block[0] * launch.block[1]
+        self.most_total = self.most * launch.grid[0] * launch.grid[1]
+        self.index_type = self.pick(INT, INT, INT, UINT, UINT, tree.ULONG)
+        self.tid, self.size = self._number(Query.LOCAL_ID, Query.LOCAL_SIZE, launch.block[1])
+        self.group, groups = self._number(Query.GROUP_ID, Query.GROUP_COUNT, launch.grid[1])
+        if not launch.open_block and self.chance(0.5):
+            self.size = lift(self.most)
+        self.gid = self.let(self.group * self.size + self.tid, name="gid")
+        self.total = groups * self.size
+
+    def _number(self, place: Query, size: Query, rows: int) -> tuple[Expr, Expr]:
+        index, extent = self.query(place, 0), self.query(size, 0)
+        if rows > 1:
+            index = index + extent * self.query(place, 1)
+            extent = extent * self.query(size, 1)
+        return (
+            self.let(index, self.index_type, place.name.lower()),
+            self.let(extent, self.index_type, size.name.lower()),
+        )
+
+    # Choices
+
+    def pick(self, *options: T) -> T:
+        return self.random.choice(options)
+
+    def between(self, low: int, high: int) -> int:
+        return self.random.randint(low, high)
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def slip(self, right: T, *near: T) -> T:
+        """Usually what makes the pattern safe, and sometimes a near twin, which may be safe too."""
+        return self.pick(*near) if self.chance(SLIP_CHANCE) else right
+
+    def nudge(self, value: Operand) -> Expr:
+        """The value, or in a slip one of its neighbours."""
+        return self.slip(lift(value), lift(value + 1), lift(value - 1))
+
+    # Declarations
+
+    def variable(self, kind: tree.Type, name: str = "v") -> Variable:
+        return Variable(kind, f"{name}{next(self._numbers)}")
+
+    def query(self, query: Query, dimension: int) -> Expr:
+        return tree.Builtin(UINT if self.cuda else tree.ULONG, query, dimension)
+
+    def scalar(self, low: int, high: int, kind: tree.Integer = INT) -> Variable:
+        """An open argument."""
+        variable = self.variable(kind, "n")
+        self.kernel.scalars.append((variable, range(low, high + 1)))
+        return variable
+
+    def amount(self, low: int, high: int) -> Expr:
+        """A constant or an open argument."""
+        if len(self.kernel.scalars) >= 2 or self.chance(0.4):
+            return lift(self.between(low, high))
+        return self.scalar(low, high, INT if low < 0 else self.pick(INT, INT, UINT))
+
+    def array(
+        self,
+        space: Space,
+        length: int | None = None,
+        element: tree.Integer | tree.Record = UINT,
+        columns: int | None = None,
+    ) -> Variable:
+        variable = self.variable(Pointer(element, space), f"{space.value}_")
+        if space is Space.GLOBAL and length is not None:
+            # Kernels with equal options share a process, so the name tells only the length.
+            variable.name = f"sized{length}_{sum(a.length == length for a in self.kernel.arrays)}"
+        length = length if length is None else max(length, 1)
+        self.kernel.arrays.append(tree.Array(variable, length, columns))
+        return variable
+
+    def buffer(self, element: tree.Integer | tree.Record = UINT) -> Variable:
+        return self.array(Space.GLOBAL, None, element)
+
+    def shared(self, length: int, element: tree.Integer | tree.Record = UINT) -> Variable:
+        """A group's own memory: a local array, or its slice of a buffer."""
+        if self.chance(0.7):
+            return self.array(Space.LOCAL, length, element)
+        return self.let(self.buffer(element) + self.group * length, name="slice")
+
+    def data(self, mask: int = 1) -> Callable[[Operand], Expr]:
+        """A buffer that is only read, and whose contents matter."""
+        source = self.buffer(INT)
+        return lambda index: tree.Datum(INT, source[index], mask)
+
+    # Statements
+
+    def add(self, statement: tree.Statement) -> None:
+        self.block.append(statement)
+
+    def let(self, value: Operand, kind: tree.Type | None = None, name: str = "v") -> Variable:
+        variable = self.variable(kind or lift(value).type, name)
+        self.add(tree.Assign(variable, lift(value), declares=True))
+        return variable
+
+    def set(self, target: Variable | Element, value: Operand) -> None:
+        self.add(tree.Assign(target, lift(value)))
+
+    def mark(self, target: Element) -> None:
+        """Writes a value that no other thread or statement writes."""
+        self.set(target, self.gid + (1 + 37 * next(self._numbers)))
+
+    def use(self, value: Expr) -> None:
+        """Stores a value where nothing else is."""
+        element = value.type if isinstance(value.type, tree.Record) else UINT
+        self.set(self.buffer(element)[self.gid], value)
+
+    def barrier(self, *arrays: Expr) -> None:
+        """Orders the given arrays, but for a slip in its flags."""
+        needed = tuple(dict.fromkeys(tree.pointer(array.type).space for array in arrays))
+        spaces = self.slip(self.pick(needed or BOTH_SPACES, BOTH_SPACES), *zip(BOTH_SPACES))
+        self.add(tree.Barrier(BOTH_SPACES if self.cuda else spaces))
+
+    def needed_barrier(self, *arrays: Expr) -> None:
+        """As `barrier`, but a slip may also leave it out."""
+        if self.slip(True, False):
+            self.barrier(*arrays)
+
+    def jump(self, keyword: str, condition: Expr, value: Operand | None = None) -> None:
+        with self.when(condition):
+            self.add(tree.Jump(keyword, None if value is None else lift(value)))
+
+    def probe(self, subject: Expr) -> None:
+        """Asserts something of a value that is only just true, or only just false."""
+        probe = tree.Probe(subject)
+        self.probes.append((self.block, probe))
+        self.add(probe)
+
+    def call(self, function: tree.Function, *arguments: Operand) -> Variable:
+        result = self.variable(INT)
+        self.add(tree.Call(result, function, [lift(argument) for argument in arguments]))
+        return result
+
+    def function(self, *parameters: Variable) -> tree.Function:
+        function = tree.Function(f"helper{next(self._numbers)}", list(parameters))
+        self.kernel.functions.append(function)
+        return function
+
+    @contextmanager
+    def inside(self, block: tree.Block) -> Iterator[None]:
+        outer, self.block = self.block, block
+        yield
+        self.block = outer
+
+    def when(self, condition: Expr) -> AbstractContextManager[None]:
+        branch = tree.If(condition)
+        self.add(branch)
+        return self.inside(branch.then)
+
+    def otherwise(self) -> AbstractContextManager[None]:
+        branch = self.block[-1]
+        assert isinstance(branch, tree.If)
+        return self.inside(branch.otherwise)
+
+    def loop(
+        self, condition: Expr, *steps: tuple[Variable, Expr], tests_first: bool = True
+    ) -> AbstractContextManager[None]:
+        loop = tree.Loop(condition, [tree.Assign(*step) for step in steps], tests_first)
+        self.add(loop)
+        return self.inside(loop.body)
+
+    @contextmanager
+    def counting(self, start: Operand, end: Operand, step: Operand = 1) -> Iterator[Variable]:
+        i = self.let(start, name="i")
+        with self.loop(i < end, (i, i + step)):
+            yield i

@@ -1,0 +1,88 @@
+"""Random loops, conditions and expressions, for features to combine."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import tree
+from builder import Builder
+from tree import INT, UINT, Expr, Variable, binary, lift
+
+NARROW_TYPES = (tree.CHAR, tree.UCHAR, tree.SHORT, tree.USHORT)
+WIDE_TYPES = (INT, UINT, tree.LONG, tree.ULONG)
+
+
+def neighbour(k: Builder) -> Expr:
+    """Another thread of the group, for most threads."""
+    return k.pick((k.tid + 1) % k.size, k.size - 1 - k.tid, k.tid // 2, lift(0))
+
+
+def uniform_condition(k: Builder, *counters: Expr) -> Expr:
+    subject = k.pick(*counters, *counters, k.group, None) or k.amount(0, 3)
+    return k.pick(
+        binary(k.pick(*tree.COMPARISONS), subject, k.between(0, 3)),
+        (subject & 1).equals(k.between(0, 1)),
+    )
+
+
+def varying_condition(k: Builder, *counters: Expr) -> Expr:
+    """One that mentions the thread, though it may be the same for a whole group."""
+    limit = k.pick(*counters, lift(k.between(0, k.most)), k.size)
+    return k.pick(
+        binary(k.pick(*tree.COMPARISONS), k.tid, limit),
+        (k.tid % 2).equals(0),
+        (k.gid // k.size).equals(0),
+        k.gid < k.pick(k.most, k.most + 1),
+    )
+
+
+@contextmanager
+def any_loop(k: Builder, start: Expr | None = None) -> Iterator[Variable]:
+    """A short loop, perhaps of no iteration, that all threads run alike unless `start` varies."""
+    kind = k.pick(INT, INT, INT, UINT, tree.LONG, k.pick(*NARROW_TYPES))
+    shape = k.pick("up", "up", "down", "exact", "wrapping", "doubling", "halving")
+    i = k.variable(kind, "i")
+    first = start or lift(k.between(0, 2))
+    if shape == "up":
+        condition = binary(k.pick("<", "<="), i, k.amount(0, 5))
+        step = i + k.pick(lift(1), k.amount(1, 3))
+    elif shape == "down":
+        first = first + k.amount(0, 4)
+        condition = binary(k.pick(">", ">="), i, k.between(0, 2))
+        step = k.pick(i - 1, i - 2, i + -1) if kind.signed else i - 1
+    elif shape == "exact":
+        stride = k.between(1, 3)
+        condition, step = i.differs(first + stride * k.amount(0, 3)), i + stride
+    elif shape == "wrapping":
+        i.type = k.pick(UINT, tree.UCHAR, tree.USHORT)
+        first, condition, step = first + k.amount(0, 3), i < 8, i - k.between(1, 2)
+    elif shape == "doubling":
+        first = first + 1
+        condition = binary(k.pick("<", "<="), i, k.pick(k.size, k.amount(3, 8)))
+        step = k.pick(i * 2, i << 1, i + i, i * 3, i << 2)
+    else:
+        first = first + k.pick(k.size // 2, k.amount(3, 8))
+        condition, step = i > k.between(0, 1), k.pick(i // 2, i >> 1, i // 3, i >> 2)
+    k.add(tree.Assign(i, first, declares=True))
+    with k.loop(condition, (i, step), tests_first=k.chance(0.8)):
+        yield i
+
+
+def any_expression(k: Builder, leaves: Sequence[Expr], depth: int) -> Expr:
+    if depth == 0:
+        return k.pick(*leaves)
+    inner = any_expression(k, leaves, depth - 1)
+    other = any_expression(k, leaves, k.between(0, depth - 1))
+    constant = k.pick(1, 2, 3, 4, 5, 7, 8, -1, -2, -3, 100, 128, 255, 40000)
+    low = k.between(-3, 3)
+    return k.pick(
+        binary(k.pick("+", "-", "*", "&", "|", "^", "min", "max"), inner, other),
+        binary(k.pick("+", "-", "*", "/", "%", "&", "|", "^", "min", "max"), inner, constant),
+        binary(k.pick("+", "-", "*", "/", "%"), inner, constant),
+        binary(k.pick("/", "%"), inner, other | 1),
+        constant - inner,
+        binary(k.pick("<<", ">>"), inner, k.pick(lift(k.pick(1, 2, 5, 29, 31)), other & 3)),
+        inner.to(k.pick(*NARROW_TYPES, *WIDE_TYPES)),
+        binary(k.pick(*tree.COMPARISONS), inner, other),
+        tree.ternary(binary(k.pick(*tree.COMPARISONS), inner, other), inner, k.pick(*leaves)),
+        tree.Clamp(INT, inner.to(INT), low, low + k.between(0, 8)),
+    )

@@ -1,0 +1,72 @@
+"""Holds the simulator against the interpreter, one input at a time."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from generator import Case
+from interpreter import Run
+from machine import Arbitrary, Choice
+from truth import runs_of
+
+
+def launch_of(choices: dict[Choice, int], run: Run) -> dict[str, Any]:
+    buffers = {}
+    for name, address in run.buffers.items():
+        memory = address.memory
+        cells = dict(memory.initial)
+        cells |= {at[1]: v for at, v in choices.items() if isinstance(at, tuple) and at[0] == name}
+        length = memory.array.length
+        buffers[name] = {
+            "bytes": length and length * memory.array.type.element.size,
+            "cells": list(cells.items()),
+            "read": [at for at, byte in memory.written.items() if not isinstance(byte, Arbitrary)],
+        }
+    return {
+        "block": [*run.block, 1],
+        "grid": [*run.grid, 1],
+        "scalars": run.scalars,
+        "buffers": buffers,
+    }
+
+
+def difference(run: Run, seen: dict[str, Any]) -> str | None:
+    outcome = run.outcome
+    possible = outcome.defects | outcome.debatable
+    witnessed, suspected = set(seen["witnessed"]), set(seen["suspected"])
+    if outcome.defects and not witnessed and not suspected:
+        return f"the simulator misses {sorted(outcome.defects)}"
+    if "race" not in possible and not outcome.incomplete and not witnessed <= possible:
+        return f"the simulator sees {sorted(witnessed)}, the interpreter {sorted(possible)}"
+    if possible or outcome.incomplete:
+        return None
+    if seen["detail"]:
+        return f"the simulator stops: {seen['detail']}"
+    for name, cells in seen["buffers"].items():
+        written = run.buffers[name].memory.written
+        if any(written[at] != byte for at, byte in cells):
+            return f"{name} ends with other contents"
+    return None
+
+
+def disagreement(program: Path, folder: Path, case: Case) -> str | None:
+    # The simulator gives an atomic's values to the threads in their forward order.
+    runs = [(choices, run) for choices, run in runs_of(case.kernel) if not run.backward]
+    request = {
+        "tolerant": case.kernel.tolerates_benign_races,
+        "launches": [launch_of(choices, run) for choices, run in runs],
+    }
+    done = subprocess.run(
+        [program, folder / case.name],
+        input=json.dumps(request),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if done.returncode != 0:
+        return f"status {done.returncode}: {done.stderr}"
+    for (choices, run), seen in zip(runs, json.loads(done.stdout), strict=True):
+        if problem := difference(run, seen):
+            return f"{problem}, for {choices}"
+    return None
