@@ -58,7 +58,8 @@ void checkLengthsComeFirst(Function &function) {
 class CompiledProgram : public Program {
 public:
   CompiledProgram(const std::filesystem::path &file, const CompileOptions &options)
-      : compilation_(compileFile(file, options, context_)), module_(*compilation_.module) {
+      : compilation_(compileFile(file, options, context_)), module_(*compilation_.module),
+        gpuverify_(options.gpuverify) {
     markAddressTaken(module_);
   }
 
@@ -102,12 +103,12 @@ public:
   }
 
 private:
-  static void normalise(Function &root, Arguments &arguments, ir::Language language) {
+  void normalise(Function &root, Arguments &arguments, ir::Language language) const {
     inlineCalls(root);
     // Built-ins need their constant operands, and in turn free the variables that they write.
     simplify(root);
     expandSmallTransfers(root);
-    expandBuiltins(root, language);
+    expandBuiltins(root, language, gpuverify_);
     simplify(root);
     arguments.settleStructs();
     markUnreachable(root);
@@ -121,6 +122,7 @@ private:
   LLVMContext context_;
   Compilation compilation_;
   Module &module_;
+  bool gpuverify_;
 };
 
 } // namespace

@@ -25,7 +25,14 @@ BuiltinTable tableFor(ir::Language language) {
   return table;
 }
 
-Value *expand(Call &call, const BuiltinTable &table, ir::Language language) {
+bool holdsPointer(const Call &call, Type *type) {
+  return any_of(leavesOf(call.layout(), type), [](const Leaf &leaf) {
+    return leaf.type->isPointerTy() || leaf.type->isTargetExtTy();
+  });
+}
+
+Value *expand(Call &call, const BuiltinTable &table, ir::Language language,
+              bool trustDeclarations) {
   if (call.site().isInlineAsm())
     return expandPtx(call);
   const StringRef symbol = call.site().getCalledOperand()->getName();
@@ -34,12 +41,21 @@ Value *expand(Call &call, const BuiltinTable &table, ir::Language language) {
                        !symbol.starts_with("llvm.") && symbol != "printf";
   if (const BuiltinTable::Expansion *expansion = table.find(call.name()); expansion && !isUsers)
     return (*expansion)(call);
-  throw Unmodelled{"a call to '" + demangle(symbol) + "'"};
+  const std::string name = "'" + demangle(symbol) + "'";
+  // What is left of OpenCL's library, such as the collectives, does more than give a value.
+  const bool isLibrary = language == ir::Language::OpenCL
+                             ? !isUsers
+                             : symbol.starts_with("llvm.") || symbol.starts_with("__");
+  if (!trustDeclarations || isLibrary || holdsPointer(call, call.type()) ||
+      any_of(call.arguments(), [&](Value *value) { return holdsPointer(call, value->getType()); }))
+    throw Unmodelled{"a call to " + name};
+  call.assume(name + ", which has no body, neither touches memory nor synchronises");
+  return call.opaque(false, "the result of " + name, call.type(), {});
 }
 
 } // namespace
 
-void expandBuiltins(Function &function, ir::Language language) {
+void expandBuiltins(Function &function, ir::Language language, bool trustDeclarations) {
   const BuiltinTable table = tableFor(language);
   // Calls that only name a handle go first, since others look at what they give.
   std::vector<CallInst *> sites = allOf<CallInst>(function);
@@ -52,7 +68,7 @@ void expandBuiltins(Function &function, ir::Language language) {
       continue;
     Call call(*site);
     try {
-      Value *result = expand(call, table, language);
+      Value *result = expand(call, table, language, trustDeclarations);
       if (!site->use_empty() && (result == nullptr || result->getType() != site->getType()))
         call.reject("with these types");
       replaceAndErase(*site, result);

@@ -124,7 +124,15 @@ public:
 
 private:
   Compilation run(const CommandLine &line, const std::vector<std::string> &prelude) {
-    return runClang(join(line, prelude), path_, text_, options_, context_);
+    std::vector<std::string> arguments = join(line, prelude);
+    Compilation result = runClang(arguments, path_, text_, options_, context_);
+    if (!options_.gpuverify || result.redefinedTypes.empty())
+      return result;
+    // GPUVerify had no C library, so its kernels define types such as `clock_t` their own way.
+    for (const std::string &name : result.redefinedTypes)
+      arguments.push_back(std::format("-D{0}=__own_{0}", name));
+    Compilation renamed = runClang(arguments, path_, text_, options_, context_);
+    return renamed.module ? std::move(renamed) : std::move(result);
   }
 
   std::string path_;

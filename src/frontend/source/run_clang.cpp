@@ -7,6 +7,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -220,10 +221,32 @@ private:
   clang::CodeGenerator *generator_ = nullptr;
 };
 
+class Printer : public clang::TextDiagnosticPrinter {
+public:
+  Printer(llvm::raw_ostream &out, clang::CompilerInstance &compiler, Compilation &result)
+      : TextDiagnosticPrinter(out, compiler.getDiagnosticOpts()), compiler_(compiler),
+        result_(result) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &diagnostic) override {
+    TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+    if (diagnostic.getID() != clang::diag::err_redefinition_different_typedef)
+      return;
+    llvm::SmallString<32> buffer;
+    result_.redefinedTypes.emplace_back(compiler_.getPreprocessor().getSpelling(
+        compiler_.getSourceManager().getSpellingLoc(diagnostic.getLocation()), buffer));
+  }
+
+private:
+  clang::CompilerInstance &compiler_;
+  Compilation &result_;
+};
+
 /// A compiler that sees the preludes and prints its diagnostics to a string.
 std::unique_ptr<clang::CompilerInstance> makeCompiler(const std::vector<std::string> &arguments,
                                                       const std::string &input,
-                                                      llvm::raw_string_ostream &diagnostics) {
+                                                      llvm::raw_string_ostream &diagnostics,
+                                                      Compilation &result) {
   std::vector<const char *> argv;
   argv.reserve(arguments.size());
   for (const std::string &argument : arguments)
@@ -245,9 +268,10 @@ std::unique_ptr<clang::CompilerInstance> makeCompiler(const std::vector<std::str
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
   files->pushOverlay(embedded);
   compiler->setVirtualFileSystem(files);
-  compiler->createDiagnostics(
-      std::make_unique<clang::TextDiagnosticPrinter>(diagnostics, compiler->getDiagnosticOpts())
-          .release());
+  compiler->createDiagnostics(std::make_unique<Printer>(diagnostics, *compiler, result).release());
+  // nvcc accepts `__device__ __shared__` in a function. Clang recovers by dropping `__device__`.
+  compiler->getDiagnostics().setSeverity(clang::diag::err_cuda_nonstatic_constdev,
+                                         clang::diag::Severity::Ignored, {});
   compiler->setVerboseOutputStream(llvm::nulls());
   return compiler;
 }
@@ -265,7 +289,7 @@ Compilation runClang(const std::vector<std::string> &arguments, const std::strin
   Compilation result;
   std::string messages;
   llvm::raw_string_ostream diagnostics(messages);
-  const auto compiler = makeCompiler(arguments, path, diagnostics);
+  const auto compiler = makeCompiler(arguments, path, diagnostics, result);
   const bool hasOptions = !options.assumptions.empty() || !options.sizes.empty();
   compiler->getPreprocessorOpts().addRemappedFile(
       path, llvm::MemoryBuffer::getMemBufferCopy(hasOptions ? text + optionTrailer : text, path)
@@ -281,7 +305,8 @@ bool precompileHeader(const std::vector<std::string> &arguments, const std::stri
                       const std::string &output) {
   std::string messages;
   llvm::raw_string_ostream diagnostics(messages);
-  const auto compiler = makeCompiler(arguments, header, diagnostics);
+  Compilation unused;
+  const auto compiler = makeCompiler(arguments, header, diagnostics, unused);
   compiler->getFrontendOpts().OutputFile = output;
   clang::GeneratePCHAction action;
   return compiler->ExecuteAction(action);

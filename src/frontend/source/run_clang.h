@@ -36,6 +36,8 @@ struct Compilation {
   std::map<std::string, std::string> unusedOptions;
   std::string diagnostics;
   unsigned errors = 0;
+  /// The names in typedefs that clash with earlier ones.
+  std::vector<std::string> redefinedTypes;
 };
 
 /// Compiles `text` as if it were the contents of `path`. The arguments are those of `clang -cc1`.
