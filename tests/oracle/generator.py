@@ -5,7 +5,7 @@ from random import Random
 
 import tree
 from builder import Builder
-from features import FEATURES
+from features import FEATURES, copies, warps
 from machine import UnfitError
 from tree import Expr, Kernel, Language, Launch
 from truth import Truth, truth_of
@@ -21,6 +21,15 @@ LAUNCHES = (
     Launch((2, 1), (3, 1), open_grid=True),
     Launch((4, 1), (2, 1), open_block=True, open_grid=True),
 )
+# The features of these modules need one language and other launches, so they are not combined.
+SETTINGS = {
+    # In a group of one thread it is debatable whether a copy follows that thread's accesses.
+    copies.__name__: (Language.OPENCL, [launch for launch in LAUNCHES if not launch.open_block]),
+    warps.__name__: (
+        Language.CUDA,
+        [Launch(block, (1, 1)) for block in ((32, 1), (40, 1), (16, 4))],
+    ),
+}
 # How many kernels are drawn in search of the wanted label, before any will do.
 ATTEMPTS = 12
 
@@ -52,10 +61,10 @@ def claim_about(k: Builder, probe: tree.Probe) -> Expr:
     return k.slip(k.pick(*right), subject > low, subject < high, subject.differs(hit))
 
 
-def draw(random: Random, language: Language, features: list[str]) -> tuple[Kernel, Truth]:
-    kernel = Kernel(
-        language, random.choice(LAUNCHES), tolerates_benign_races=random.random() > 0.05
-    )
+def draw(
+    random: Random, language: Language, launch: Launch, features: list[str]
+) -> tuple[Kernel, Truth]:
+    kernel = Kernel(language, launch, tolerates_benign_races=random.random() > 0.05)
     builder = Builder(random, kernel)
     for feature in features:
         FEATURES[feature](builder)
@@ -69,18 +78,20 @@ def draw(random: Random, language: Language, features: list[str]) -> tuple[Kerne
 def generate(seed: int, number: int, features: list[str]) -> Case:
     """Successive numbers take the features in turn; some kernels get a second one."""
     random = Random(f"{seed} {number}")
-    language = random.choice(list(Language))
     wanted = random.choice(("safe", "buggy"))
     chosen = [features[(seed + number) % len(features)]]
-    if random.random() < 0.15:
-        chosen.append(random.choice(features))
+    second = random.choice(features)
+    modules = [FEATURES[feature].__module__ for feature in (chosen[0], second)]
+    language, launches = SETTINGS.get(modules[0], (random.choice(list(Language)), LAUNCHES))
+    if random.random() < 0.15 and SETTINGS.keys().isdisjoint(modules):
+        chosen.append(second)
     attempts = 0
     while True:
         attempts += 1
         if attempts > ATTEMPTS:
             del chosen[1:]
         try:
-            kernel, truth = draw(random, language, chosen)
+            kernel, truth = draw(random, language, random.choice(launches), chosen)
         except UnfitError:
             continue
         if truth.label == wanted or attempts >= ATTEMPTS:

@@ -9,13 +9,14 @@ from machine import Actor, Address, Arbitrary, Choice, ExcludedError, Memory, Ou
 from tree import Expr, Integer, Kernel, Language, Query, Space
 
 MAX_STATEMENTS = 20_000
+WARP_WIDTH = 32
 ATOMIC_OPERATORS = {"add": "+", "sub": "-", "max": "max", "or": "|"}
 
 Value = int | Address
 Pair = tuple[int, int]
 # The calls, and in OpenCL the loop iterations, through which a thread reached a barrier.
 Path = tuple[tree.Call | int, ...]
-Arrival = tuple[tree.Barrier, Path]
+Arrival = tuple[tree.Barrier | tree.WarpSync | tree.AsyncCopy | tree.AsyncWait, Path]
 Execution = Generator[Arrival, None, tree.Jump | None]
 
 
@@ -44,7 +45,8 @@ class Run:
 
     def allocate(self, space: Space) -> dict[str, Address]:
         salt = f"{self.backward} {len(self.memories)}"
-        fresh = [Memory(array, salt) for array in self.kernel.arrays if array.type.space is space]
+        arrays = [array for array in self.kernel.arrays if array.type.space is space]
+        fresh = [Memory(array, salt, self.kernel.language is Language.CUDA) for array in arrays]
         self.memories += fresh
         return {memory.array.variable.name: Address(memory, 0) for memory in fresh}
 
@@ -68,20 +70,37 @@ class Run:
         return self.outcome
 
     def run_group(self, threads: list["Thread"]) -> None:
-        live = {thread: thread.block(self.kernel.body, ()) for thread in threads}
-        while True:
-            arrivals = {thread: next(execution, None) for thread, execution in live.items()}
-            live = {thread: live[thread] for thread, arrival in arrivals.items() if arrival}
-            places = {arrival for arrival in arrivals.values() if arrival}
-            if not places:
-                return
-            if len(places) > 1 or (
-                self.kernel.language is Language.OPENCL and len(live) < len(threads)
-            ):
-                self.outcome.defects.add("divergence")
-                return
-            for thread, space in product(live, places.pop()[0].spaces):
+        executions = {thread: thread.block(self.kernel.body, ()) for thread in threads}
+        waiting: dict[Thread, Arrival] = {}
+        released = threads
+        while released:
+            for thread in released:
+                waiting.pop(thread, None)
+                if arrival := next(executions[thread], None):
+                    waiting[thread] = arrival
+            released = self.pass_warp_syncs(waiting) or self.pass_together(waiting, len(threads))
+        if waiting:
+            self.outcome.defects.add("divergence")
+
+    def pass_warp_syncs(self, waiting: dict["Thread", Arrival]) -> list["Thread"]:
+        held = {t.actor.warp for t, (at, _) in waiting.items() if not isinstance(at, tree.WarpSync)}
+        released = [thread for thread in waiting if thread.actor.warp not in held]
+        for thread in released:
+            thread.actor.waits += 1
+        return released
+
+    def pass_together(self, waiting: dict["Thread", Arrival], size: int) -> list["Thread"]:
+        places = set(waiting.values())
+        if len(places) != 1 or (self.kernel.language is Language.OPENCL and len(waiting) < size):
+            return []
+        node, _ = places.pop()
+        if isinstance(node, tree.AsyncCopy):
+            next(iter(waiting)).copy_for_group(node)
+        for thread in waiting:
+            thread.actor.waits += isinstance(node, tree.AsyncWait)
+            for space in node.spaces if isinstance(node, tree.Barrier) else ():
                 thread.actor.barriers[space] += 1
+        return list(waiting)
 
 
 class Thread:
@@ -89,7 +108,7 @@ class Thread:
         self, run: Run, group: int, group_id: Pair, local_id: Pair, shared: dict[str, Value]
     ) -> None:
         self.run = run
-        self.actor = Actor(group)
+        self.actor = Actor(group, (local_id[0] + run.block[0] * local_id[1]) // WARP_WIDTH)
         self.queries = {
             Query.LOCAL_ID: local_id,
             Query.GROUP_ID: group_id,
@@ -193,6 +212,13 @@ class Thread:
             memory, offset, size = self.locate(target)
             memory.write(self.actor, offset, size, value)
 
+    def copy_for_group(self, node: tree.AsyncCopy) -> None:
+        copy = Actor(self.actor.group, None, dict(self.actor.barriers), self.actor.waits)
+        for index in range(self.decisive(node.count)):
+            source, offset, size = self.locate(node.source[index])
+            target, target_offset, _ = self.locate(node.target[index])
+            target.write(copy, target_offset, size, source.read(copy, offset, size))
+
     def loop(self, node: tree.Loop, path: Path) -> Execution:
         counts = self.run.kernel.language is Language.OPENCL
         iteration = 0
@@ -232,7 +258,7 @@ class Thread:
                     yield from self.call(node, path)
                 case tree.Jump():
                     jump = node
-                case tree.Barrier():
+                case tree.Barrier() | tree.WarpSync() | tree.AsyncCopy() | tree.AsyncWait():
                     yield node, path
                 case tree.Assume(condition):
                     if not self.decisive(condition):

@@ -24,9 +24,14 @@ class Arbitrary(int):
 
 @dataclass(eq=False)
 class Actor:
+    """A thread, or with no warp an asynchronous copy."""
+
     group: int
+    warp: int | None
     # How many barriers the thread has passed that order each space.
     barriers: dict[Space, int] = field(default_factory=lambda: dict.fromkeys(Space, 0))
+    # How many warp syncs, or waits for a copy, it has passed. No language has both.
+    waits: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +40,7 @@ class Touch:
 
     actor: Actor
     barriers: int
+    waits: int
     writes: bool
     value: int
     changes: bool
@@ -56,7 +62,8 @@ class Outcome:
 class Memory:
     """One copy of an array."""
 
-    def __init__(self, array: Array, salt: str) -> None:
+    def __init__(self, array: Array, salt: str, has_warps: bool) -> None:
+        self.has_warps = has_warps
         self.array = array
         self.space = array.type.space
         self.salt = f"{salt} {array.variable.name}"
@@ -87,9 +94,12 @@ class Memory:
         value = int.from_bytes(parts, "little")
         return Arbitrary(value) if Arbitrary in map(type, parts) else value
 
+    def time(self, actor: Actor) -> tuple[int, int]:
+        return actor.barriers[self.space], actor.waits
+
     def read(self, actor: Actor, offset: int, size: int) -> int:
         for at in range(offset, offset + size):
-            touch = Touch(actor, actor.barriers[self.space], False, self.byte(at), False, None)
+            touch = Touch(actor, *self.time(actor), False, self.byte(at), False, None)
             self.touches[at].append(touch)
         return self.peek(offset, size)
 
@@ -99,7 +109,7 @@ class Memory:
         for at in range(offset, offset + size):
             byte = type(value)(value >> 8 * (at - offset) & 0xFF)
             changes = byte != self.byte(at)
-            touch = Touch(actor, actor.barriers[self.space], True, byte, changes, across_groups)
+            touch = Touch(actor, *self.time(actor), True, byte, changes, across_groups)
             self.touches[at].append(touch)
             self.written[at] = byte
 
@@ -125,9 +135,16 @@ class Memory:
             return not (a.atomic_across_groups and b.atomic_across_groups)
         if a.atomic_across_groups is not None and b.atomic_across_groups is not None:
             return False
-        first, second = (a, b) if a.barriers < b.barriers else (b, a)
-        ended_before_barrier = first.actor.barriers[self.space] == first.barriers
-        return first.barriers == second.barriers or ended_before_barrier
+        return not (self.precedes(a, b) or self.precedes(b, a))
+
+    def precedes(self, a: Touch, b: Touch) -> bool:
+        """For two actors of one group. Nothing orders a thread that ended before it got there."""
+        if a.actor.warp is None:
+            return a.waits < b.waits
+        barriers, waits = self.time(a.actor)
+        if a.barriers < min(b.barriers, barriers):
+            return True
+        return self.has_warps and a.actor.warp == b.actor.warp and a.waits < min(b.waits, waits)
 
     def is_harmful(self, write: Touch, other: Touch, touches: list[Touch]) -> bool | None:
         """None where that is debatable."""

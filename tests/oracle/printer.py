@@ -50,6 +50,8 @@ class Printer:
         for array in kernel.arrays:
             if array.type.space is not Space.GLOBAL:
                 yield "  " + self.array(array)
+        if kernel.has_event:
+            yield "  event_t copied = 0;"
         for condition in self.preconditions():
             yield f"  __requires({condition});"
         yield from self.block(kernel.body)
@@ -161,6 +163,13 @@ class Printer:
             case tree.Barrier(spaces):
                 flags = " | ".join(f"CLK_{space.name}_MEM_FENCE" for space in spaces)
                 yield "__syncthreads();" if self.cuda else f"barrier({flags});"
+            case tree.WarpSync():
+                yield "__syncwarp();"
+            case tree.AsyncCopy(target, source, count):
+                operands = ", ".join(map(text, (target, source, count)))
+                yield f"copied = async_work_group_copy({operands}, 0);"
+            case tree.AsyncWait():
+                yield "wait_group_events(1, &copied);"
             case tree.Assume(condition):
                 yield f"__assume({text(condition)});"
             case tree.Assert(condition):

@@ -269,6 +269,25 @@ class Barrier(Statement):
 
 
 @dataclass(eq=False)
+class WarpSync(Statement):
+    """For every lane of the warp."""
+
+
+@dataclass(eq=False)
+class AsyncCopy(Statement):
+    """Of ints. Its event is the kernel's only one, so the next wait covers it."""
+
+    target: Expr
+    source: Expr
+    count: Expr
+
+
+@dataclass(eq=False)
+class AsyncWait(Statement):
+    pass
+
+
+@dataclass(eq=False)
 class Assume(Statement):
     condition: Expr
 
@@ -330,6 +349,7 @@ class Kernel:
     language: Language
     launch: Launch
     tolerates_benign_races: bool = True
+    has_event: bool = False
     scalars: list[tuple[Variable, range]] = field(default_factory=list)
     arrays: list[Array] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from builder import Builder
 
-from features import barriers, data, indices, loops, widths
+from features import barriers, copies, data, indices, loops, warps, widths
 
 FEATURES: dict[str, Callable[[Builder], None]] = {
     name: function
-    for module in (barriers, data, indices, loops, widths)
+    for module in (barriers, copies, data, indices, loops, warps, widths)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__ and not name.startswith("_")
 }
