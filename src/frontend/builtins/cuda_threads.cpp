@@ -113,6 +113,25 @@ Value *print(Call &c) {
   return c.opaque(false, "the result of 'printf'", c.type(), {});
 }
 
+/// Empty if that is not known.
+StringRef spaceOf(const Value *base) {
+  if (isa<AllocaInst>(base))
+    return "local";
+  if (const auto *variable = dyn_cast<GlobalVariable>(base))
+    return variable->getAddressSpace() == 3 ? "shared"
+                                            : (variable->getAddressSpace() == 1 ? "global" : "");
+  return immediateOf(base, Op::Address) ? "global" : "";
+}
+
+Value *isInSpace(Call &c) {
+  SmallVector<const Value *> bases;
+  getUnderlyingObjects(c[0], bases, nullptr, 0);
+  const StringRef space = bases.empty() ? "" : spaceOf(bases.front());
+  if (space.empty() || any_of(bases, [&](const Value *base) { return spaceOf(base) != space; }))
+    return c.pureResult();
+  return c.getInt1(partsOf(c)[1] == space);
+}
+
 Value *otherIntrinsic(Call &c) {
   if (!c.site().doesNotAccessMemory() || c.site().getCalledFunction()->isConvergent() ||
       c.type()->isPointerTy() || c.type()->isVoidTy())
@@ -220,6 +239,7 @@ void addCudaThreads(BuiltinTable &table) {
   table.add("llvm.nvvm.ldu.global.*",
             [](Call &c) { return c.loadScalars(c.type(), c[0], Align(c.constant(1))); });
   table.add("llvm.nvvm.nanosleep", [](Call &) { return nullptr; });
+  table.add("llvm.nvvm.isspacep.*", isInSpace);
   table.add("vprintf", print);
 
   table.add("llvm.nvvm.texsurf.handle.internal.*", [](Call &c) {

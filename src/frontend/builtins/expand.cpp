@@ -47,7 +47,10 @@ Value *expand(Call &call, const BuiltinTable &table, ir::Language language,
                              ? !isUsers
                              : symbol.starts_with("llvm.") || symbol.starts_with("__");
   if (!trustDeclarations || isLibrary || holdsPointer(call, call.type()) ||
-      any_of(call.arguments(), [&](Value *value) { return holdsPointer(call, value->getType()); }))
+      any_of(call.site().args(), [&](const Use &argument) {
+        Type *copied = call.site().getParamByValType(argument.getOperandNo());
+        return holdsPointer(call, copied != nullptr ? copied : argument->getType());
+      }))
     throw Unmodelled{"a call to " + name};
   call.assume(name + ", which has no body, neither touches memory nor synchronises");
   return call.opaque(false, "the result of " + name, call.type(), {});

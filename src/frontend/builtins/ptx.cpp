@@ -15,7 +15,8 @@ namespace {
 
 /// Instructions whose results are a function of their operands, and which do nothing else.
 constexpr StringLiteral computing =
-    "abs add and bfe bfi bfind bmsk brev clz cnot copysign cos cvt div dp2a dp4a ex2 fma fns lg2 "
+    "abs add and bfe bfi bfind bmsk brev clz cnot copysign cos cvt cvta div dp2a dp4a ex2 fma fns "
+    "lg2 "
     "lop3 mad mad24 max min mov mul mul24 neg not or popc prmt rcp rem rsqrt sad selp set setp shf "
     "shl shr sin slct sqrt sub szext tanh testp xor vabsdiff vabsdiff2 vabsdiff4 vadd vadd2 vadd4 "
     "vavrg2 vavrg4 vmad vmax vmax2 vmax4 vmin vmin2 vmin4 vset vset2 vset4 vshl vshr vsub vsub2 "
@@ -128,6 +129,8 @@ private:
 
   /// Null where the instruction is left opaque.
   Value *exactResult() {
+    if (opcode_ == "cvta")
+      return statement_.has("global") && type_->isIntegerTy(64) ? in(1) : nullptr;
     if (opcode_ == "selp")
       return c_.CreateSelect(predicate(3), in(1), in(2));
     if (opcode_ == "setp")
@@ -293,9 +296,7 @@ private:
   }
 
   bool access() {
-    if (opcode_ == "cvta" && statement_.has("global") && type_->isIntegerTy(64)) {
-      set(operand(0), registers_.read(operand(1), nullptr));
-    } else if (opcode_ == "tex" || opcode_ == "tld4") {
+    if (opcode_ == "tex" || opcode_ == "tld4") {
       fetch();
     } else if (opcode_ == "suld" || opcode_ == "sust") {
       // The other modes move or drop an access that is out of range.

@@ -57,7 +57,7 @@ bool flattenGhostBranch(BasicBlock &block) {
 }
 
 void flattenGhostBranches(Function &function) {
-  while (any_of(function, flattenGhostBranch))
+  while (count_if(function, flattenGhostBranch) != 0)
     simplify(function);
 }
 

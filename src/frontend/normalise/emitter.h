@@ -19,6 +19,10 @@ struct Unmodelled {
 inline constexpr llvm::StringLiteral ghostMark = "lockstep.ghost";
 /// On an alloca: the DILocalVariable that it holds.
 inline constexpr llvm::StringLiteral variableMark = "lockstep.variable";
+/// On an alloca that holds one array of that variable: the array's offset in it.
+inline constexpr llvm::StringLiteral memberMark = "lockstep.member";
+/// On the alloca of a struct that is an argument of the kernel, which stays in one piece.
+inline constexpr llvm::StringLiteral argumentMark = "lockstep.argument";
 
 /// An instruction of ours that LLVM lacks. Until translation it is a call that LLVM cannot see
 /// through, whose arguments are the operands.

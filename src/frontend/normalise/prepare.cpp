@@ -46,6 +46,10 @@ void markGhosts(Function &function) {
 }
 
 void lowerSwitch(SwitchInst &choice) {
+  // The switch that Clang puts after a destructor has a default that cannot be taken.
+  if (const Instruction &first = choice.getDefaultDest()->front();
+      isa<UnreachableInst>(first) && !first.getDebugLoc() && choice.getNumCases() > 0)
+    choice.setDefaultDest(choice.case_begin()->getCaseSuccessor());
   MapVector<BasicBlock *, Value *> conditions;
   Emitter emit(&choice);
   for (const auto &option : choice.cases()) {
@@ -118,6 +122,15 @@ void checkSubscripts(Instruction &access, Value *pointer, std::uint64_t bytes) {
     emit.statement(ir::Op::CheckIndex, {emit.CreateSExtOrTrunc(index, emit.getInt64Ty())}, length);
 }
 
+void checkLane(Instruction &access) {
+  Emitter emit(&access);
+  Value *lane = access.getOperand(access.getNumOperands() - 1);
+  const unsigned lanes = cast<FixedVectorType>(access.getOperand(0)->getType())->getNumElements();
+  if (const auto *constant = dyn_cast<ConstantInt>(lane);
+      !constant || constant->getValue().uge(lanes))
+    emit.statement(ir::Op::CheckIndex, {emit.CreateSExtOrTrunc(lane, emit.getInt64Ty())}, lanes);
+}
+
 void recordAccesses(Function &function) {
   for (Instruction *access : allOf<Instruction>(function)) {
     if (access->hasMetadata(ghostMark))
@@ -126,6 +139,8 @@ void recordAccesses(Function &function) {
       pointAtArray(*access, pointer);
       checkSubscripts(*access, pointer,
                       function.getDataLayout().getTypeStoreSize(getLoadStoreType(access)));
+    } else if (isa<ExtractElementInst, InsertElementInst>(access)) {
+      checkLane(*access);
     } else if (auto *copy = dyn_cast<MemTransferInst>(access)) {
       if (const auto *bytes = dyn_cast<ConstantInt>(copy->getLength())) {
         checkSubscripts(*copy, copy->getRawSource(), bytes->getZExtValue());

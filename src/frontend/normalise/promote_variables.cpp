@@ -29,7 +29,16 @@ struct Uses {
   SmallSetVector<MemIntrinsic *, 4> transfers;
   /// Each after the one that it is derived from.
   std::vector<Instruction *> pointers;
+  /// Whether to list the steps to arrays in structs, and not look at what is done with them.
+  bool stopAtArrays = false;
+  std::vector<Access> arrays;
 };
+
+bool selectsArrayMember(const GetElementPtrInst &step) {
+  const auto *array = dyn_cast<ArrayType>(step.getResultElementType());
+  return step.getSourceElementType()->isStructTy() && array != nullptr &&
+         array->getNumElements() > 1;
+}
 
 /// False if the address escapes, or an access is not at a constant place inside the variable.
 bool collectUses(Instruction &pointer, std::int64_t offset, std::uint64_t size, Uses &uses) {
@@ -54,10 +63,72 @@ bool collectUses(Instruction &pointer, std::int64_t offset, std::uint64_t size, 
     } else {
       APInt moved(64, offset, true);
       const auto *step = dyn_cast<GetElementPtrInst>(user);
-      if (!(step ? step->accumulateConstantOffset(layout, moved) : isa<AddrSpaceCastInst>(user)) ||
-          !collectUses(*user, moved.getSExtValue(), size, uses))
+      if (!(step ? step->accumulateConstantOffset(layout, moved) : isa<AddrSpaceCastInst>(user)))
         return false;
+      if (uses.stopAtArrays && step != nullptr && selectsArrayMember(*step)) {
+        const std::uint64_t end =
+            moved.getZExtValue() + layout.getTypeAllocSize(step->getResultElementType());
+        if (moved.isNegative() || end > size)
+          return false;
+        uses.arrays.push_back({user, moved.getZExtValue(), end});
+      } else if (!collectUses(*user, moved.getSExtValue(), size, uses)) {
+        return false;
+      }
     }
+  }
+  return true;
+}
+
+/// The uses, with copies turned into loads and stores. Nothing if `collectUses` fails.
+std::optional<Uses> scalarUses(AllocaInst &variable, bool stopAtArrays) {
+  Uses uses{.stopAtArrays = stopAtArrays};
+  if (!variable.isStaticAlloca() ||
+      !collectUses(variable, 0, *variable.getAllocationSize(variable.getDataLayout()), uses))
+    return std::nullopt;
+  for (MemIntrinsic *transfer : uses.transfers)
+    expandTransfer(*transfer);
+  return uses.transfers.empty() ? uses : scalarUses(variable, stopAtArrays);
+}
+
+/// Makes a variable of each array in a struct, so that indexing it keeps no other member in memory.
+bool separateArrays(AllocaInst &variable) {
+  const std::optional<Uses> uses =
+      variable.hasMetadata(argumentMark) || !variable.getAllocatedType()->isStructTy()
+          ? std::nullopt
+          : scalarUses(variable, true);
+  if (!uses || uses->arrays.empty())
+    return false;
+  const auto overlap = [](const Access &a, const Access &b) {
+    return a.begin < b.end && b.begin < a.end;
+  };
+  for (const Access &array : uses->arrays)
+    if (any_of(uses->arrays,
+               [&](const Access &other) {
+                 return overlap(array, other) &&
+                        (other.begin != array.begin || other.end != array.end);
+               }) ||
+        any_of(uses->accesses, [&](const Access &other) {
+          return overlap(array, other) && (other.begin < array.begin || other.end > array.end);
+        }))
+      return false;
+
+  std::map<std::uint64_t, AllocaInst *> separated;
+  for (const Access &array : uses->arrays) {
+    AllocaInst *&own = separated[array.begin];
+    if (own == nullptr) {
+      Emitter emit(&variable);
+      own = emit.CreateAlloca(cast<GetElementPtrInst>(array.instruction)->getResultElementType());
+      own->setMetadata(variableMark, variable.getMetadata(variableMark));
+      own->setMetadata(memberMark, MDNode::get(emit.getContext(), ConstantAsMetadata::get(
+                                                                      emit.getInt64(array.begin))));
+      for (const Access &access : uses->accesses)
+        if (overlap(array, access))
+          access.instruction->setOperand(
+              isa<LoadInst>(access.instruction) ? 0 : 1,
+              Emitter(access.instruction).bytesPast(own, access.begin - array.begin));
+    }
+    replaceAndErase(*array.instruction,
+                    Emitter(array.instruction).reinterpret(own, array.instruction->getType()));
   }
   return true;
 }
@@ -180,22 +251,11 @@ bool loadBeforeChoosing(LoadInst &load) {
 bool promoteVariables(Function &function) {
   bool changed = false;
   std::vector<AllocaInst *> pieces;
-  for (AllocaInst *variable : allOf<AllocaInst>(function)) {
-    if (!variable->isStaticAlloca())
-      continue;
-    const std::uint64_t size = *variable->getAllocationSize(function.getDataLayout());
-    Uses uses;
-    if (!collectUses(*variable, 0, size, uses))
-      continue;
-    if (!uses.transfers.empty()) {
-      for (MemIntrinsic *transfer : uses.transfers)
-        expandTransfer(*transfer);
-      uses = {};
-      collectUses(*variable, 0, size, uses);
+  for (AllocaInst *variable : allOf<AllocaInst>(function))
+    if (const std::optional<Uses> uses = scalarUses(*variable, false)) {
+      Splitter(*variable, *uses).split(pieces);
+      changed = true;
     }
-    Splitter(*variable, uses).split(pieces);
-    changed = true;
-  }
   if (!pieces.empty()) {
     DominatorTree dominators(function);
     PromoteMemToReg(pieces, dominators);
@@ -203,6 +263,9 @@ bool promoteVariables(Function &function) {
   if (!changed)
     for (LoadInst *load : allOf<LoadInst>(function))
       changed |= loadBeforeChoosing(*load);
+  if (!changed)
+    for (AllocaInst *variable : allOf<AllocaInst>(function))
+      changed |= separateArrays(*variable);
   return changed;
 }
 

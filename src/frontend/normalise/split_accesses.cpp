@@ -52,7 +52,8 @@ void splitVectorStore(StoreInst &store) {
   for (unsigned lane = 0; lane < laneCount(vector); ++lane) {
     const auto [source, sourceLane] = traceLane(vector, lane);
     // A vector of three is stored as one of four.
-    const bool isPadding = widening != nullptr && widening->getMaskValue(lane) == PoisonMaskElem;
+    const bool isPadding = lane == 3 && widening != nullptr &&
+                           laneCount(widening->getOperand(0)) == 3 && isa<UndefValue>(source);
     if (!isPadding && (source != old || sourceLane != lane))
       emit.CreateAlignedStore(sourceLane ? emit.CreateExtractElement(source, *sourceLane) : source,
                               emit.bytesPast(store.getPointerOperand(), lane * bytes),
@@ -92,14 +93,24 @@ SmallBitVector namedLanes(const Value *vector) {
   return lanes;
 }
 
+/// Clang evaluates the index of a lane after it has loaded the vector.
+bool isUnchangedUntil(const LoadInst &load, const Instruction &later) {
+  return load.getParent() == later.getParent() &&
+         std::none_of(load.getIterator(), later.getIterator(), [](const Instruction &between) {
+           return !isa<LoadInst>(between) && between.mayWriteToMemory() &&
+                  !immediateOf(&between, ir::Op::CheckIndex);
+         });
+}
+
 void splitVectorLoad(LoadInst &load) {
   Emitter emit(&load);
   Type *scalar = load.getType()->getScalarType();
   const std::uint64_t bytes = emit.layout().getTypeAllocSize(scalar);
   auto *extract = load.hasOneUse() ? dyn_cast<ExtractElementInst>(load.user_back()) : nullptr;
-  if (extract != nullptr && extract == load.getNextNode() &&
-      !isa<ConstantInt>(extract->getIndexOperand()) &&
-      !isa<AllocaInst>(getUnderlyingObject(load.getPointerOperand()))) {
+  if (extract != nullptr && !isa<ConstantInt>(extract->getIndexOperand()) &&
+      !isa<AllocaInst>(getUnderlyingObject(load.getPointerOperand())) &&
+      isUnchangedUntil(load, *extract)) {
+    emit.SetInsertPoint(extract);
     replaceAndErase(*extract,
                     emit.CreateAlignedLoad(scalar,
                                            emit.CreateGEP(scalar, load.getPointerOperand(),

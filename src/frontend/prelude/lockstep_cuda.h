@@ -4,4 +4,15 @@
 
 #include <__clang_cuda_runtime_wrapper.h>
 
+// Code that tests nvcc's version should take the path that it takes with this toolkit.
+#ifndef __CUDACC_VER_MAJOR__
+#define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
+#define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
+#define __CUDACC_VER_BUILD__ 0
+#endif
+
+// Clang ignores this attribute. To a kernel, such a variable is like any other on the device.
+#undef __managed__
+#define __managed__ __attribute__((device))
+
 #include "annotations.h"

@@ -10,6 +10,7 @@
 #include <llvm/Support/CachePruning.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
@@ -96,13 +97,22 @@ public:
 
   Compilation cuda() {
     const CommandLine line = cudaCommandLine(options_);
+    const auto runWith = [&](const std::string &header) {
+      return run(line, {"-include-pch", header, "-fno-validate-pch"});
+    };
     if (const std::string header = cachedPrelude(line); !header.empty()) {
-      Compilation result = run(line, {"-include-pch", header, "-fno-validate-pch"});
+      Compilation result = runWith(header);
       if (result.module || !result.diagnostics.contains(header))
         return result;
       std::error_code ignored;
       fs::remove(header, ignored);
     }
+    // Still precompiled, so that the user's macros stay out of the headers as they do with a cache.
+    llvm::SmallString<128> scratch;
+    llvm::sys::fs::createUniquePath("lockstep-%%%%%%%%%%%%.pch", scratch, true);
+    const llvm::FileRemover remover(scratch);
+    if (precompileHeader(line.base, line.prelude, scratch.c_str()))
+      return runWith(scratch.c_str());
     return run(line, {"-include", line.prelude});
   }
 

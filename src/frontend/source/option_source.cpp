@@ -89,16 +89,19 @@ void checkOptionExpressions(const CompileOptions &options) {
 
 OptionSource::OptionSource(const CompileOptions &options, ir::Language language,
                            std::function<bool(const std::string &)> isGlobal)
-    : options_(options), language_(language), isGlobal_(std::move(isGlobal)) {}
+    : options_(options), language_(language), isGlobal_(std::move(isGlobal)) {
+  for (const std::string &assumption : options.assumptions)
+    misfits_[assumption] = "the file has no kernel to check";
+  for (const auto &[name, length] : options.sizes)
+    misfits_[name] = std::format("no kernel has a pointer argument '{}'", name);
+}
 
 std::vector<std::string> OptionSource::addKernel(const KernelScope &scope) {
   std::vector<std::string> symbols;
   for (const auto &[name, length] : options_.sizes) {
     const std::string root = name.substr(0, name.find_first_of(".["));
     const KernelScope::Argument *argument = findArgument(scope, root);
-    if (argument == nullptr || argument->isPointer != (root == name))
-      misfits_.emplace(name, std::format("no kernel has a pointer argument '{}'", name));
-    else if (fits(name, length, scope))
+    if (argument != nullptr && argument->isPointer == (root == name) && fits(name, length, scope))
       symbols.push_back(define(
           scope, true, "--size", std::format("__lockstep_length((unsigned long){}, (long)(", name),
           length, argument->pointsToVoid ? "))" : std::format(") * (long)sizeof(*{}))", name)));
@@ -142,6 +145,7 @@ std::string OptionSource::define(const KernelScope &scope, bool widen, const std
   }
   for (const auto &[name, value] : scope.constants)
     locals += std::format("const auto {} = {}; ", name, value);
+  text_ += std::format("#line 1 \"{}\"\n", option);
   text_ += std::format("{} void {}({}) {{ {}__lockstep_ghost(); {}\n#line 1 \"{}\"\n{}\n{}; }}\n",
                        language_ == ir::Language::Cuda ? "extern \"C\" __global__" : "__kernel",
                        symbol, arguments, locals, call, option, expression, rest);

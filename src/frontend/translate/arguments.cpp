@@ -72,6 +72,9 @@ Arguments::Arguments(Emitter &emit, const Function &kernel, const std::vector<st
 
 Value *Arguments::scalar(Emitter &emit, Type *type, const std::string &name, ir::ShapeId shape,
                          bool inArray) {
+  // An object of its own could equal no function.
+  if (declarations_.pointsToFunction(shape) && type->isPointerTy())
+    return emit.CreateIntToPtr(scalar(emit, emit.getInt64Ty(), name, shape, inArray), type);
   if (type->isPointerTy())
     return emit.primitive(ir::Op::Address, type, {},
                           declarations_.addObject({.name = name,
@@ -95,6 +98,7 @@ Value *Arguments::bind(Emitter &emit, const Argument &argument, const std::strin
       throw InputError(std::format("the argument '{}' is larger than the limit of {} bytes", name,
                                    maxStructBytes));
     AllocaInst *copy = emit.CreateAlloca(record);
+    copy->setMetadata(argumentMark, MDNode::get(emit.getContext(), {}));
     fill(emit, structs_.emplace_back(copy, name, shape), shape, name, 0, false);
     return emit.reinterpret(copy, argument.getType());
   }

@@ -33,6 +33,23 @@ std::vector<std::uint8_t> contentsOf(const GlobalVariable &variable, std::uint64
   return bytes;
 }
 
+/// Goes from the name and shape of a struct to those of the array at an offset in it.
+void narrowToMember(const ir::Kernel &kernel, ir::Object &object, std::uint64_t offset) {
+  while (kernel.shapes[object.shape].kind == ir::Shape::Kind::Struct) {
+    const std::vector<ir::Shape::Field> &fields = kernel.shapes[object.shape].fields;
+    const auto field = std::ranges::find_if(fields, [&](const ir::Shape::Field &candidate) {
+      return offset - candidate.byteOffset < kernel.shapes[candidate.shape].bytes;
+    });
+    if (field == fields.end())
+      break;
+    object.name += field->name.empty() ? "" : "." + field->name;
+    object.shape = field->shape;
+    offset -= field->byteOffset;
+  }
+  if (offset != 0 || kernel.shapes[object.shape].bytes != object.bytes)
+    object.shape = ir::none;
+}
+
 std::string plainName(const Value &symbol) {
   const std::string name = demangle(symbol.getName());
   const std::size_t qualifier = name.rfind("::");
@@ -77,6 +94,23 @@ ir::Object Declarations::globalObject(const GlobalVariable &variable) {
   return object;
 }
 
+ir::Object Declarations::privateObject(const AllocaInst &variable) {
+  ir::Object object{.space = ir::Space::Private, .bytes = *variable.getAllocationSize(layout_)};
+  const auto *source = cast_or_null<DILocalVariable>(variable.getMetadata(variableMark));
+  if (const auto described = descriptions_.find(&variable); described != descriptions_.end()) {
+    std::tie(object.name, object.shape) = described->second;
+    return object;
+  }
+  object.name = source ? source->getName() : "temporary";
+  object.shape = source ? shapeOf(source->getType()) : ir::none;
+  if (const MDNode *member = variable.getMetadata(memberMark); member && source)
+    narrowToMember(kernel_, object,
+                   mdconst::extract<ConstantInt>(member->getOperand(0))->getZExtValue());
+  if (object.shape == ir::none)
+    object.shape = shapeOf(variable.getAllocatedType());
+  return object;
+}
+
 void Declarations::describe(const Value &storage, const std::string &name, ir::ShapeId shape) {
   descriptions_[&storage] = {name, shape};
 }
@@ -88,14 +122,7 @@ ir::ObjectId Declarations::objectOf(const Value &storage) {
   if (const auto *global = dyn_cast<GlobalVariable>(&storage)) {
     object = globalObject(*global);
   } else if (const auto *variable = dyn_cast<AllocaInst>(&storage)) {
-    object = {.space = ir::Space::Private, .bytes = *variable->getAllocationSize(layout_)};
-    const auto *source = cast_or_null<DILocalVariable>(variable->getMetadata(variableMark));
-    if (descriptions_.contains(variable)) {
-      std::tie(object.name, object.shape) = descriptions_[variable];
-    } else {
-      object.name = source ? source->getName() : "temporary";
-      object.shape = source ? shapeOf(source->getType()) : shapeOf(variable->getAllocatedType());
-    }
+    object = privateObject(*variable);
   } else {
     object = {.name = demangle(storage.getName()),
               .space = ir::Space::Constant,

@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringMap.h>
 
 namespace llvm {
+class AllocaInst;
 class DataLayout;
 class DILocation;
 class DIType;
@@ -32,6 +33,7 @@ public:
   ir::ShapeId shapeOf(llvm::Type *type);
   /// The array of unknown length that a pointer of the given shape points into.
   ir::ShapeId targetOf(ir::ShapeId pointer);
+  [[nodiscard]] bool pointsToFunction(ir::ShapeId pointer) const;
 
   /// Changes the name if that is needed to make it unique.
   ir::ObjectId addObject(ir::Object object);
@@ -53,6 +55,7 @@ private:
   ir::ShapeId arrayShape(const llvm::DICompositeType &type);
   ir::ShapeId recordShape(const llvm::DICompositeType &type);
   ir::Object globalObject(const llvm::GlobalVariable &variable);
+  ir::Object privateObject(const llvm::AllocaInst &variable);
 
   ir::Kernel &kernel_;
   const llvm::DataLayout &layout_;

@@ -61,6 +61,13 @@ ir::ShapeId Declarations::targetOf(ir::ShapeId pointer) {
   return arrayOf(shapeOf(pointees_.lookup(pointer)), 0);
 }
 
+bool Declarations::pointsToFunction(ir::ShapeId pointer) const {
+  const DIType *type = pointees_.lookup(pointer);
+  while (type != nullptr && type->getTag() == dwarf::DW_TAG_typedef)
+    type = cast<DIDerivedType>(type)->getBaseType();
+  return isa_and_nonnull<DISubroutineType>(type);
+}
+
 ir::ShapeId Declarations::shapeOf(const DIType *type) {
   if (const auto known = shapes_.find(type); known != shapes_.end())
     return known->second;
