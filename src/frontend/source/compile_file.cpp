@@ -102,7 +102,7 @@ public:
     };
     if (const std::string header = cachedPrelude(line); !header.empty()) {
       Compilation result = runWith(header);
-      if (result.module || !result.diagnostics.contains(header))
+      if (!result.headerFailed)
         return result;
       std::error_code ignored;
       fs::remove(header, ignored);

@@ -230,6 +230,8 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override {
     TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+    result_.headerFailed |= diagnostic.getID() >= clang::diag::DIAG_START_SERIALIZATION &&
+                            diagnostic.getID() < clang::diag::DIAG_START_LEX;
     if (diagnostic.getID() != clang::diag::err_redefinition_different_typedef)
       return;
     llvm::SmallString<32> buffer;

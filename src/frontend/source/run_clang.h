@@ -36,6 +36,8 @@ struct Compilation {
   std::map<std::string, std::string> unusedOptions;
   std::string diagnostics;
   unsigned errors = 0;
+  /// The precompiled header was missing or damaged.
+  bool headerFailed = false;
   /// The names in typedefs that clash with earlier ones.
   std::vector<std::string> redefinedTypes;
 };
