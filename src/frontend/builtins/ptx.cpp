@@ -102,7 +102,8 @@ private:
     for (const StringRef destinations : split(operand(0), '|'))
       for (const std::string &destination : elementsOf(destinations))
         set(StringRef(destination).split('.').first,
-            c_.opaque(!usesCarry, note + (destination == operand(0) ? "" : " for " + destination),
+            c_.opaque(!usesCarry,
+                      Twine(note) + (destination == operand(0) ? "" : " for " + destination),
                       c_.getInt64Ty(), inputs));
   }
 

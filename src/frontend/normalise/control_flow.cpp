@@ -4,6 +4,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -15,8 +16,9 @@ namespace {
 bool isHarmless(const Instruction &instruction) {
   if (const std::optional<Primitive> primitive = asPrimitive(&instruction))
     return primitive->instruction.op < ir::Op::Load;
-  return !instruction.mayReadOrWriteMemory() && !isa<PHINode>(instruction) &&
-         !instruction.isIntDivRem();
+  if (instruction.isIntDivRem())
+    return isSafeToSpeculativelyExecute(&instruction);
+  return !instruction.mayReadOrWriteMemory() && !isa<PHINode>(instruction);
 }
 
 /// Where an arm of a branch leads, if it can be evaluated whether or not it is taken.

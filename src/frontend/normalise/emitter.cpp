@@ -185,6 +185,20 @@ void Emitter::storeScalars(Value *value, Value *pointer, Align alignment) {
         store(CreateTrunc(CreateLShr(scalar, 8 * i), getInt8Ty()), leaf.offset + i);
 }
 
+DebugLoc arrayLocation(const Instruction &access, const Value *pointer) {
+  DebugLoc location = access.getDebugLoc();
+  while (location && isa<GetElementPtrInst, AddrSpaceCastInst>(pointer)) {
+    const auto *step = cast<Instruction>(pointer);
+    if (const DebugLoc &earlier = step->getDebugLoc();
+        earlier && earlier.getLine() == location.getLine() &&
+        earlier.getInlinedAt() == location.getInlinedAt() &&
+        earlier.getScope() == location.getScope())
+      location = earlier;
+    pointer = step->getOperand(0);
+  }
+  return location;
+}
+
 void replaceAndErase(Instruction &instruction, Value *value) {
   if (!instruction.use_empty())
     instruction.replaceAllUsesWith(value);

@@ -75,6 +75,10 @@ public:
   void storeScalars(llvm::Value *value, llvm::Value *pointer, llvm::Align alignment);
 };
 
+/// Clang puts a store at its `=`. This is the start of the array expression on that line, if any.
+[[nodiscard]] llvm::DebugLoc arrayLocation(const llvm::Instruction &access,
+                                           const llvm::Value *pointer);
+
 void replaceAndErase(llvm::Instruction &instruction, llvm::Value *value);
 
 /// A snapshot, so that the function may change while it is walked.

@@ -20,7 +20,7 @@ class Inliner {
 public:
   explicit Inliner(Function &root) : root_(root) {
     for (CallInst *call : allOf<CallInst>(root))
-      work_.push_back({call, nullptr});
+      work_.emplace_back(call, nullptr);
   }
 
   void run() {

@@ -85,16 +85,6 @@ Value *withoutCasts(Value *pointer) {
   return pointer;
 }
 
-/// Clang puts a store at its `=`. The start of the array expression says more.
-void pointAtArray(Instruction &access, Value *pointer) {
-  const DebugLoc own = access.getDebugLoc();
-  while (auto *step = dyn_cast<GetElementPtrInst>(withoutCasts(pointer))) {
-    if (own && step->getDebugLoc() && step->getDebugLoc().getLine() != 0)
-      access.setDebugLoc(step->getDebugLoc());
-    pointer = step->getPointerOperand();
-  }
-}
-
 /// Walks back through the subscripts and members that name the accessed element.
 void checkSubscripts(Instruction &access, Value *pointer, std::uint64_t bytes) {
   Emitter emit(&access);
@@ -136,7 +126,7 @@ void recordAccesses(Function &function) {
     if (access->hasMetadata(ghostMark))
       continue;
     if (Value *pointer = getLoadStorePointerOperand(access)) {
-      pointAtArray(*access, pointer);
+      access->setDebugLoc(arrayLocation(*access, pointer));
       checkSubscripts(*access, pointer,
                       function.getDataLayout().getTypeStoreSize(getLoadStoreType(access)));
     } else if (isa<ExtractElementInst, InsertElementInst>(access)) {

@@ -262,13 +262,17 @@ void expandTransfer(MemIntrinsic &transfer) {
   Emitter emit(&transfer);
   const SmallVector<Leaf> leaves = transferredLeaves(transfer);
   SmallVector<Value *> values;
+  const auto *copy = dyn_cast<MemTransferInst>(&transfer);
+  if (copy != nullptr)
+    emit.SetCurrentDebugLocation(arrayLocation(transfer, copy->getRawSource()));
   for (const Leaf &leaf : leaves)
-    if (auto *copy = dyn_cast<MemTransferInst>(&transfer))
+    if (copy != nullptr)
       values.push_back(emit.CreateAlignedLoad(
           leaf.type, emit.bytesPast(copy->getRawSource(), leaf.offset),
           commonAlignment(copy->getSourceAlign().valueOrOne(), leaf.offset)));
     else
       values.push_back(repeatByte(emit, cast<MemSetInst>(transfer).getValue(), leaf.type));
+  emit.SetCurrentDebugLocation(arrayLocation(transfer, transfer.getRawDest()));
   for (const auto [leaf, value] : zip(leaves, values))
     emit.CreateAlignedStore(value, emit.bytesPast(transfer.getRawDest(), leaf.offset),
                             commonAlignment(transfer.getDestAlign().valueOrOne(), leaf.offset));

@@ -9,8 +9,8 @@ namespace lockstep::frontend {
 namespace {
 
 std::vector<std::string> commonArguments() {
-  return {"-w", "-ferror-limit", "10", "-disable-free", "-discard-value-names",
-          "-debug-info-kind=standalone", "-fdebug-compilation-dir=.",
+  return {"-w", "-ferror-limit", "10", "-discard-value-names", "-debug-info-kind=standalone",
+          "-fdebug-compilation-dir=.",
           // These keep the IR as plain as the source.
           "-disable-lifetime-markers", "-relaxed-aliasing", "-fno-strict-return",
           "-ffp-contract=off",

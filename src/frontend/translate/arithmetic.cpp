@@ -142,7 +142,7 @@ ValueId ValueTranslator::conversion(const CastInst &instruction, ValueId value) 
 }
 
 ValueTranslator::Lanes ValueTranslator::bitcast(const Instruction &instruction) {
-  const Lanes from = lanesOf(instruction.getOperand(0));
+  Lanes from = lanesOf(instruction.getOperand(0));
   const unsigned fromWidth = widthOf(instruction.getOperand(0));
   const unsigned toWidth = widthOf(&instruction);
   if (instruction.getType()->isPointerTy())
