@@ -114,7 +114,7 @@ private:
     markUnreachable(root);
     if (!normaliseControlFlow(root)) {
       Emitter emit(startEmpty(root));
-      emit.unsupported("a jump into the middle of a loop", emit.getVoidTy());
+      emit.unsupported("a computed jump, or one into the middle of a loop", emit.getVoidTy());
     }
     checkLengthsComeFirst(root);
   }
@@ -132,3 +132,9 @@ std::unique_ptr<Program> compile(const std::filesystem::path &file, const Compil
 }
 
 } // namespace lockstep::frontend
+
+#ifdef __SANITIZE_ADDRESS__
+/// LLVM's allocator poisons memory in the parts compiled here, and its libraries do not unpoison
+/// it.
+extern "C" const char *__asan_default_options() { return "allow_user_poisoning=0"; }
+#endif

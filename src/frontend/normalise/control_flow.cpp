@@ -66,6 +66,10 @@ void flattenGhostBranches(Function &function) {
 } // namespace
 
 bool normaliseControlFlow(Function &function) {
+  if (!all_of(function, [](const BasicBlock &block) {
+        return isa<BranchInst, ReturnInst, UnreachableInst>(block.getTerminator());
+      }))
+    return false;
   flattenGhostBranches(function);
   DominatorTree dominators(function);
   LoopInfo loops(dominators);

@@ -45,7 +45,7 @@ void expandSmallTransfers(llvm::Function &function);
 /// Whether every launch finds the variable's initialiser in it.
 [[nodiscard]] bool hasFixedContents(const llvm::GlobalVariable &variable);
 
-/// Gives each loop a preheader, one latch and exit phis. Says whether the flow is reducible.
+/// Gives each loop a preheader, one latch and exit phis. Says whether that was possible.
 [[nodiscard]] bool normaliseControlFlow(llvm::Function &function);
 
 } // namespace lockstep::frontend

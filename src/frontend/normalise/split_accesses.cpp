@@ -19,12 +19,12 @@ unsigned laneCount(const Value *vector) {
 /// To store some lanes, Clang loads the vector, changes it and stores it back. This finds the load.
 LoadInst *loadToBeStoredBack(StoreInst &store) {
   Value *value = store.getValueOperand();
-  if (!isa<InsertElementInst, ShuffleVectorInst>(value))
+  if (!isa<InsertElementInst, ShuffleVectorInst>(value) || !value->hasOneUse() ||
+      (isa<ShuffleVectorInst>(value) && isa<UndefValue>(cast<Instruction>(value)->getOperand(1))))
     return nullptr;
-  while (isa<InsertElementInst, ShuffleVectorInst>(value) && value->hasOneUse())
-    value = cast<Instruction>(value)->getOperand(0);
-  auto *load = dyn_cast<LoadInst>(value);
-  return load != nullptr && load->getPointerOperand() == store.getPointerOperand() &&
+  auto *load = dyn_cast<LoadInst>(cast<Instruction>(value)->getOperand(0));
+  return load != nullptr && load->hasOneUse() &&
+                 load->getPointerOperand() == store.getPointerOperand() &&
                  load->getDebugLoc() == store.getDebugLoc()
              ? load
              : nullptr;
@@ -59,15 +59,12 @@ void splitVectorStore(StoreInst &store) {
                               emit.bytesPast(store.getPointerOperand(), lane * bytes),
                               commonAlignment(store.getAlign(), lane * bytes));
   }
-  Value *rest = store.getValueOperand();
+  Value *changed = store.getValueOperand();
   store.eraseFromParent();
-  while (old != nullptr && rest->use_empty()) {
-    auto *step = cast<Instruction>(rest);
-    rest = step->getOperand(0);
-    const bool isLast = step == old;
-    step->eraseFromParent();
-    if (isLast)
-      break;
+  if (old != nullptr && changed->use_empty()) {
+    cast<Instruction>(changed)->eraseFromParent();
+    if (old->use_empty())
+      old->eraseFromParent();
   }
 }
 

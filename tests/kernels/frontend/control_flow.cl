@@ -30,7 +30,7 @@ kernel void choice(global int *p, int n) {
 }
 
 // CHECK-LABEL: kernel irreducible{{$}}
-// CHECK: unsupported "a jump into the middle of a loop"
+// CHECK: unsupported "{{.*}} into the middle of a loop"
 kernel void irreducible(global int *p, int n) {
   if (n)
     goto inside;

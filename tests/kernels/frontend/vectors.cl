@@ -72,3 +72,13 @@ kernel void reshape(global int *p, short2 v) { *p = as_int(v); }
 // CHECK: pointer-add [12] pointer @p
 // CHECK-COUNT-3: store
 kernel void unaligned(global float *p, global half *h, uint i) { vstore3(vload_half3(i, h), i, p); }
+
+// Lanes that are assigned their own values are still read and written.
+// CHECK-LABEL: kernel written_back{{$}}
+// CHECK-COUNT-4: = load
+// CHECK-COUNT-4: store
+#define SWAP_LAST(v) v = v.xywz
+kernel void written_back(void) {
+  local int4 v;
+  SWAP_LAST(v);
+}
