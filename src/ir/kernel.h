@@ -3,6 +3,7 @@
 #include "ir/instruction.h"
 #include "ir/source.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -38,6 +39,10 @@ struct Object {
   /// The contents, where the language guarantees them at every launch; the host may overwrite a
   /// CUDA `__constant__` or `__device__` variable that is not `const`. Empty otherwise.
   std::vector<std::uint8_t> contents;
+
+  [[nodiscard]] bool isSetByHost() const {
+    return (space == Space::Global || space == Space::Constant) && contents.empty();
+  }
 };
 
 /// Texel (x, y, z) is at byte `imageTexelBytes * (x + (y << bits) + (z << 2 * bits))`. In an image
@@ -98,6 +103,9 @@ struct Kernel {
   std::vector<std::string> assumptions;
 
   [[nodiscard]] const Instruction &operator[](ValueId value) const { return instructions[value]; }
+  [[nodiscard]] BlockId blockOf(ValueId value) const {
+    return static_cast<BlockId>(std::ranges::upper_bound(blocks, value, {}, &Block::end) - blocks.begin());
+  }
 };
 
 } // namespace lockstep::ir

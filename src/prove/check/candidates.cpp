@@ -1,0 +1,152 @@
+#include "prove/check/candidates.h"
+
+#include "prove/terms/logic.h"
+
+#include <algorithm>
+
+namespace lockstep::prove {
+namespace {
+
+/// Where to look for the open values, in turn. Small positive sizes make a witness easy to read and
+/// quick to run, and keep clear of overflow.
+constexpr std::array<Range, 6> searchRanges = {{
+    {1, 8},
+    {1, 2048},
+    {0, 2048},
+    {-2048, 2048},
+    {-twoTo(24), twoTo(24)},
+    {},
+}};
+constexpr unsigned mostCandidates = 3;
+constexpr unsigned mostUndecided = 2;
+constexpr Int largestGroupSimulated = 1024;
+
+class Search {
+public:
+  Search(Problem &asked, Term goal) : problem(asked), space(asked.space), formula(goal) {
+    for (const auto &sizes : {space.block, space.grid, space.groupId})
+      wanted.append_range(sizes);
+    for (const Term id : space.groupId)
+      wanted.push_back(problem.anywhere(id));
+    wanted.append_range(space.parameters);
+
+    TermSet seen;
+    const auto collect = [&](Term part) {
+      if (part->kind != Kind::Apply)
+        return;
+      if (part->symbol->role != Symbol::Role::Other)
+        symbols.push_back(part);
+      if (part->symbol->role == Symbol::Role::Memory)
+        cells.push_back(part);
+    };
+    visitParts(formula, seen, collect);
+    secondGroup = std::ranges::any_of(
+        space.groupId, [&](Term id) { return !id.isConstant() && seen.contains(twinOf(id)); });
+    for (const Term term : wanted)
+      visitParts(term, seen, collect);
+    for (const Term cell : cells)
+      wanted.insert(wanted.end(), {cell->operands[0], cell});
+  }
+
+  Solution within(const Range &range) {
+    std::vector<Term> parts = {formula};
+    for (const Term symbol : symbols)
+      parts.push_back(preference(symbol, range));
+    return problem.solver.findModel(allOf(problem.pool, parts), wanted);
+  }
+
+  Candidate candidateFrom(const std::vector<Int> &values) const {
+    auto next = values.begin();
+    const auto dimensions = [&] {
+      launch::Dim3 sizes{};
+      for (std::uint64_t &size : sizes)
+        size = static_cast<std::uint64_t>(*next++);
+      return sizes;
+    };
+    Candidate candidate;
+    launch::Launch &launch = candidate.launch;
+    launch.block = dimensions();
+    launch.grid = dimensions();
+    launch.globalOffset = space.globalOffset;
+    launch.sharedBytes = space.sharedBytes;
+    candidate.groups.push_back(dimensions());
+    if (const launch::Dim3 other = dimensions(); secondGroup && other != candidate.groups[0])
+      candidate.groups.push_back(other);
+    std::ranges::sort(candidate.groups);
+
+    for (std::size_t i = 0; const ir::Parameter &parameter : problem.kernel.parameters) {
+      const Int value = *next++;
+      // The solver knows nothing of floats, so those that are open are left to the simulator.
+      if (ir::isInteger(parameter.type) || space.parameters[i].isConstant())
+        launch.scalars[parameter.name] = bitsOf(value, ir::bitsOf(parameter.type));
+      ++i;
+    }
+    for (const Term cell : cells) {
+      const Int offset = *next++;
+      const Int value = *next++;
+      if (isSetByHost(cell) && Range::ofSigned(48).contains(offset))
+        launch.buffers[problem.kernel.objects[cell->symbol->object].name].cells.push_back(
+            {static_cast<std::int64_t>(offset), cell->symbol->bytes,
+             bitsOf(value, 8U * cell->symbol->bytes)});
+    }
+    return candidate;
+  }
+
+private:
+  static std::uint64_t bitsOf(Int value, unsigned width) {
+    return static_cast<std::uint64_t>(floorModulo(value, twoTo(width)));
+  }
+
+  bool isSetByHost(Term cell) const {
+    return problem.kernel.objects[cell->symbol->object].isSetByHost();
+  }
+
+  Term preference(Term symbol, const Range &range) const {
+    const Term anything = problem.pool.truth(true);
+    switch (symbol->symbol->role) {
+    case Symbol::Role::Parameter: return symbol->has(trait::open) ? inRange(symbol, range) : anything;
+    case Symbol::Role::Size:
+      return inRange(symbol, {1, std::ranges::contains(space.block, symbol)
+                                     ? std::min(range.hi, largestGroupSimulated)
+                                     : range.hi});
+    case Symbol::Role::Counter: return inRange(symbol, {0, range.hi});
+    case Symbol::Role::Address: return symbol >= 1;
+    case Symbol::Role::Memory:
+      return isSetByHost(symbol) ? inRange(symbol, {std::min<Int>(range.lo, 0), range.hi}) &&
+                                       (range.lo >= 0 ? symbol->operands[0] >= 0 : anything)
+                                 : anything;
+    default: return anything;
+    }
+  }
+
+  Problem &problem;
+  const LaunchSpace &space;
+  Term formula;
+  std::vector<Term> wanted;
+  std::vector<Term> symbols;
+  std::vector<Term> cells;
+  bool secondGroup = false;
+};
+
+} // namespace
+
+bool tryCandidates(Problem &problem, Term formula,
+                   const std::function<bool(const Candidate &)> &accept) {
+  Search search(problem, formula);
+  std::vector<std::vector<Int>> tried;
+  unsigned undecided = 0;
+  for (const Range &range : searchRanges) {
+    Solution solution = search.within(range);
+    undecided += solution.answer == Answer::Unknown ? 1 : 0;
+    if (solution.answer == Answer::Satisfiable && !std::ranges::contains(tried, solution.values)) {
+      if (accept(search.candidateFrom(solution.values)))
+        return true;
+      tried.push_back(std::move(solution.values));
+    }
+    if (tried.size() >= mostCandidates || undecided >= mostUndecided)
+      break;
+  }
+  return false;
+}
+
+} // namespace lockstep::prove

@@ -1,0 +1,87 @@
+#include "prove/check/inquiry.h"
+
+#include "prove/check/candidates.h"
+#include "prove/terms/logic.h"
+
+#include <algorithm>
+#include <format>
+
+namespace lockstep::prove {
+namespace {
+
+/// A kernel with this many unsettled questions of a kind seldom yields a witness to the next.
+constexpr unsigned mostFailures = 5;
+
+void addOnce(std::vector<std::string> &lines, std::string line) {
+  if (!std::ranges::contains(lines, line))
+    lines.push_back(std::move(line));
+}
+
+} // namespace
+
+Inquiry::Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed, const Confirm *confirmer,
+                 bool quick)
+    : problem(asked), checks(wanted), outcome(result), forWitness(witnessed), confirm(confirmer), hurried(quick) {}
+
+bool Inquiry::impossible(Term formula) {
+  return hurried ? problem.solver.refutesQuickly(formula)
+                 : problem.solver.decide(formula) == Answer::Unsatisfiable;
+}
+
+bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
+  if (closed(suspicion.kind))
+    return formula.isFalse();
+  if (impossible(formula))
+    return true;
+  if (confirm != nullptr) {
+    if (tryCandidates(problem, formula && forWitness,
+                      [&](const Candidate &candidate) { return (*confirm)(suspicion, candidate); })) {
+      confirmed.insert(suspicion.kind);
+      outcome.refuted = true;
+      return false;
+    }
+    if (problem.solver.decide(formula) == Answer::Unknown)
+      suspicion.cause = Suspicion::Cause::SolverGaveUp;
+  }
+  record(std::move(suspicion));
+  return false;
+}
+
+void Inquiry::distrust(Suspicion suspicion, const Point &at) {
+  suspicion.cause = Suspicion::Cause::NotModelled;
+  if (!problem.solver.refutesQuickly(problem.being(at, {})))
+    record(std::move(suspicion));
+}
+
+void Inquiry::record(Suspicion suspicion) {
+  if (suspicion.cause != Suspicion::Cause::NotModelled)
+    ++failures[suspicion.kind];
+  outcome.unsettled.push_back(std::move(suspicion));
+}
+
+bool Inquiry::closed(DefectKind kind) const {
+  if (confirm == nullptr)
+    return !outcome.unsettled.empty();
+  const auto failed = failures.find(kind);
+  return confirmed.contains(kind) ||
+         (failed != failures.end() && failed->second >= (outcome.refuted ? 1 : mostFailures));
+}
+
+void Inquiry::assume(std::string assumption) { addOnce(outcome.assumptions, std::move(assumption)); }
+void Inquiry::note(std::string text) { addOnce(outcome.notes, std::move(text)); }
+
+std::string lineOf(const ir::Kernel &kernel, ir::ValueId site) {
+  ir::LocationId at = kernel[site].location;
+  while (at != ir::none && kernel.locations[at].inSystemHeader)
+    at = kernel.locations[at].caller;
+  return at == ir::none ? "an unknown line" : std::format("line {}", kernel.locations[at].line);
+}
+
+Suspicion::Cause causeFrom(Traits traits) {
+  if ((traits & trait::data) != 0)
+    return Suspicion::Cause::DependsOnMemory;
+  return (traits & trait::unsolved) != 0 ? Suspicion::Cause::LoopHasNoClosedForm
+                                         : Suspicion::Cause::Other;
+}
+
+} // namespace lockstep::prove

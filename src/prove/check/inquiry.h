@@ -1,0 +1,51 @@
+#pragma once
+
+#include "prove/check/problem.h"
+#include "prove/prover.h"
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace lockstep::prove {
+
+/// Where the checks put their questions, and collect what comes of them.
+class Inquiry {
+public:
+  /// `witnessed` is what a witness must satisfy beyond its own question. With no `confirmer`,
+  /// the first question left open ends the inquiry. `quick` asks no solver.
+  Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed, const Confirm *confirmer, bool quick);
+
+  [[nodiscard]] bool impossible(Term formula);
+  /// Proves that the formula, which describes a defect, is impossible, or else looks for a witness.
+  /// Returns true for a proof.
+  bool ruleOut(Suspicion suspicion, Term formula);
+  /// Records something that no proof can settle, unless it is unreachable.
+  void distrust(Suspicion suspicion, const Point &at);
+  /// There is no use in asking more about this kind of defect.
+  [[nodiscard]] bool closed(DefectKind kind) const;
+
+  void assume(std::string assumption);
+  void note(std::string text);
+
+  Problem &problem;
+  const Checks &checks;
+  Outcome &outcome;
+
+private:
+  void record(Suspicion suspicion);
+
+  Term forWitness;
+  const Confirm *confirm;
+  bool hurried;
+  std::set<DefectKind> confirmed;
+  std::map<DefectKind, unsigned> failures;
+};
+
+/// The likely reason why a question about terms with these traits stays open.
+[[nodiscard]] Suspicion::Cause causeFrom(Traits traits);
+
+/// "line 12": where an instruction is, in the user's own source.
+[[nodiscard]] std::string lineOf(const ir::Kernel &kernel, ir::ValueId site);
+
+} // namespace lockstep::prove

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "prove/check/divergence.h"
+#include "prove/check/problem.h"
+#include "prove/model/history.h"
+#include "support/checks.h"
+
+#include <optional>
+#include <vector>
+
+namespace lockstep::prove {
+
+/// An access, with what comes before it.
+struct PlacedAccess {
+  const Access *access = nullptr;
+  /// That the thread makes the access.
+  Term made;
+  Origins lastBarrier;
+  Origins lastWarpBarrier;
+  Origins pendingCopies;
+};
+
+/// Says when nothing orders two accesses by threads of one group, in one address space.
+class Ordering {
+public:
+  Ordering(Problem &asked, const Checks &wanted, const ExitedThreads &absent, ir::Space space);
+
+  [[nodiscard]] PlacedAccess place(const Access &access) const;
+  /// Whether more than the barriers before an access decides what it is ordered with.
+  [[nodiscard]] bool dependsOnPosition() const { return copies || checks.lockStepWidth != 0; }
+  /// A quick test: if false, `unordered` gives no cases.
+  [[nodiscard]] bool mayBeUnordered(const PlacedAccess &first, const PlacedAccess &second) const;
+  /// The cases in which `first` by the first thread and `second` by the second are unordered.
+  [[nodiscard]] std::vector<Term> unordered(const PlacedAccess &first, const PlacedAccess &second);
+
+private:
+  [[nodiscard]] std::vector<Term> sameInterval(const Point &firstAt, const Origins &first,
+                                               const Point &secondAt, const Origins &second);
+  [[nodiscard]] Term unorderedInWarp(const PlacedAccess &first, const PlacedAccess &second);
+  [[nodiscard]] std::vector<Term> afterExit(const PlacedAccess &live, const PlacedAccess &exiting);
+  [[nodiscard]] std::vector<Term> duringCopy(const PlacedAccess &other, const PlacedAccess &copy);
+
+  Problem &problem;
+  const Checks &checks;
+  const ExitedThreads &exited;
+  History barriers;
+  std::optional<History> warpBarriers;
+  std::optional<History> copies;
+  /// Makes the first thread the second, and the second the first.
+  Substitution swap;
+};
+
+} // namespace lockstep::prove

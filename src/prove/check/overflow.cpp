@@ -1,0 +1,70 @@
+#include "prove/check/overflow.h"
+
+#include "prove/terms/logic.h"
+
+#include <format>
+#include <ranges>
+#include <set>
+
+namespace lockstep::prove {
+namespace {
+
+constexpr unsigned mostThreadsSampled = 4;
+
+/// Whether some thread meets `violation` for every choice of the open values. It collects threads
+/// that do, each for values that spare the ones before, until no values spare them all.
+bool unavoidable(Problem &problem, Term violation) {
+  if (!violation->has(trait::open | trait::data))
+    return true;
+  std::vector<Term> own;
+  TermSet seen;
+  visitParts(violation, seen, [&](Term part) {
+    if (part->isVariable() && part->has(trait::ids | trait::counters))
+      own.push_back(part);
+  });
+  own.push_back(problem.pool.constant(0));
+  Term spared = problem.background && allOf(problem.pool, problem.model.preconditions);
+  for (unsigned sampled = 0; sampled < mostThreadsSampled; ++sampled) {
+    const Solution thread = problem.solver.findModel(violation && spared, own);
+    if (thread.answer != Answer::Satisfiable)
+      return false;
+    Substitution forThread;
+    for (std::size_t i = 0; i + 1 < own.size(); ++i)
+      forThread.bind(own[i], problem.pool.constant(std::min(thread.values[i], twoTo(64))));
+    spared = spared && !forThread(violation);
+    if (problem.solver.decide(spared) == Answer::Unsatisfiable)
+      return true;
+  }
+  return false;
+}
+
+} // namespace
+
+void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
+  Problem &problem = inquiry.problem;
+  const bool wanted = inquiry.checks.has(DefectKind::Overflow);
+  std::set<ir::ValueId> assumed;
+  // Later values tend to need the tighter bounds, which then serve for the earlier ones.
+  for (const Claim &claim : problem.model.overflows | std::views::reverse)
+    for (const Term violation : {problem.above(claim), problem.below(claim)}) {
+      const bool onData = claim.value->has(trait::data);
+      if (problem.solver.refutesQuickly(violation))
+        continue;
+      const Suspicion suspicion{DefectKind::Overflow, {claim.site}, ir::none,
+                                causeFrom(claim.value->traits)};
+      if (wanted && inquiry.checks.strictOverflow)
+        inquiry.ruleOut(suspicion, violation);
+      else if (inquiry.outcome.proved() && bounds.exclude(problem, claim, violation))
+        continue;
+      else if (wanted && !onData && !inquiry.closed(DefectKind::Overflow) &&
+               unavoidable(problem, violation))
+        inquiry.ruleOut(suspicion, violation);
+      else
+        assumed.insert(claim.site);
+    }
+  if (!assumed.empty())
+    inquiry.assume(std::format("no signed overflow in an address or a loop bound, such as at {}",
+                               lineOf(problem.kernel, *assumed.begin())));
+}
+
+} // namespace lockstep::prove

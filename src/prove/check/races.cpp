@@ -1,0 +1,163 @@
+#include "prove/check/races.h"
+
+#include "prove/check/ordering.h"
+#include "prove/terms/logic.h"
+#include "prove/terms/polynomial.h"
+
+#include <algorithm>
+#include <format>
+#include <map>
+#include <utility>
+
+namespace lockstep::prove {
+namespace {
+
+/// That `[first, first + firstBytes)` meets `[second, second + secondBytes)`, as one equation, for
+/// deduction to split.
+Term overlap(Term first, Int firstBytes, Term second, Int secondBytes) {
+  TermPool &pool = first.pool();
+  Polynomial distance = Polynomial::of(second - first);
+  const Range meeting =
+      Range{1 - secondBytes, firstBytes - 1} - Range::only(std::exchange(distance.constant, 0));
+  const Int stride = distance.content();
+  if (stride == 0)
+    return pool.truth(meeting.contains(0));
+  const Range steps{ceilDivide(meeting.lo, stride), floorDivide(meeting.hi, stride)};
+  if (steps.empty())
+    return pool.truth(false);
+  distance.divideBy(stride);
+  return equal(distance.toTerm(pool) - steps.lo, pool.apply({"shift", {0, steps.hi - steps.lo}}));
+}
+
+/// Whether the two raise the same questions.
+bool alike(const PlacedAccess &x, const PlacedAccess &y) {
+  const Access &a = *x.access;
+  const Access &b = *y.access;
+  return a.offset == b.offset && x.made == y.made && a.bytes == b.bytes &&
+         a.mode == b.mode && a.scope == b.scope && a.value == b.value && a.previous == b.previous &&
+         x.lastBarrier == y.lastBarrier && x.lastWarpBarrier == y.lastWarpBarrier;
+}
+
+class RaceCheck {
+public:
+  RaceCheck(Inquiry &owner, Ordering &order, ir::ObjectId id, std::vector<PlacedAccess> all)
+      : inquiry(owner), problem(owner.problem), ordering(order), object(id), accesses(std::move(all)),
+        otherGroup(problem.kernel.objects[id].space != ir::Space::Local &&
+                           owner.checks.racesBetweenGroups
+                       ? problem.otherGroup()
+                       : problem.pool.truth(false)),
+        anyOther(problem.otherThread() || otherGroup) {}
+
+  void run() {
+    for (std::size_t i = 0; i < accesses.size(); ++i)
+      for (std::size_t j = i; j < accesses.size() && !inquiry.closed(DefectKind::Race); ++j)
+        checkPair(accesses[i], accesses[j]);
+  }
+
+private:
+  void checkPair(const PlacedAccess &first, const PlacedAccess &second) {
+    const Access &a = *first.access;
+    const Access &b = *second.access;
+    const auto span = [](const Access &x) { return x.offset->range + Range{0, x.bytes - 1}; };
+    if ((a.mode == Access::Mode::Read && b.mode == Access::Mode::Read) ||
+        span(a).meet(span(b)).empty())
+      return;
+    // Atomics agree with each other only among the threads that both their scopes take in.
+    const ir::Scope scope = std::min(a.scope, b.scope);
+    const auto colliding = [&](Substitution &other) {
+      const Term meet = overlap(a.offset, a.bytes, other(b.offset), b.bytes);
+      return meet.isFalse() ? meet : first.made && other(second.made) && meet;
+    };
+    if (scope >= ir::Scope::Device)
+      return;
+    if (!otherGroup.isFalse()) {
+      const Term anywhere = colliding(problem.anywhere);
+      if (!a.async && !b.async && problem.solver.refutesAtOnce(anywhere && anyOther))
+        return;
+      if (!ruleOut(a, b, anywhere && otherGroup, problem.anywhere))
+        return;
+    }
+    if (scope >= ir::Scope::Group || !ordering.mayBeUnordered(first, second))
+      return;
+    const Term inGroup = colliding(problem.inGroup);
+    if (!a.async && !b.async && problem.solver.refutesAtOnce(inGroup && problem.otherThread()))
+      return;
+    for (const Term unordered : ordering.unordered(first, second))
+      if (!ruleOut(a, b, inGroup && unordered, problem.inGroup))
+        return;
+  }
+
+  /// That a race between the two would do no harm: each write stores what the other does, or what
+  /// the cell holds already.
+  Term harmless(const Access &a, const Access &b, Substitution &other) const {
+    TermPool &pool = problem.pool;
+    const auto unchanged = [&](const Access &x) {
+      if (x.mode == Access::Mode::Read)
+        return pool.truth(true);
+      return x.mode == Access::Mode::Write && x.previous ? equal(x.value, x.previous)
+                                                         : pool.truth(false);
+    };
+    Term result = unchanged(a) && other(unchanged(b));
+    if (a.mode == Access::Mode::Write && b.mode == Access::Mode::Write && a.value && b.value &&
+        a.bytes == b.bytes)
+      result = result || (equal(a.offset, other(b.offset)) && equal(a.value, other(b.value)));
+    return result;
+  }
+
+  bool ruleOut(const Access &a, const Access &b, Term race, Substitution &other) {
+    Suspicion suspicion{DefectKind::Race, {a.site, b.site}, object,
+                        causeFrom(a.offset->traits | b.offset->traits)};
+    if (suspicion.cause == Suspicion::Cause::Other)
+      suspicion.cause = causeFrom(race->traits);
+    if (problem.solver.refutesAtOnce(race) || !inquiry.checks.tolerateBenignRaces)
+      return inquiry.ruleOut(std::move(suspicion), race);
+    if (inquiry.impossible(race))
+      return true;
+    const Term tolerated = harmless(a, b, other);
+    if (!inquiry.ruleOut(std::move(suspicion), race && !tolerated))
+      return false;
+    const std::string here = lineOf(problem.kernel, a.site);
+    const std::string there = lineOf(problem.kernel, b.site);
+    inquiry.note(std::format("tolerated a race on {} that changes no value, at {}",
+                             problem.kernel.objects[object].name,
+                             here == there ? here : std::format("{} and {}", here, there)));
+    return true;
+  }
+
+  Inquiry &inquiry;
+  Problem &problem;
+  Ordering &ordering;
+  ir::ObjectId object;
+  std::vector<PlacedAccess> accesses;
+  Term otherGroup;
+  Term anyOther;
+};
+
+} // namespace
+
+void checkRaces(Inquiry &inquiry, const ExitedThreads &exited) {
+  Problem &problem = inquiry.problem;
+  const std::vector<ir::Object> &objects = problem.kernel.objects;
+  std::map<ir::ObjectId, std::vector<const Access *>> byObject;
+  for (const Access &access : problem.model.accesses)
+    if (access.object < objects.size() && objects[access.object].space != ir::Space::Private)
+      byObject[access.object].push_back(&access);
+
+  std::map<ir::Space, Ordering> orderings;
+  for (const auto &[object, accesses] : byObject) {
+    if (std::ranges::all_of(accesses, [](const Access *x) { return x->mode == Access::Mode::Read; }))
+      continue;
+    const ir::Space space = objects[object].space;
+    Ordering &ordering =
+        orderings.try_emplace(space, problem, inquiry.checks, exited, space).first->second;
+    std::vector<PlacedAccess> distinct;
+    for (const Access *access : accesses)
+      if (PlacedAccess placed = ordering.place(*access);
+          ordering.dependsOnPosition() ||
+          std::ranges::none_of(distinct, [&](const auto &kept) { return alike(kept, placed); }))
+        distinct.push_back(std::move(placed));
+    RaceCheck(inquiry, ordering, object, std::move(distinct)).run();
+  }
+}
+
+} // namespace lockstep::prove

@@ -1,0 +1,117 @@
+#include "prove/check/size_bounds.h"
+
+#include "prove/terms/logic.h"
+#include "prove/terms/print.h"
+
+#include <algorithm>
+#include <format>
+
+namespace lockstep::prove {
+namespace {
+
+/// Open sizes that could drive the claim's value. Where either of two would do, the first is used.
+std::vector<Term> sizesDriving(const Problem &problem, const Claim &claim, Term violation) {
+  std::vector<Term> sizes;
+  Traits ids = claim.value->traits;
+  TermSet seen;
+  const auto collect = [&](Term part) {
+    if (part->isVariable() && part->symbol->role == Symbol::Role::Parameter &&
+        part->has(trait::open))
+      sizes.push_back(part);
+    for (unsigned d = 0; d < 3; ++d)
+      ids |= (part == problem.space.block[d] ? trait::localId(d) : 0) |
+             (part == problem.space.grid[d] ? trait::groupId(d) : 0);
+  };
+  visitParts(claim.value, seen, collect);
+  // A guard or a loop's condition may be all that limits an id or a counter.
+  const bool inLoop = claim.value->has(trait::counters | trait::unsolved);
+  visitParts(inLoop ? beyond(violation, problem.background) : claim.at.guard, seen, collect);
+  sizes.insert_range(sizes.begin(), problem.space.sizesBehind(ids));
+  return sizes;
+}
+
+/// The largest cap that passes a test which every smaller one passes too, given that 1 does.
+Int largestCap(const std::function<bool(Int)> &passes) {
+  Int good = 1;
+  Int bad = twoTo(64);
+  for (const Int likely : {twoTo(31), twoTo(32), twoTo(31) - twoTo(16)})
+    if (good < likely && likely < bad)
+      (passes(likely) ? good : bad) = likely;
+  while (good + 1 < bad) {
+    // Find the order of magnitude first.
+    const Int middle = bad > 4 * good ? twoTo((bitLength(good) + bitLength(bad)) / 2 - 1)
+                                      : (good + bad) / 2;
+    (passes(middle) ? good : bad) = middle;
+  }
+  return good;
+}
+
+} // namespace
+
+Term SizeBounds::formulaOf(TermPool &pool, const Limits &limits) {
+  std::vector<Term> parts;
+  for (const auto &[side, limit] : limits)
+    parts.push_back(side.size * side.sign <= limit);
+  return allOf(pool, parts);
+}
+
+Term SizeBounds::formula(TermPool &pool) const { return formulaOf(pool, limits); }
+
+SizeBounds::Limits SizeBounds::capped(const std::vector<Side> &sides, Int cap) const {
+  Limits result = limits;
+  for (const Side &side : sides)
+    if ((side.size * side.sign)->range.hi > cap) {
+      Int &limit = result.try_emplace(side, cap).first->second;
+      limit = std::min(limit, cap);
+    }
+  return result;
+}
+
+bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation) {
+  Solver &solver = problem.solver;
+  if (!limits.empty() && solver.refutesQuickly(violation && formula(problem.pool)))
+    return true;
+  std::vector<Side> sides;
+  const std::vector<Term> sizes = sizesDriving(problem, claim, violation);
+  for (const int sign : {1, -1})
+    for (const Term size : sizes)
+      if ((size * sign)->range.hi > 1)
+        sides.push_back({size, sign});
+  if (sides.empty())
+    return false;
+
+  // A cap of 1 may hold only because it keeps threads out, so pick the method by a roomy one too.
+  const auto under = [&](Int cap) { return violation && formulaOf(problem.pool, capped(sides, cap)); };
+  const bool direct = solver.refutesAtOnce(under(64));
+  const auto passes = [&](Int cap) {
+    return direct ? solver.refutesAtOnce(under(cap)) : solver.refutesQuickly(under(cap));
+  };
+  if (!direct && !passes(1))
+    return false;
+  Int cap = largestCap(passes);
+  const std::size_t before = sides.size();
+  for (std::size_t i = sides.size(); i-- > 0;) {
+    const Side dropped = sides[i];
+    sides.erase(sides.begin() + static_cast<std::ptrdiff_t>(i));
+    if (!passes(cap))
+      sides.insert(sides.begin() + static_cast<std::ptrdiff_t>(i), dropped);
+  }
+  if (sides.size() != before && passes(cap + 1))
+    cap = largestCap(passes);
+
+  Limits found = capped(sides, cap);
+  if (solver.refutesQuickly(problem.being(claim.at, {claim.value}) && formulaOf(problem.pool, found)))
+    return false;
+  limits = std::move(found);
+  return true;
+}
+
+std::vector<std::string> SizeBounds::describe() const {
+  std::vector<std::string> lines;
+  for (const auto &[side, limit] : limits)
+    lines.push_back(
+        std::format("{} {} {}", toString(side.size), side.sign > 0 ? "<=" : ">=", limit * side.sign));
+  return lines;
+}
+
+} // namespace lockstep::prove

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "prove/check/problem.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace lockstep::prove {
+
+/// Limits on open sizes under which no index wraps or overflows.
+class SizeBounds {
+public:
+  /// Tightens the limits, as little as it can, until `violation` of the claim is impossible. Fails
+  /// and changes nothing if only limits that keep every thread away from the claim would do.
+  [[nodiscard]] bool exclude(Problem &problem, const Claim &claim, Term violation);
+
+  [[nodiscard]] bool empty() const { return limits.empty(); }
+  [[nodiscard]] Term formula(TermPool &pool) const;
+  /// Such as "n <= 2147418112".
+  [[nodiscard]] std::vector<std::string> describe() const;
+
+private:
+  /// A limit on a size from above (1) or below (-1).
+  struct Side {
+    Term size;
+    int sign = 1;
+
+    friend bool operator<(const Side &a, const Side &b) {
+      return std::pair(a.size->id, a.sign) < std::pair(b.size->id, b.sign);
+    }
+  };
+  using Limits = std::map<Side, Int>;
+
+  [[nodiscard]] static Term formulaOf(TermPool &pool, const Limits &limits);
+  [[nodiscard]] Limits capped(const std::vector<Side> &sides, Int cap) const;
+
+  Limits limits;
+};
+
+} // namespace lockstep::prove

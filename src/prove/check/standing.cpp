@@ -1,0 +1,101 @@
+#include "prove/check/standing.h"
+
+#include "prove/check/bounds.h"
+#include "prove/terms/logic.h"
+#include "support/error.h"
+
+#include <algorithm>
+#include <format>
+#include <set>
+
+namespace lockstep::prove {
+namespace {
+
+std::string listed(const ir::Kernel &kernel, const std::set<ir::ObjectId> &objects) {
+  std::string text;
+  for (std::size_t left = objects.size(); const ir::ObjectId object : objects) {
+    --left;
+    text += kernel.objects[object].name + (left > 1 ? ", " : left == 1 ? " and " : "");
+  }
+  return text;
+}
+
+} // namespace
+
+void checkPreconditions(Inquiry &inquiry) {
+  Problem &problem = inquiry.problem;
+  const Term required = allOf(problem.pool, problem.model.preconditions);
+  if (required.isTrue() && !problem.background.isFalse())
+    return;
+  // They must hold for every thread: try the first and the last beside any one.
+  Term all = required && problem.background;
+  const LaunchSpace &space = problem.space;
+  for (const bool last : {false, true}) {
+    Substitution corner;
+    for (unsigned d = 0; d < 3; ++d)
+      for (const auto &[id, size] : {std::pair(space.localId[d], space.block[d]),
+                                     std::pair(space.groupId[d], space.grid[d])})
+        if (!id.isConstant())
+          corner.bind(id, last ? size - 1 : problem.pool.constant(0));
+    all = all && corner(required);
+  }
+  const Answer answer = problem.solver.decide(all);
+  if (answer == Answer::Unsatisfiable)
+    throw InputError("the preconditions cannot all hold: they contradict each other, the launch or "
+                     "an argument's value");
+  if (answer == Answer::Unknown)
+    inquiry.outcome.unsettled.push_back(
+        {.kind = DefectKind::Assertion, .cause = Suspicion::Cause::SolverGaveUp});
+}
+
+void checkModelled(Inquiry &inquiry) {
+  const AccessModel &model = inquiry.problem.model;
+  for (const Event &event : model.unsupported)
+    inquiry.distrust({.sites = {event.site}}, event.at);
+  for (const Access &access : model.accesses)
+    if (access.object == unknownObject)
+      inquiry.distrust({.sites = {access.site}}, access.at);
+}
+
+void addStandingAssumptions(Inquiry &inquiry) {
+  const Problem &problem = inquiry.problem;
+  const ir::Kernel &kernel = problem.kernel;
+  std::set<ir::ObjectId> buffers;
+  std::set<ir::ObjectId> unbounded;
+  bool writes = false;
+  for (const Access &access : problem.model.accesses) {
+    if (access.object >= kernel.objects.size())
+      continue;
+    const ir::Object &object = kernel.objects[access.object];
+    if (object.space == ir::Space::Global || object.space == ir::Space::Constant) {
+      buffers.insert(access.object);
+      writes |= access.mode != Access::Mode::Read;
+    }
+    if (!lengthOf(problem, access.object))
+      unbounded.insert(access.object);
+  }
+  const auto isVariable = [&](ir::ObjectId id) {
+    return kernel.objects[id].origin == ir::Object::Origin::Variable;
+  };
+  if (writes && buffers.size() > 1 && !std::ranges::all_of(buffers, isVariable))
+    inquiry.assume(listed(kernel, buffers) + " do not overlap");
+  if (!inquiry.checks.has(DefectKind::OutOfBounds) && !problem.model.accesses.empty())
+    inquiry.assume("every access stays inside its array");
+  else if (!unbounded.empty())
+    inquiry.assume("accesses stay inside " + listed(kernel, unbounded));
+  for (const auto &given : {problem.space.assumptions, kernel.assumptions})
+    for (const std::string &assumption : given)
+      inquiry.assume(assumption);
+
+  const auto uses = [&](ir::Op op) { return std::ranges::contains(kernel.instructions, op, &ir::Instruction::op); };
+  if (uses(ir::Op::GlobalOffset) && problem.space.globalOffset == launch::Dim3{})
+    inquiry.assume("groups are whole and the global offset is 0");
+  if (uses(ir::Op::Require) || uses(ir::Op::Assume))
+    inquiry.assume("the stated preconditions and assumptions hold");
+  if (const unsigned width = inquiry.checks.lockStepWidth; width != 0)
+    inquiry.assume(std::format("each {} consecutive threads run in lock-step", width));
+  if (!inquiry.checks.racesBetweenGroups)
+    inquiry.assume("threads of different groups do not race");
+}
+
+} // namespace lockstep::prove

@@ -1,0 +1,131 @@
+#pragma once
+
+#include "ir/kernel.h"
+#include "prove/terms/term.h"
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace lockstep::prove {
+
+/// Something true of a thread from some point on. It matters only to a question that mentions its
+/// subject; one with no subject always matters.
+struct Fact {
+  Term holds;
+  Term subject;
+};
+
+/// Groups of facts form a tree: what is known at a point is one group and all those above it.
+struct FactGroup {
+  std::vector<Fact> facts;
+  std::uint32_t previous = ir::none;
+};
+
+/// A place in the arbitrary thread's run, in the iterations that the loops' counters name.
+struct Point {
+  ir::BlockId block = 0;
+  /// For a thread that is in those iterations: true exactly if it comes here.
+  Term guard;
+  std::uint32_t facts = 0;
+};
+
+/// Targets of a pointer besides the kernel's objects.
+inline constexpr ir::ObjectId nullObject = ir::none;
+inline constexpr ir::ObjectId unknownObject = ir::none - 1;
+
+struct Access {
+  enum class Mode : std::uint8_t { Read, Write, Atomic };
+
+  ir::ValueId site = 0;
+  Point at;
+  ir::ObjectId object = 0;
+  Term offset;
+  Int bytes = 0;
+  Mode mode = Mode::Read;
+  /// Also set for an atomic load, which is a Read.
+  ir::Scope scope = ir::Scope::None;
+  /// Made for the whole group by an asynchronous copy.
+  bool async = false;
+  /// Write: what is stored, and what the thread had just read there, where those are known.
+  Term value;
+  Term previous;
+};
+
+/// That a value lies in a range.
+struct Claim {
+  ir::ValueId site = 0;
+  Point at;
+  Term value;
+  /// Where it lies in any case.
+  Range known;
+  Range allowed;
+};
+
+/// One of the choices that the translation of an instruction makes.
+struct Site {
+  ir::ValueId value = 0;
+  std::uint8_t slot = 0;
+
+  friend auto operator<=>(const Site &, const Site &) = default;
+};
+
+/// A claim that the model was built on. The model is sound once all of them are proved: the first
+/// to fail in a real run would do so while every earlier term was still exact.
+struct Hypothesis {
+  Site site;
+  Claim claim;
+  /// The claim is that a value of at least 32 bits does not wrap.
+  bool aboutWideWrap = false;
+};
+
+/// An instruction that threads must reach together, or one that no proof can pass.
+struct Event {
+  ir::ValueId site = 0;
+  Point at;
+  /// Warp operation: the mask. Asynchronous copy: its event, then its operands. Wait: the event.
+  std::vector<Term> values;
+};
+
+struct LoopModel {
+  /// The number of iterations that the thread has completed.
+  Term counter;
+  /// A free variable for speaking of some earlier iteration.
+  Term earlier;
+  /// True if the thread goes on from this iteration to the next.
+  Term stays;
+  /// The counter's value when the thread leaves, and what is then known of it.
+  Term last;
+  Term left;
+  Point entry;
+  /// The facts known once the thread has left.
+  std::uint32_t factsAfter = 0;
+};
+
+/// What one arbitrary thread does, in terms of its ids, the open values and the loop counters.
+struct AccessModel {
+  /// The formula that is true.
+  Term always;
+  std::vector<FactGroup> facts;
+  std::vector<Access> accesses;
+  std::vector<Event> synchronisations;
+  std::vector<Event> unsupported;
+  std::vector<Point> returns;
+  std::vector<Claim> subscripts;
+  std::vector<Claim> assertions;
+  std::vector<Claim> overflows;
+  std::vector<Hypothesis> hypotheses;
+  /// What the user asked to assume of every run.
+  std::vector<Term> preconditions;
+  /// In bytes, for the objects whose length the user gave.
+  std::map<ir::ObjectId, Term> lengths;
+
+  std::vector<LoopModel> loops;
+  /// By block and successor: when the thread takes that edge.
+  std::vector<std::vector<Term>> edges;
+  /// Every variable that differs between two visits of one thread to an instruction.
+  std::vector<Term> counters;
+};
+
+} // namespace lockstep::prove

@@ -1,0 +1,79 @@
+#include "prove/model/walk.h"
+
+#include "ir/slice.h"
+
+namespace lockstep::prove {
+namespace {
+
+std::vector<bool> signedUses(const ir::Kernel &kernel) {
+  using enum ir::Op;
+  std::vector<bool> used(kernel.instructions.size());
+  for (const ir::Instruction &user : kernel.instructions) {
+    const ir::Op op = user.op;
+    if (user.noSignedWrap || op == SExt || op == SLt || op == SLe || op == SDiv || op == SRem ||
+        op == AShr || op == SMin || op == SMax)
+      for (const ir::ValueId operand : user.operands)
+        used[operand] = true;
+  }
+  return used;
+}
+
+std::vector<ir::BlockId> immediateDominators(const ir::Kernel &kernel) {
+  std::vector<ir::BlockId> dominator(kernel.blocks.size(), ir::none);
+  for (ir::BlockId block = 1; block < kernel.blocks.size(); ++block)
+    for (ir::BlockId from : kernel.blocks[block].predecessors) {
+      if (from >= block)
+        continue;
+      ir::BlockId common = dominator[block] == ir::none ? from : dominator[block];
+      while (common != from) {
+        ir::BlockId &later = common > from ? common : from;
+        later = dominator[later];
+      }
+      dominator[block] = common;
+    }
+  return dominator;
+}
+
+/// Whether a thread at `from` comes to `to` in this iteration, unless it loops for ever on the way.
+bool alwaysLeadsTo(const ir::Kernel &kernel, ir::BlockId from, ir::BlockId to) {
+  std::vector<bool> reached(to - from);
+  reached[0] = true;
+  for (ir::BlockId block = from; block < to; ++block) {
+    if (!reached[block - from])
+      continue;
+    if (kernel.blocks[block].successors.empty())
+      return false;
+    for (const ir::BlockId next : kernel.blocks[block].successors) {
+      if (next > to)
+        return false;
+      if (next > block && next < to)
+        reached[next - from] = true;
+    }
+  }
+  return true;
+}
+
+std::vector<ir::BlockId> blocksReachedTogether(const ir::Kernel &kernel) {
+  const std::vector<ir::BlockId> dominator = immediateDominators(kernel);
+  std::vector<ir::BlockId> together(kernel.blocks.size(), ir::none);
+  for (ir::BlockId block = 1; block < kernel.blocks.size(); ++block) {
+    ir::BlockId above = dominator[block];
+    const auto insideFinishedLoop = [&] {
+      const ir::LoopId loop = kernel.blocks[above].loop;
+      return loop != ir::none && block >= kernel.loops[loop].end;
+    };
+    while (insideFinishedLoop())
+      above = dominator[above];
+    if (kernel.blocks[above].loop == kernel.blocks[block].loop && alwaysLeadsTo(kernel, above, block))
+      together[block] = above;
+  }
+  return together;
+}
+
+} // namespace
+
+KernelFacts::KernelFacts(const ir::Kernel &kernel)
+    : feedsAddress(ir::feedsAddressOrLoopBound(kernel)), feedsDecision(ir::feedsAnyDecision(kernel)),
+      usedAsSigned(signedUses(kernel)), reachedWith(blocksReachedTogether(kernel)) {}
+
+} // namespace lockstep::prove

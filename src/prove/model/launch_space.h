@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ir/kernel.h"
+#include "launch/launch.h"
+#include "prove/terms/term.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lockstep::prove {
+
+/// All the launches that the user left possible, and one arbitrary thread of them.
+struct LaunchSpace {
+  using Dimensions = std::array<Term, 3>;
+
+  /// Throws InputError for a launch or an argument that the kernel cannot have.
+  LaunchSpace(TermPool &pool, const ir::Kernel &kernel, const launch::Family &family,
+              bool anyBlockSize);
+
+  /// Puts values in the place of open sizes and arguments.
+  void pin(const TermMap<Term> &values);
+  /// What is true of every thread.
+  [[nodiscard]] Term background() const;
+  /// The thread's number within its group, by which warps are formed.
+  [[nodiscard]] Term linearId() const;
+  /// The open sizes that a bound on something with these traits may need to limit.
+  [[nodiscard]] std::vector<Term> sizesBehind(Traits traits) const;
+
+  Dimensions block;
+  Dimensions grid;
+  Dimensions localId;
+  Dimensions groupId;
+  launch::Dim3 globalOffset;
+  /// Floats are their bits.
+  std::vector<Term> parameters;
+  std::optional<std::uint64_t> sharedBytes;
+  std::vector<std::string> assumptions;
+
+private:
+  Term limits;
+};
+
+} // namespace lockstep::prove

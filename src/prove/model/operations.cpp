@@ -1,0 +1,319 @@
+#include "prove/model/operations.h"
+
+#include "prove/terms/bits.h"
+#include "prove/terms/logic.h"
+#include "prove/terms/polynomial.h"
+#include "simulate/evaluate.h"
+
+#include <algorithm>
+#include <format>
+
+namespace lockstep::prove {
+namespace {
+
+using enum ir::Op;
+
+constexpr std::uint8_t dividendSlot = 2;
+constexpr std::uint8_t divisorSlot = 3;
+
+Value narrowed(Term term, const Range &range) {
+  const Range both = term->range.meet(range);
+  return {term, both.empty() ? range : both};
+}
+
+Term addressOf(Walk &walk, const Value &pointer) {
+  Term base = walk.pool.constant(0);
+  for (const ir::ObjectId target : walk.targetsOf(pointer.object)) {
+    if (target == nullObject || target == unknownObject)
+      continue;
+    const ir::Object &object = walk.kernel.objects[target];
+    const bool mayBeNull = object.origin == ir::Object::Origin::Argument;
+    const Traits owners = object.space == ir::Space::Private ? trait::ids
+                          : object.space == ir::Space::Local ? trait::groupIds
+                                                             : 0;
+    const Term start = walk.functionOf({std::format("address%{}", target),
+                                        {mayBeNull ? 0 : 1, twoTo(62)},
+                                        trait::data,
+                                        Symbol::Role::Address,
+                                        target},
+                                       owners);
+    base = pointer.object.isConstant() ? start : choice(equal(pointer.object, target), start, base);
+  }
+  return base + pointer.term;
+}
+
+class Operation {
+public:
+  Operation(Walk &state, ir::ValueId value)
+      : walk(state), pool(state.pool), id(value), instruction(state.kernel[value]),
+        bits(ir::bitsOf(instruction.type)) {}
+
+  Value evaluate() {
+    const std::uint64_t immediate = instruction.immediate;
+    switch (instruction.op) {
+    case Constant: return constant(immediate);
+    case Parameter: return valueFromBits(walk, walk.space.parameters[immediate], instruction.type);
+    case Address: return {pool.constant(0), {}, pool.constant(immediate)};
+    case LocalId: return Value::of(walk.space.localId[immediate]);
+    case GroupId: return Value::of(walk.space.groupId[immediate]);
+    case LocalSize: return Value::of(walk.space.block[immediate]);
+    case GroupCount: return Value::of(walk.space.grid[immediate]);
+    case GlobalOffset: return Value::of(pool.constant(walk.space.globalOffset[immediate]));
+    case Select: return chooseValue(given(0).term, given(1), given(2));
+    case PointerAdd:
+      return {given(0).term + as(1, true).term * immediate, {}, given(0).object};
+    case PointerToInt: return Value::of(addressOf(walk, given(0)));
+    case IntToPointer: return valueFromBits(walk, given(0).term, ir::Type::Pointer);
+    case Bitcast: return given(0);
+    case Eq:
+    case Ne:
+    case ULt:
+    case ULe:
+    case SLt:
+    case SLe: return Value::of(compare());
+    case Undefined: return arbitrary();
+    case Opaque: return instruction.pure ? uninterpreted(anyBits()) : arbitrary();
+    default: return fitted(integerResult());
+    }
+  }
+
+private:
+  const Value &given(std::size_t index) const { return walk.operand(id, index); }
+  unsigned operandBits(std::size_t index) const {
+    return ir::bitsOf(walk.kernel[instruction.operands[index]].type);
+  }
+  Value raw(std::size_t index) const {
+    return given(index).term->isFormula() ? Value::of(indicator(given(index).term)) : given(index);
+  }
+  Value as(std::uint8_t index, bool isSigned) {
+    return walk.view(raw(index), operandBits(index), isSigned, {id, index});
+  }
+  Range anyBits() const { return Range::ofUnsigned(bits); }
+  Value arbitrary() { return valueFromBits(walk, walk.arbitrary(id, anyBits()), instruction.type); }
+
+  Value constant(std::uint64_t pattern) {
+    const Term term = pool.constant(pattern);
+    const bool isSigned = ir::isInteger(instruction.type) && bits > 1;
+    return valueFromBits(walk, wrapInto(term, term->range, Range::ofType(bits, isSigned)),
+                         instruction.type);
+  }
+
+  /// Keeps a result that has outgrown its type as simple as its bits allow.
+  Value fitted(const Value &value) {
+    if (value.term->isFormula())
+      return value;
+    if (bits == 1)
+      return valueFromBits(walk, value.term, instruction.type);
+    if (value.range.within({-twoTo(bits - 1), twoTo(bits) - 1}))
+      return value;
+    const Term reduced = reduceModulo(value.term, twoTo(bits));
+    return reduced == value.term ? value : Value::of(reduced);
+  }
+
+  /// Some function of the operands, or its value if they are constant.
+  Value uninterpreted(const Range &range) {
+    std::vector<Term> arguments;
+    std::vector<std::uint64_t> constants;
+    std::string name = std::format("op{}.{}.{}", static_cast<int>(instruction.op),
+                                   static_cast<int>(instruction.type), instruction.immediate);
+    for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
+      arguments.push_back(bitsOfValue(walk, given(i)));
+      name += std::format(".{}", operandBits(i));
+      if (arguments.back().isConstant())
+        constants.push_back(static_cast<std::uint64_t>(
+            floorModulo(arguments.back()->value, twoTo(operandBits(i)))));
+    }
+    if (constants.size() == arguments.size())
+      if (const auto result = simulate::evaluate(walk.kernel, instruction, constants))
+        return constant(*result);
+    return valueFromBits(walk, pool.apply({name, range, trait::data}, std::move(arguments)),
+                         instruction.type);
+  }
+
+  Value integerResult() {
+    switch (instruction.op) {
+    case Add:
+    case Sub:
+    case Mul: return ring();
+    case UDiv:
+    case URem: return divide(false, instruction.op == UDiv);
+    case SDiv:
+    case SRem: return divide(true, instruction.op == SDiv);
+    case And:
+    case Or:
+    case Xor: return bitwise();
+    case Shl: {
+      const Value value = raw(0);
+      const Term scale = powerOfTwo(as(1, false).term);
+      return narrowed(value.term * scale, value.range * scale->range);
+    }
+    case LShr:
+    case AShr: {
+      const Value value = as(0, instruction.op == AShr);
+      const Term scale = powerOfTwo(as(1, false).term);
+      return narrowed(quotient(value.term, scale), quotient(value.range, scale->range));
+    }
+    case UMin:
+    case SMin:
+    case UMax:
+    case SMax: return extremum();
+    case UMulHigh:
+    case SMulHigh: {
+      const bool isSigned = instruction.op == SMulHigh;
+      const Term first = as(0, isSigned).term;
+      return narrowed(quotient(first * as(1, isSigned).term, twoTo(bits)),
+                      Range::ofType(bits, isSigned));
+    }
+    case PopCount:
+    case LeadingZeros:
+    case TrailingZeros: return uninterpreted({0, bits});
+    case Trunc: return given(0);
+    case ZExt: return as(0, false);
+    case SExt: return operandBits(0) == 1 ? Value::of(-raw(0).term) : as(0, true);
+    case FloatToSigned: return uninterpreted(Range::ofSigned(bits));
+    default: return uninterpreted(anyBits());
+    }
+  }
+
+  Value ring() {
+    const bool exact = instruction.noSignedWrap;
+    const Value a = exact ? as(0, true) : raw(0);
+    const Value b = exact ? as(1, true) : raw(1);
+    const Value result = instruction.op == Add   ? narrowed(a.term + b.term, a.range + b.range)
+                         : instruction.op == Sub ? narrowed(a.term - b.term, a.range - b.range)
+                                                 : narrowed(a.term * b.term, a.range * b.range);
+    if (instruction.op == Mul && walk.analysis.feedsAddress[id])
+      for (const auto &[factor, other] : {std::pair(a.term, b.term), std::pair(b.term, a.term)})
+        if (!factor.isConstant() && !other.isConstant() && !factor->has(trait::ids))
+          pool.noteMultiplier(factor);
+    const Range type = Range::ofSigned(bits);
+    if (!exact || result.range.within(type))
+      return result;
+    if (walk.analysis.feedsAddress[id])
+      walk.model.overflows.push_back({id, walk.at, result.term, result.range, type});
+    // A proof covers the runs with no signed overflow, in which the exact result fits. Wrapping
+    // covers those too, and serves where the numbers would only grow.
+    const Polynomial sum = Polynomial::of(result.term);
+    const bool huge = std::ranges::any_of(
+        sum.addends, [](const Addend &x) { return magnitude(x.coefficient) > twoTo(80); });
+    const Range fitting = result.range.meet(type);
+    return huge || fitting.empty() ? result : Value{result.term, fitting};
+  }
+
+  Value divide(bool isSigned, bool wantsQuotient) {
+    Value a = as(0, isSigned);
+    Value b = as(1, isSigned);
+    walk.hopeFor(a, {0, infinity}, {id, dividendSlot});
+    walk.hopeFor(b, {1, infinity}, {id, divisorSlot});
+    const auto by = [&](Term divisor) {
+      if (a.range.lo >= 0)
+        return wantsQuotient ? quotient(a.term, divisor) : remainder(a.term, divisor);
+      return wantsQuotient ? truncatedQuotient(a.term, divisor)
+                           : truncatedRemainder(a.term, divisor);
+    };
+    if (b.range.lo >= 1) {
+      const Range towardZero = a.range.join(Range::only(0));
+      return narrowed(by(b.term), wantsQuotient
+                                      ? towardZero.meet(quotient(a.range, b.range) + Range{0, 1})
+                                      : towardZero.meet({1 - b.range.hi, b.range.hi - 1}));
+    }
+    const Range type = Range::ofType(bits, isSigned);
+    Term otherwise = walk.arbitrary(id, type);
+    if (b.range.lo < 0)
+      otherwise = choice(b.term < 0, by(-b.term) * (wantsQuotient ? -1 : 1), otherwise);
+    // The one quotient that does not fit, INT_MIN / -1, is a signed overflow.
+    return narrowed(choice(b.term > 0, by(b.term), otherwise), type);
+  }
+
+  Value bitwise() {
+    const Value &a = given(0);
+    const Value &b = given(1);
+    if (bits == 1)
+      return Value::of(instruction.op == And  ? a.term && b.term
+                       : instruction.op == Or ? a.term || b.term
+                                              : formulaChoice(a.term, !b.term, b.term));
+    if (instruction.op == And)
+      return narrowed(bitAnd(a.term, b.term), bitAnd(a.range, b.range));
+    return narrowed(instruction.op == Or ? bitOr(a.term, b.term) : bitXor(a.term, b.term),
+                    bitwiseHull(a.range, b.range));
+  }
+
+  Value extremum() {
+    const bool isSigned = instruction.op == SMin || instruction.op == SMax;
+    const Value a = as(0, isSigned);
+    const Value b = as(1, isSigned);
+    const Range hull = a.range.join(b.range);
+    if (instruction.op == UMin || instruction.op == SMin)
+      return narrowed(minimum(a.term, b.term), {hull.lo, std::min(a.range.hi, b.range.hi)});
+    return narrowed(maximum(a.term, b.term), {std::max(a.range.lo, b.range.lo), hull.hi});
+  }
+
+  Term compare() {
+    const Term difference = differenceOfOperands();
+    switch (instruction.op) {
+    case Eq: return zero(difference);
+    case Ne: return !zero(difference);
+    case ULt:
+    case SLt: return difference < 0;
+    default: return difference <= 0;
+    }
+  }
+
+  Term differenceOfOperands() {
+    if (const Term object = given(0).object) {
+      if (object == given(1).object && !walk.targetsOf(object).contains(unknownObject))
+        return given(0).term - given(1).term;
+      const Term first = addressOf(walk, given(0));
+      return first - addressOf(walk, given(1));
+    }
+    bool isSigned = instruction.op == SLt || instruction.op == SLe;
+    if (instruction.op == Eq || instruction.op == Ne) {
+      const Int period = twoTo(operandBits(0));
+      if ((raw(0).range - raw(1).range).within({1 - period, period - 1}))
+        return raw(0).term - raw(1).term;
+      isSigned = raw(0).range.lo < 0 || raw(1).range.lo < 0;
+    }
+    const Term first = as(0, isSigned).term;
+    return first - as(1, isSigned).term;
+  }
+
+  Walk &walk;
+  TermPool &pool;
+  ir::ValueId id;
+  const ir::Instruction &instruction;
+  unsigned bits;
+};
+
+} // namespace
+
+Value evaluateOperation(Walk &walk, ir::ValueId id) { return Operation(walk, id).evaluate(); }
+
+Value chooseValue(Term condition, const Value &then, const Value &otherwise) {
+  if (condition.isTrue() || condition.isFalse())
+    return condition.isTrue() ? then : otherwise;
+  Value result = narrowed(choice(condition, then.term, otherwise.term),
+                          then.range.join(otherwise.range));
+  if (then.object)
+    result.object = choice(condition, then.object, otherwise.object);
+  return result;
+}
+
+Value valueFromBits(Walk &walk, Term bits, ir::Type type) {
+  if (type == ir::Type::I1)
+    return Value::of(remainder(bits, 2) > 0);
+  if (type != ir::Type::Pointer)
+    return Value::of(bits);
+  for (const auto &[base, coefficient] : Polynomial::of(bits).addends)
+    if (coefficient == 1 && base->symbol != nullptr && base->symbol->role == Symbol::Role::Address)
+      if (const Term offset = bits - base; offset->range.within(Range::ofSigned(64)))
+        return {offset, {}, walk.objectTerm(base->symbol->object)};
+  return {bits, {}, walk.objectTerm(bits.is(0) ? nullObject : unknownObject)};
+}
+
+Term bitsOfValue(Walk &walk, const Value &value) {
+  if (value.object)
+    return addressOf(walk, value);
+  return value.term->isFormula() ? indicator(value.term) : value.term;
+}
+
+} // namespace lockstep::prove

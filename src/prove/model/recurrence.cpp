@@ -1,0 +1,97 @@
+#include "prove/model/recurrence.h"
+
+#include "prove/terms/logic.h"
+#include "prove/terms/polynomial.h"
+#include "prove/terms/substitution.h"
+
+#include <algorithm>
+
+namespace lockstep::prove {
+namespace {
+
+/// The divisor of the first division by a constant in a term.
+Int divisorIn(Term term) {
+  if (term->kind == Kind::Choice)
+    term = term->operands[1];
+  const bool divides = term->kind == Kind::Quotient && term->operands[1].isConstant();
+  return divides ? term->operands[1]->value : 0;
+}
+
+} // namespace
+
+std::optional<Recurrence> Recurrence::guess(const Trial &trial, std::span<const Trial> all,
+                                            Term counter) {
+  const auto invariant = [&](Term term) { return !term->has(counter->traits); };
+  const Term first = trial.first.term;
+  if (const Term step = trial.next - trial.placeholder; invariant(step)) {
+    if (!step.isConstant() && !step->has(trait::ids))
+      counter.pool().noteMultiplier(step);
+    return Recurrence(Shape::Linear, first + step * counter, counter, step);
+  }
+  if (trial.period != 0)
+    if (const Term step = reduceModulo(trial.unwrappedNext - trial.placeholder, trial.period);
+        invariant(step))
+      return Recurrence(Shape::Wrapping, first + step * counter, counter, step, trial.period);
+  if (const std::optional<Recurrence> geometric = guessGeometric(trial, counter))
+    return geometric;
+  if (std::ranges::none_of(all, [&](const Trial &x) { return mentions(trial.next, x.placeholder); }))
+    return Recurrence(Shape::Delayed,
+                      choice(counter <= 0, first, Substitution(counter, counter - 1)(trial.next)),
+                      counter, trial.next);
+  return guessAlternating(trial, all, counter);
+}
+
+std::optional<Recurrence> Recurrence::guessGeometric(const Trial &trial, Term counter) {
+  TermPool &pool = counter.pool();
+  const Term first = trial.first.term;
+  const auto power = [&](Int base) { return powerOfTwo(counter * (bitLength(base) - 1)); };
+  // The power stops growing at 2^64. By then a variable that has doubled within its type is zero,
+  // and one that is halved has stopped changing. A pointer's offset has no type to stay within.
+  if (trial.period == 0)
+    return std::nullopt;
+  if (const Int factor = Polynomial::of(trial.next).coefficientOf(trial.placeholder);
+      isPowerOfTwo(factor) && trial.next == trial.placeholder * factor)
+    return Recurrence(Shape::Doubling, first * power(factor), counter, pool.constant(factor));
+  const Int divisor = divisorIn(trial.next);
+  if (!isPowerOfTwo(divisor))
+    return std::nullopt;
+  const Term by = pool.constant(divisor);
+  if (trial.next == quotient(trial.placeholder, by))
+    return Recurrence(Shape::Halving, quotient(first, power(divisor)), counter, by);
+  if (trial.next == truncatedQuotient(trial.placeholder, by))
+    return Recurrence(Shape::Truncating, truncatedQuotient(first, power(divisor)), counter, by);
+  return std::nullopt;
+}
+
+std::optional<Recurrence> Recurrence::guessAlternating(const Trial &trial,
+                                                       std::span<const Trial> all, Term counter) {
+  Substitution atFirst;
+  for (const Trial &other : all)
+    atFirst.bind(other.placeholder, other.first.term);
+  Substitution atSecond;
+  for (const Trial &other : all)
+    if (other.placeholder == trial.placeholder || mentions(trial.next, other.placeholder))
+      atSecond.bind(other.placeholder, atFirst(other.next));
+  const Term second = atFirst(trial.next);
+  if (second->has(counter->traits) || atSecond(trial.next) != trial.first.term)
+    return std::nullopt;
+  return Recurrence(Shape::Alternating,
+                    choice(remainder(counter, 2) <= 0, trial.first.term, second), counter, second);
+}
+
+bool Recurrence::follows(Term next, Term unwrappedNext) const {
+  switch (shape) {
+  case Shape::Linear: return next == closedForm + step;
+  case Shape::Wrapping: return remainder(unwrappedNext - closedForm - step, period).is(0);
+  case Shape::Doubling: return next == closedForm * step;
+  case Shape::Halving: return next == quotient(closedForm, step);
+  case Shape::Truncating: return next == truncatedQuotient(closedForm, step);
+  case Shape::Delayed: return next == step;
+  case Shape::Alternating: break;
+  }
+  Substitution even(counter, counter * 2);
+  Substitution odd(counter, counter * 2 + 1);
+  return even(next) == odd(closedForm) && odd(next) == even(closedForm);
+}
+
+} // namespace lockstep::prove

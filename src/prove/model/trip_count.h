@@ -1,0 +1,16 @@
+#pragma once
+
+#include "prove/terms/term.h"
+
+#include <optional>
+
+namespace lockstep::prove {
+
+/// The first value of the counter for which `stays` is false, if that is a constant.
+[[nodiscard]] std::optional<Int> constantTripCount(Term stays, Term counter);
+
+/// What follows, with no quantifier, from `stays` having held for every smaller counter. It is
+/// exact where `stays` is a conjunction of linear comparisons with constant steps.
+[[nodiscard]] Term stayedSoFar(Term stays, Term counter);
+
+} // namespace lockstep::prove

@@ -1,0 +1,86 @@
+#include "prove/model/walk.h"
+
+#include "prove/terms/logic.h"
+#include "prove/terms/polynomial.h"
+
+#include <format>
+
+namespace lockstep::prove {
+
+Walk::Walk(TermPool &terms, const ir::Kernel &walked, const KernelFacts &analysed,
+           const LaunchSpace &launches, Plan &hopes)
+    : pool(terms), kernel(walked), analysis(analysed), space(launches), plan(hopes),
+      values(walked.instructions.size()), at{.guard = terms.truth(true)} {
+  model.always = at.guard;
+  model.facts.emplace_back();
+  model.loops.resize(kernel.loops.size());
+  model.edges.resize(kernel.blocks.size());
+}
+
+void Walk::addFacts(std::vector<Fact> facts) {
+  model.facts.push_back({std::move(facts), at.facts});
+  at.facts = static_cast<std::uint32_t>(model.facts.size() - 1);
+}
+
+void Walk::learn(Term fact, Term subject) {
+  if (!fact.isTrue())
+    addFacts({{implies(at.guard, fact), subject}});
+}
+
+Term Walk::functionOf(Symbol symbol, Traits inputs, std::vector<Term> arguments) {
+  for (const auto &variables : {std::span<const Term>(space.localId),
+                                std::span<const Term>(space.groupId),
+                                std::span<const Term>(counters)})
+    for (const Term variable : variables)
+      if (variable->has(inputs))
+        arguments.push_back(variable);
+  symbol.traits |= inputs & (trait::open | trait::data);
+  return pool.apply(std::move(symbol), std::move(arguments));
+}
+
+Term Walk::arbitrary(ir::ValueId site, const Range &range) {
+  return functionOf({std::format("any%{}", site), range}, trait::inputs & ~trait::open);
+}
+
+void Walk::hopeFor(Value &value, const Range &range, Site site, bool aboutWideWrap) {
+  // Only a guard could keep arbitrary data in range.
+  const bool hopeless = value.term->has(trait::data) && !at.guard->has(trait::data) &&
+                        !value.term->has(trait::counters);
+  if (value.range.within(range) || value.range.meet(range).empty() || hopeless ||
+      !analysis.feedsDecision[site.value] || plan.hopeAt(site) == Plan::Hope::None)
+    return;
+  model.hypotheses.push_back(
+      {site, {site.value, at, value.term, value.range, range}, aboutWideWrap});
+  value.range = value.range.meet(range);
+}
+
+Value Walk::view(Value value, unsigned bits, bool isSigned, Site site) {
+  const Range type = Range::ofType(bits, isSigned);
+  if (value.range.within(type))
+    return value;
+  const Int slack = plan.hopeAt(site) == Plan::Hope::NotAbove ? twoTo(bits) : 0;
+  hopeFor(value, {type.lo - slack, type.hi}, site, bits >= 32);
+  if (value.range.within(type))
+    return value;
+
+  const Term wrapped = wrapInto(value.term, value.range, type);
+  if (!value.term->range.within(value.range))
+    for (const Addend &added : Polynomial::of(wrapped - value.term).addends)
+      if (added.monomial->kind == Kind::Choice)
+        learn(inRange(value.term, value.range), added.monomial);
+  return {wrapped, wrapped->range.meet(type)};
+}
+
+std::set<ir::ObjectId> Walk::targetsOf(Term object) const {
+  if (object.isConstant())
+    return {static_cast<ir::ObjectId>(object->value)};
+  if (object->kind == Kind::Choice) {
+    std::set<ir::ObjectId> targets = targetsOf(object->operands[1]);
+    targets.merge(targetsOf(object->operands[2]));
+    return targets;
+  }
+  const auto found = carriedTargets.find(object->symbol);
+  return found == carriedTargets.end() ? std::set{unknownObject} : found->second;
+}
+
+} // namespace lockstep::prove

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "ir/kernel.h"
+#include "launch/launch.h"
+#include "support/checks.h"
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lockstep::prove {
+
+/// A defect that the prover could not rule out.
+struct Suspicion {
+  enum class Cause : std::uint8_t {
+    NotModelled,     ///< The instruction is unsupported, or a pointer's target is unknown.
+    SolverGaveUp,
+    DependsOnMemory, ///< Or on another value that is not modelled.
+    LoopHasNoClosedForm,
+    EqualValues,     ///< Only writes of values that were not proved equal race.
+    Other,
+  };
+
+  DefectKind kind = DefectKind::Race;
+  std::vector<ir::ValueId> sites;
+  ir::ObjectId object = ir::none;
+  Cause cause = Cause::Other;
+};
+
+/// An input on which a suspicion may be true. Buffers list only the cells that matter.
+struct Candidate {
+  launch::Launch launch;
+  std::vector<launch::Dim3> groups;
+};
+
+/// Tries a candidate, and says whether that showed a defect.
+using Confirm = std::function<bool(const Suspicion &, const Candidate &)>;
+
+struct Request {
+  launch::Family launch;
+  Checks checks;
+  bool anyBlockSize = false;
+  std::chrono::steady_clock::time_point deadline;
+};
+
+struct Outcome {
+  /// Some candidate was confirmed.
+  bool refuted = false;
+  bool timedOut = false;
+  std::vector<Suspicion> unsettled;
+
+  // What a proof rests on, and what it leaves out.
+  std::vector<std::string> assumptions;
+  std::vector<std::string> bounds;
+  std::vector<std::string> notes;
+
+  [[nodiscard]] bool proved() const { return !refuted && !timedOut && unsettled.empty(); }
+};
+
+/// Checks two arbitrary threads of a kernel. Throws InputError if no launch fits the request.
+[[nodiscard]] Outcome prove(const ir::Kernel &kernel, const Request &request, const Confirm &confirm);
+
+} // namespace lockstep::prove

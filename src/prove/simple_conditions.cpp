@@ -1,0 +1,82 @@
+#include "prove/simple_conditions.h"
+
+#include "ir/slice.h"
+#include "prove/terms/logic.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+namespace lockstep::prove {
+namespace {
+
+constexpr Int largestBlock = 1024;
+constexpr std::size_t mostSizesRelated = 6;
+
+/// The lengths of fixed arrays and the constants in addresses: tile and block sizes are among them.
+std::set<Int, std::greater<>> sizesInSource(const ir::Kernel &kernel, const std::vector<bool> &inAddress) {
+  std::set<Int, std::greater<>> sizes;
+  for (ir::ValueId id = 0; const ir::Instruction &instruction : kernel.instructions) {
+    const bool isSize = instruction.op == ir::Op::CheckIndex ||
+                        (instruction.op == ir::Op::Constant && inAddress[id]);
+    if (isSize && instruction.immediate >= 2 && instruction.immediate <= largestBlock)
+      sizes.insert(instruction.immediate);
+    ++id;
+  }
+  return sizes;
+}
+
+void addBlockConditions(const LaunchSpace &space, const std::set<Int, std::greater<>> &sizes,
+                        std::vector<Term> &conditions) {
+  for (const Term block : space.block)
+    for (const Int size : sizes)
+      conditions.push_back(block <= size);
+  for (const Int size : sizes)
+    conditions.push_back(equal(space.block[0], size) && equal(space.block[1], size));
+  for (const Term block : space.block)
+    for (const Int size : sizes)
+      conditions.push_back(equal(block, size));
+  conditions.push_back(zero(remainder(space.block[0], ir::warpWidth)));
+  for (const Int usual : {256, 128, 32})
+    conditions.push_back(equal(space.block[0], usual));
+}
+
+void addArgumentConditions(const LaunchSpace &space, const std::vector<Term> &arguments,
+                           const std::set<Int, std::greater<>> &sizes, std::vector<Term> &conditions) {
+  for (const Term argument : arguments) {
+    conditions.push_back(argument >= 0);
+    conditions.push_back(argument >= 1);
+    for (const Term other : arguments)
+      conditions.push_back(argument >= other);
+    for (unsigned d = 0; d < 2; ++d)
+      for (const Term threads : {space.block[d], space.block[d] * space.grid[d]})
+        if (!threads.is(1))
+          conditions.push_back(argument >= threads);
+    for (const Int size : sizes)
+      conditions.push_back(argument <= size);
+    for (const Int size : sizes | std::views::reverse)
+      conditions.push_back(zero(remainder(argument, size)));
+  }
+}
+
+} // namespace
+
+std::vector<Term> simpleConditions(const ir::Kernel &kernel, const LaunchSpace &space) {
+  const std::vector<bool> inDecision = ir::feedsAnyDecision(kernel);
+  const auto sizes = sizesInSource(kernel, inDecision);
+  std::vector<Term> arguments;
+  for (ir::ValueId id = 0; const ir::Instruction &instruction : kernel.instructions) {
+    if (instruction.op == ir::Op::Parameter && inDecision[id] && arguments.size() < mostSizesRelated)
+      if (const Term argument = space.parameters[instruction.immediate];
+          argument->has(trait::open) && !std::ranges::contains(arguments, argument))
+        arguments.push_back(argument);
+    ++id;
+  }
+  std::vector<Term> conditions;
+  addBlockConditions(space, sizes, conditions);
+  addArgumentConditions(space, arguments, sizes, conditions);
+  std::erase_if(conditions, [](Term condition) { return condition.isTrue() || condition.isFalse(); });
+  return conditions;
+}
+
+} // namespace lockstep::prove

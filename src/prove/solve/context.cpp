@@ -1,0 +1,286 @@
+#include "prove/solve/context.h"
+
+#include "prove/terms/logic.h"
+
+#include <algorithm>
+
+namespace lockstep::prove {
+namespace {
+
+constexpr unsigned propagationRounds = 4;
+constexpr unsigned searchDepth = 4;
+constexpr int searchSteps = 120;
+
+/// Whether a choice is the smaller (1) or the larger (-1) of its arms, or neither (0).
+Int extremumSign(Term picked) {
+  const Term condition = picked->operands[0];
+  const Term a = picked->operands[1];
+  const Term b = picked->operands[2];
+  if (condition->kind != Kind::NonNegative)
+    return 0;
+  if (condition == (a <= b) || condition == (a < b))
+    return 1;
+  return condition == (a >= b) || condition == (a > b) ? -1 : 0;
+}
+
+} // namespace
+
+Context::Context(Term formula) : pool(formula.pool()), failed(formula.isFalse()) {
+  const TermPool::Knowing nothing(pool, nullptr);
+  for (const Term part : conjunctsOf(formula)) {
+    if (part->kind == Kind::NonNegative || part->kind == Kind::Zero)
+      assume(Polynomial::of(part->operands[0]));
+    if (part->kind == Kind::Zero)
+      assume(Polynomial::of(part->operands[0]).scaled(-1));
+  }
+  changed = true;
+  for (unsigned round = 0; round < propagationRounds && changed && !failed; ++round) {
+    changed = false;
+    for (const Inequality &inequality : inequalities)
+      narrowAddends(inequality);
+    for (const Term monomial : std::vector(bounded))
+      if (monomial->kind == Kind::Product)
+        narrowFactors(monomial);
+  }
+}
+
+void Context::assume(Inequality inequality) {
+  if (inequality.addends.size() <= 1) {
+    narrowAddends(inequality);
+    return;
+  }
+  const Inequality &kept = inequalities.emplace_back(std::move(inequality));
+  for (const Addend &addend : kept.addends)
+    inequalitiesWith[addend.monomial].push_back(&kept);
+}
+
+void Context::narrow(Term monomial, const Range &range) {
+  const Range before = intervalOf(monomial);
+  const Range after = before.meet(range);
+  if (after == before || failed)
+    return;
+  failed = after.empty();
+  if (failed)
+    return;
+  if (bounds.insert_or_assign(monomial, after).second)
+    bounded.push_back(monomial);
+  intervals.clear();
+  changed = true;
+}
+
+void Context::narrowAddends(const Inequality &inequality) {
+  std::vector<Range> parts;
+  parts.reserve(inequality.addends.size());
+  for (const auto &[monomial, coefficient] : inequality.addends)
+    parts.push_back(intervalOf(monomial) * Range::only(coefficient));
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    Range others = Range::only(inequality.constant);
+    for (std::size_t j = 0; j < parts.size(); ++j)
+      others = j == i ? others : others + parts[j];
+    if (others.hi >= infinity)
+      continue;
+    const auto [monomial, coefficient] = inequality.addends[i];
+    const Int limit = floorDivide(others.hi, magnitude(coefficient));
+    if (magnitude(limit) <= largestConstant)
+      narrow(monomial, coefficient > 0 ? Range{-limit, infinity} : Range{-infinity, limit});
+  }
+}
+
+void Context::narrowFactors(Term product) {
+  const Range whole = intervalOf(product);
+  for (const Term factor : product->operands) {
+    const Range others = intervalOf(*cofactor(product, factor));
+    if (others.lo >= 1 && whole.hi >= 0 && whole.hi < infinity)
+      narrow(factor, {-infinity, whole.hi / others.lo});
+    if (others.lo >= 0 && whole.lo >= 1)
+      narrow(factor, {1, infinity});
+  }
+}
+
+/// What an atom's meaning says of it, as inequalities.
+void Context::addDefinitionOf(Term atom) {
+  if (!atom->has(trait::compound) || !defined.insert(atom).second)
+    return;
+  std::vector<Term> nonNegatives;
+  const std::vector<Term> &parts = atom->operands;
+  const bool divides = atom->kind == Kind::Quotient || atom->kind == Kind::Remainder;
+  if (divides && intervalOf(parts[1]).lo >= 1) {
+    const Term rest = atom->kind == Kind::Remainder ? atom : parts[0] - parts[1] * atom;
+    nonNegatives = {rest, parts[1] - 1 - rest};
+    if (intervalOf(parts[0]).lo >= 0 && (atom->kind == Kind::Remainder || !parts[1].isConstant()))
+      nonNegatives.push_back(parts[0] - atom);
+  } else if (atom->kind == Kind::Choice) {
+    if (const Int sign = extremumSign(atom); sign != 0)
+      nonNegatives = {(parts[1] - atom) * sign, (parts[2] - atom) * sign};
+  } else if (atom->kind == Kind::BitAnd) {
+    for (const Term operand : parts)
+      if (intervalOf(operand).lo >= 0)
+        nonNegatives.push_back(operand - atom);
+  }
+  for (const Term term : nonNegatives)
+    if (Polynomial inequality = Polynomial::of(term); inequality.addends.size() > 1)
+      inequalitiesWith[atom].push_back(&inequalities.emplace_back(std::move(inequality)));
+}
+
+Range Context::intervalOf(Term term) {
+  if (term.isConstant())
+    return term->range;
+  if (term->kind == Kind::Apply) {
+    const auto found = bounds.find(term);
+    return found == bounds.end() ? term->range : found->second;
+  }
+  if (const auto found = intervals.find(term); found != intervals.end())
+    return found->second;
+  Range range = rangeFromOperands(*term.operator->(), [&](Term part) { return intervalOf(part); });
+  if (const auto found = bounds.find(term); found != bounds.end())
+    range = range.meet(found->second);
+  if (term->kind == Kind::Product)
+    for (const Term part : bounded)
+      if (part != term && part->kind == Kind::Product)
+        if (const std::optional<Term> rest = cofactor(term, part))
+          range = range.meet(bounds.at(part) * intervalOf(*rest));
+  if (range.empty()) {
+    failed = true;
+    range = term->range;
+  }
+  return intervals[term] = range;
+}
+
+Range Context::intervalOf(const Polynomial &sum) {
+  Range range = Range::only(sum.constant);
+  for (const auto &[monomial, coefficient] : sum.addends)
+    range = range + intervalOf(monomial) * Range::only(coefficient);
+  return range;
+}
+
+Range Context::rangeOf(Term term) {
+  if (term->isVariable())
+    return intervalOf(term);
+  if (const auto found = ranges.find(term); found != ranges.end())
+    return found->second;
+  const Range range{-upperBound(-term), upperBound(term)};
+  failed |= range.empty();
+  return ranges[term] = range.empty() ? term->range : range;
+}
+
+Int Context::upperBound(Term term) {
+  const TermPool::Knowing nothing(pool, nullptr);
+  const Polynomial sum = Polynomial::of(term);
+  Int best = infinity;
+  // Shallow searches first, so that a long fruitless branch cannot use up the steps.
+  for (const unsigned depth : {1U, 2U, searchDepth}) {
+    stepsLeft = searchSteps;
+    best = std::min(best, search(sum, depth));
+    if (searchSteps - stepsLeft <= static_cast<int>(depth))
+      break;
+  }
+  return best;
+}
+
+Int Context::search(const Polynomial &sum, unsigned depth) {
+  Int best = intervalOf(sum).hi;
+  if (--stepsLeft <= 0 || depth == 0)
+    return best;
+  std::vector<Term> factorsTried;
+  for (const Addend &addend : sum.addends) {
+    const Term monomial = addend.monomial;
+    best = std::min(best, searchByCancelling(sum, addend, pool.constant(1), depth));
+    if (monomial->kind == Kind::Choice)
+      best = std::min(best, searchByArms(sum, addend, depth));
+    if (monomial->kind != Kind::Product)
+      continue;
+    for (const Term factor : monomial->operands) {
+      if (intervalOf(factor).lo >= 0)
+        best = std::min(best, searchByCancelling(sum, addend, factor, depth));
+      if (!std::ranges::contains(factorsTried, factor)) {
+        factorsTried.push_back(factor);
+        best = std::min(best, searchByFactoring(sum, factor, depth));
+      }
+    }
+  }
+  return best;
+}
+
+/// Adding a multiple of something non-negative can only raise a sum. Choose the multiple that
+/// cancels the target, after multiplying the inequality by a factor of it that is not negative.
+Int Context::searchByCancelling(const Polynomial &sum, const Addend &target, Term multiplier,
+                                unsigned depth) {
+  const Term cancelled =
+      multiplier.isConstant() ? target.monomial : *cofactor(target.monomial, multiplier);
+  addDefinitionOf(cancelled);
+  const auto found = inequalitiesWith.find(cancelled);
+  if (found == inequalitiesWith.end())
+    return infinity;
+  Int best = infinity;
+  // The list does not grow meanwhile, since its atom is defined by now.
+  for (const Inequality *known : found->second) {
+    const Int there = known->coefficientOf(cancelled);
+    if (there == 0 || (there < 0) == (target.coefficient < 0) || stepsLeft <= 0 ||
+        (multiplier.isConstant() && std::ranges::contains(inUse, known)))
+      continue;
+    const Int common = greatestCommonDivisor(there, target.coefficient);
+    const Int scale = magnitude(there) / common;
+    Polynomial raised;
+    try {
+      raised = sum.scaled(scale);
+      raised.add(multiplier.isConstant() ? *known : Polynomial::of(known->toTerm(pool) * multiplier),
+                 magnitude(target.coefficient) / common);
+    } catch (const TooComplex &) {
+      continue;
+    }
+    if (raised.addends.size() > sum.addends.size() + 1 && intervalOf(target.monomial).finite() &&
+        cancelled->kind == Kind::Apply)
+      continue;
+    inUse.push_back(known);
+    const Int bound = search(raised, depth - 1);
+    inUse.pop_back();
+    if (bound < infinity)
+      best = std::min(best, floorDivide(bound, scale));
+  }
+  return best;
+}
+
+/// Writes the sum as `factor * times + rest`, and bounds `times` alone.
+Int Context::searchByFactoring(const Polynomial &sum, Term factor, unsigned depth) {
+  Polynomial times;
+  Polynomial rest{.constant = sum.constant};
+  for (const auto &[monomial, coefficient] : sum.addends) {
+    if (const std::optional<Term> other = cofactor(monomial, factor))
+      times.add(*other, coefficient);
+    else
+      rest.add(monomial, coefficient);
+  }
+  const Range factorRange = intervalOf(factor);
+  const Int most = search(times, depth - 1);
+  if (factorRange.lo >= 0 && magnitude(most) <= twoTo(64)) {
+    rest.add(factor, most);
+    return search(rest, depth - 1);
+  }
+  const Range timesRange{-search(times.scaled(-1), depth - 1), most};
+  return (factorRange * timesRange + Range{-infinity, search(rest, depth - 1)}).hi;
+}
+
+Int Context::searchByArms(const Polynomial &sum, const Addend &target, unsigned depth) {
+  const std::vector<Term> &parts = target.monomial->operands;
+  if ((parts[1].isConstant() && parts[2].isConstant()) || magnitude(target.coefficient) > twoTo(32))
+    return infinity;
+  Int worst = -infinity;
+  for (const Term arm : {parts[1], parts[2]}) {
+    Polynomial taken = sum;
+    taken.add(target.monomial, -target.coefficient);
+    taken.add(Polynomial::of(arm), target.coefficient);
+    worst = std::max(worst, search(taken, depth - 1));
+  }
+  return worst;
+}
+
+Term Context::boundsOfSymbols() {
+  const TermPool::Knowing nothing(pool, nullptr);
+  std::vector<Term> parts;
+  for (const Term atom : bounded)
+    if (atom->kind == Kind::Apply)
+      parts.push_back(inRange(atom, bounds.at(atom)));
+  return allOf(pool, parts);
+}
+
+} // namespace lockstep::prove

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "prove/terms/polynomial.h"
+#include "prove/terms/term.h"
+
+#include <deque>
+#include <vector>
+
+namespace lockstep::prove {
+
+/// Bounds terms, given that a formula holds. It reads the formula's top-level comparisons only.
+class Context final : public RangeOracle {
+public:
+  explicit Context(Term formula);
+
+  /// The comparisons cannot all hold.
+  [[nodiscard]] bool contradictory() const { return failed; }
+  /// By interval arithmetic on the bounds of atoms.
+  [[nodiscard]] Range intervalOf(Term term);
+  /// Also by adding known inequalities to the term, so that `x - w` is negative if `x < w`.
+  [[nodiscard]] Range rangeOf(Term term) override;
+  [[nodiscard]] Int upperBound(Term term);
+  /// The bounds found for variables and functions, as a formula.
+  [[nodiscard]] Term boundsOfSymbols();
+
+private:
+  /// A polynomial that is not negative.
+  using Inequality = Polynomial;
+
+  void assume(Inequality inequality);
+  void narrow(Term monomial, const Range &range);
+  void narrowAddends(const Inequality &inequality);
+  void narrowFactors(Term product);
+  void addDefinitionOf(Term atom);
+  [[nodiscard]] Range intervalOf(const Polynomial &sum);
+  [[nodiscard]] Int search(const Polynomial &sum, unsigned depth);
+  [[nodiscard]] Int searchByCancelling(const Polynomial &sum, const Addend &target, Term multiplier,
+                                       unsigned depth);
+  [[nodiscard]] Int searchByFactoring(const Polynomial &sum, Term factor, unsigned depth);
+  [[nodiscard]] Int searchByArms(const Polynomial &sum, const Addend &target, unsigned depth);
+
+  TermPool &pool;
+  std::deque<Inequality> inequalities;
+  TermMap<std::vector<const Inequality *>> inequalitiesWith;
+  TermSet defined;
+  TermMap<Range> bounds;
+  /// The keys of `bounds`, in a repeatable order.
+  std::vector<Term> bounded;
+  TermMap<Range> intervals;
+  TermMap<Range> ranges;
+  std::vector<const Inequality *> inUse;
+  int stepsLeft = 0;
+  bool changed = false;
+  bool failed = false;
+};
+
+} // namespace lockstep::prove

@@ -1,0 +1,179 @@
+#include "prove/solve/deduction.h"
+
+#include "prove/solve/context.h"
+#include "prove/solve/radix.h"
+#include "prove/terms/logic.h"
+#include "prove/terms/substitution.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace lockstep::prove {
+namespace {
+
+constexpr unsigned mostRounds = 24;
+
+struct Binding {
+  Term atom;
+  Term value;
+};
+
+/// Solves `x == c` and `x == y + c`. Larger equations are worth more as facts.
+std::optional<Binding> solve(Term difference) {
+  const Polynomial sum = Polynomial::of(difference);
+  if (sum.addends.size() > 2)
+    return std::nullopt;
+  for (const auto &[atom, coefficient] : sum.addends | std::views::reverse) {
+    if (atom->kind == Kind::Product || magnitude(coefficient) != 1)
+      continue;
+    const Term value = atom - difference * coefficient;
+    if (!mentions(value, atom) && (sum.addends.size() == 1 || atom->isVariable() ||
+                                   !sum.addends[0].monomial->isVariable()))
+      return Binding{atom, value};
+  }
+  return std::nullopt;
+}
+
+class Deduction {
+public:
+  explicit Deduction(Term start) : pool(start.pool()), formula(start) {}
+
+  Term run() {
+    for (unsigned round = 0; round < mostRounds && !formula.isFalse(); ++round) {
+      if (substituteEqualities())
+        continue;
+      Context context(formula);
+      const bool progressed =
+          context.contradictory() || splitEquations(context) || simplify(context);
+      if (context.contradictory() || (!progressed && isViolated(context)))
+        return pool.truth(false);
+      if (!progressed)
+        break;
+    }
+    return formula;
+  }
+
+private:
+  bool replaceBy(const std::vector<Term> &parts) {
+    const Term before = std::exchange(formula, allOf(pool, parts));
+    return before != formula;
+  }
+
+  bool substituteEqualities() {
+    std::vector<Binding> bindings;
+    std::vector<Term> parts;
+    std::vector<Term> rest;
+    for (const Term part : conjunctsOf(formula)) {
+      const std::optional<Binding> found =
+          part->kind == Kind::Zero && !solved.contains(part) ? solve(part->operands[0])
+                                                             : std::nullopt;
+      const bool independent = found && std::ranges::none_of(bindings, [&](const Binding &other) {
+                                 return mentions(part, other.atom) ||
+                                        mentions(other.value, found->atom);
+                               });
+      if (!independent) {
+        rest.push_back(part);
+        continue;
+      }
+      bindings.push_back(*found);
+      if (found->atom->isVariable()) {
+        parts.push_back(inRange(found->value, found->atom->range));
+      } else {
+        // The atom has a meaning, which only this equation still ties to its value.
+        solved.insert(part);
+        parts.push_back(part);
+      }
+    }
+    if (bindings.empty())
+      return false;
+    Substitution substitute;
+    for (const auto &[atom, value] : bindings)
+      substitute.bind(atom, value);
+    for (const Term part : rest)
+      parts.push_back(substitute(part));
+    replaceBy(parts);
+    return true;
+  }
+
+  bool splitEquations(Context &context) {
+    std::vector<Term> parts;
+    for (const Term part : conjunctsOf(formula)) {
+      if (part->kind != Kind::Zero) {
+        parts.push_back(part);
+        continue;
+      }
+      const Term difference = part->operands[0];
+      const std::optional<Term> split = splitByRadix(difference, context);
+      parts.push_back(split.value_or(part));
+      if (!split && expanded.insert(part).second)
+        parts.push_back(equalDividends(difference, context));
+    }
+    return replaceBy(parts);
+  }
+
+  /// Equal remainders say that the dividends differ by what the quotients do.
+  Term equalDividends(Term difference, Context &context) {
+    const TermPool::Knowing known(pool, &context);
+    const Term written = expandRemainders(difference);
+    const TermPool::Knowing nothing(pool, nullptr);
+    return written == difference ? pool.truth(true) : zero(written);
+  }
+
+  bool simplify(Context &context) {
+    const std::vector<Term> before = conjunctsOf(formula);
+    Substitution simplified;
+    simplified.revisit(trait::all);
+    for (const Term part : before) {
+      simplified.bind(part, pool.truth(true));
+      simplified.bind(!part, pool.truth(false));
+    }
+    std::vector<Term> parts;
+    parts.reserve(before.size() + 1);
+    for (const Term part : before)
+      parts.push_back(simplifyInside(part, simplified, context));
+    if (parts == before)
+      return false;
+    // The parts were simplified with these bounds, and may no longer imply them.
+    parts.push_back(context.boundsOfSymbols());
+    return replaceBy(parts);
+  }
+
+  /// Simplifies the operands of a conjunct, but not the conjunct itself: it is trivially true.
+  Term simplifyInside(Term part, Substitution &simplified, Context &context) {
+    std::vector<Term> inner;
+    {
+      const TermPool::Knowing known(pool, &context);
+      for (const Term operand : part->operands)
+        inner.push_back(simplified(operand));
+    }
+    switch (part->kind) {
+    case Kind::NonNegative: return nonNegative(inner[0]);
+    case Kind::Zero: return zero(inner[0]);
+    case Kind::NonZero: {
+      const Range range = context.rangeOf(inner[0]);
+      return range.lo == 0 ? inner[0] > 0 : range.hi == 0 ? inner[0] < 0 : !zero(inner[0]);
+    }
+    default: return anyOf(pool, inner);
+    }
+  }
+
+  bool isViolated(Context &context) const {
+    return std::ranges::any_of(conjunctsOf(formula), [&](Term part) {
+      if (part->kind == Kind::Zero)
+        return !context.rangeOf(part->operands[0]).contains(0) || context.contradictory();
+      return part->kind == Kind::NonNegative && context.upperBound(part->operands[0]) < 0;
+    });
+  }
+
+  TermPool &pool;
+  Term formula;
+  TermSet solved;
+  TermSet expanded;
+};
+
+} // namespace
+
+Term deduce(Term formula) { return Deduction(formula).run(); }
+
+} // namespace lockstep::prove

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "prove/terms/term.h"
+
+namespace lockstep::prove {
+
+/// Simplifies a formula with no solver: by equalities, ranges, strides and mixed radix. The result
+/// follows from the formula, so if it is false the formula has no model.
+[[nodiscard]] Term deduce(Term formula);
+
+} // namespace lockstep::prove

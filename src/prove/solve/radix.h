@@ -1,0 +1,18 @@
+#pragma once
+
+#include "prove/solve/context.h"
+#include "prove/terms/term.h"
+
+#include <optional>
+#include <vector>
+
+namespace lockstep::prove {
+
+/// Splits the equation `difference == 0` by mixed radix: if it is `w * high + low` with
+/// `|low| < w`, then both `high` and `low` are zero. The result is equivalent in the context.
+[[nodiscard]] std::optional<Term> splitByRadix(Term difference, Context &context);
+
+/// Valid formulas that let linear reasoning do such splitting, whatever the cases.
+[[nodiscard]] std::vector<Term> radixLemmas(Term difference);
+
+} // namespace lockstep::prove

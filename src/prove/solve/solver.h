@@ -1,0 +1,35 @@
+#pragma once
+
+#include "prove/solve/z3_backend.h"
+#include "prove/terms/term.h"
+
+#include <span>
+
+namespace lockstep::prove {
+
+/// Decides formulas, cheapest method first. Only Unsatisfiable is certain: a model may rest on
+/// something abstracted, and is for the simulator to confirm. Everything here throws OutOfTime.
+class Solver {
+public:
+  explicit Solver(Deadline limit) : deadline(limit), backend(limit) {}
+
+  /// With no solver: by deduction and a few cases.
+  [[nodiscard]] bool refutesQuickly(Term formula);
+  /// By deduction alone.
+  [[nodiscard]] bool refutesAtOnce(Term formula);
+  [[nodiscard]] Answer decide(Term formula);
+  [[nodiscard]] Solution findModel(Term formula, std::span<const Term> wanted);
+
+private:
+  [[nodiscard]] Term residueOf(Term formula);
+  [[nodiscard]] bool refutesByCases(Term formula, int &casesLeft);
+  [[nodiscard]] Solution search(Term formula, std::span<const Term> wanted, int &casesLeft);
+
+  Deadline deadline;
+  Z3Backend backend;
+  TermMap<Term> residues;
+  TermMap<bool> quickAnswers;
+  TermMap<Answer> answers;
+};
+
+} // namespace lockstep::prove

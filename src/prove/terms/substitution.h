@@ -1,0 +1,29 @@
+#pragma once
+
+#include "prove/terms/term.h"
+
+namespace lockstep::prove {
+
+/// Replaces atoms, all at once, and simplifies whatever is built on them.
+class Substitution {
+public:
+  Substitution() = default;
+  Substitution(Term atom, Term replacement) { bind(atom, replacement); }
+
+  /// Bind everything before the first use.
+  void bind(Term atom, Term replacement);
+  /// Also rebuild the parts with any of these traits, for an oracle to simplify.
+  void revisit(Traits traits) { touched |= traits; }
+  [[nodiscard]] bool binds(Term atom) const { return results.contains(atom); }
+
+  [[nodiscard]] Term operator()(Term term);
+
+private:
+  [[nodiscard]] Term rebuild(Term term);
+
+  TermMap<Term> results;
+  Traits touched = 0;
+  bool touchesEverything = false;
+};
+
+} // namespace lockstep::prove

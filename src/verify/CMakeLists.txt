@@ -1,0 +1,1 @@
+lockstep_layer(verify PUBLIC lockstep_ir PRIVATE lockstep_support lockstep_prove lockstep_simulate)

@@ -1,0 +1,165 @@
+#include "verify/describe_defect.h"
+
+#include "ir/scalar_text.h"
+#include "ir/shape.h"
+#include "verify/advice.h"
+#include "verify/sites.h"
+
+#include <algorithm>
+#include <format>
+
+namespace lockstep::verify {
+namespace {
+
+using simulate::Finding;
+using simulate::Party;
+using Action = Party::Action;
+
+std::string describeFill(const launch::Fill &fill) {
+  switch (fill.pattern) {
+  case launch::Fill::Pattern::Constant: return std::to_string(fill.low);
+  case launch::Fill::Pattern::Index: return std::format("{}, {}, {}, ...", fill.low, fill.low + 1, fill.low + 2);
+  case launch::Fill::Pattern::Random: break;
+  }
+  return std::format("random from {} to {}", fill.low, fill.high);
+}
+
+Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
+  Witness witness{input.block, input.grid};
+  for (const ir::Parameter &parameter : kernel.parameters)
+    witness.arguments.push_back({parameter.name, ir::formatScalar(input.scalars.at(parameter.name),
+                                                                  parameter.type, parameter.isSigned)});
+  std::vector<NamedValue> fills;
+  for (ir::ObjectId id = 0; id < kernel.objects.size(); ++id) {
+    if (!kernel.objects[id].isSetByHost())
+      continue;
+    const launch::Buffer &buffer = input.buffers.at(kernel.objects[id].name);
+    for (const launch::Cell &cell : buffer.cells) {
+      const ir::ScalarPlace place = ir::scalarAt(kernel, id, cell.byteOffset);
+      const bool whole = place.byteOffset == cell.byteOffset && ir::bytesOf(place.type) == cell.bytes;
+      const std::string name = ir::elementName(kernel, id, cell.byteOffset);
+      if (!std::ranges::contains(witness.memory, name, &NamedValue::name))
+        witness.memory.push_back({name, whole ? ir::formatScalar(cell.bits, place.type, place.isSigned)
+                                              : std::format("{:#x} ({} bytes)", cell.bits, cell.bytes)});
+    }
+    fills.push_back({kernel.objects[id].name + "[*]", describeFill(buffer.fill)});
+  }
+  witness.memory.append_range(fills);
+  return witness;
+}
+
+/// The access that a subscript belongs to comes next, and knows the array.
+std::string arrayOfSubscript(const ir::Kernel &kernel, ir::ValueId check) {
+  for (ir::ValueId id = check; id < kernel.blocks[kernel.blockOf(check)].end; ++id) {
+    const ir::Op op = kernel[id].op;
+    if (op != ir::Op::Load && op != ir::Op::Store && op != ir::Op::Atomic && op != ir::Op::Copy)
+      continue;
+    ir::ValueId pointer = kernel[id].operands[0];
+    while (kernel[pointer].op == ir::Op::PointerAdd)
+      pointer = kernel[pointer].operands[0];
+    return kernel[pointer].op == ir::Op::Address ? kernel.objects[kernel[pointer].immediate].name : "";
+  }
+  return {};
+}
+
+class Describer {
+public:
+  Describer(const ir::Kernel &source, const Finding &seen) : kernel(source), finding(seen) {
+    if (finding.object != ir::none)
+      element = ir::elementName(kernel, finding.object, finding.byteOffset);
+  }
+
+  Defect describe() const {
+    Defect defect{finding.kind, message(), element};
+    for (const Party &party : finding.parties)
+      defect.sites.push_back({stackOf(kernel, party.instruction), party.thread, label(party)});
+    defect.help = adviceFor(kernel, finding);
+    return defect;
+  }
+
+private:
+  const ir::Instruction &instruction() const { return kernel[finding.parties[0].instruction]; }
+
+  static const char *nounFor(const Party &party) {
+    switch (party.action) {
+    case Action::Read:
+    case Action::AsyncRead: return "read";
+    case Action::Atomic: return "atomic";
+    default: return "write";
+    }
+  }
+
+  std::string message() const {
+    switch (finding.kind) {
+    case DefectKind::Race:
+      return std::format("{}-{} race on {}", nounFor(finding.parties[0]), nounFor(finding.parties[1]), element);
+    case DefectKind::Divergence:
+      return instruction().op == ir::Op::Warp ? "divergence at a warp operation" : "barrier divergence";
+    case DefectKind::OutOfBounds: return outOfBounds();
+    case DefectKind::Assertion: return "assertion fails";
+    case DefectKind::Overflow: break;
+    }
+    return "signed overflow in an address or a loop bound";
+  }
+
+  std::string outOfBounds() const {
+    if (instruction().op == ir::Op::CheckIndex) {
+      const std::string array = arrayOfSubscript(kernel, finding.parties[0].instruction);
+      return std::format("index {} is out of bounds{}: the length is {}", finding.operands[0],
+                         array.empty() ? "" : " for " + array, instruction().immediate);
+    }
+    if (finding.object == ir::none)
+      return "access through a null pointer";
+    const ir::Object &object = kernel.objects[finding.object];
+    if (object.space == ir::Space::Constant && finding.parties[0].action != Action::Read)
+      return std::format("write to {}, which is in constant memory", element);
+    const std::string access = std::format("out-of-bounds {} of {}", nounFor(finding.parties[0]), element);
+    return finding.objectBytes && finding.byteOffset >= 0
+               ? std::format("{}: {} has {} bytes", access, object.name, *finding.objectBytes)
+               : std::format("{}, before the start of {}", access, object.name);
+  }
+
+  std::string written(const Party &party) const {
+    const ir::Instruction &store = kernel[party.instruction];
+    if (!party.value || store.op != ir::Op::Store || finding.object == ir::none)
+      return "";
+    const bool isSigned = ir::scalarAt(kernel, finding.object, finding.byteOffset).isSigned;
+    return ir::formatScalar(*party.value, kernel[store.operands[1]].type, isSigned) + " to ";
+  }
+
+  std::string label(const Party &party) const {
+    const std::string target = element.empty() ? "here" : element;
+    switch (party.action) {
+    case Action::Read: return "reads " + target;
+    case Action::Write: return "writes " + written(party) + target;
+    case Action::Atomic: return "atomically accesses " + target;
+    case Action::AsyncRead: return "starts a copy that reads " + target;
+    case Action::AsyncWrite: return "starts a copy that writes " + target;
+    case Action::Wait: return "waits here";
+    case Action::Exit: return "has finished without arriving";
+    case Action::Compute: break;
+    }
+    const ir::Op op = kernel[party.instruction].op;
+    if (op == ir::Op::CheckIndex)
+      return std::format("uses index {}", finding.operands[0]);
+    if (finding.kind != DefectKind::Overflow)
+      return "finds this false";
+    return std::format("computes {} {} {} in {} bits", finding.operands[0],
+                       op == ir::Op::Add ? '+' : op == ir::Op::Sub ? '-' : '*', finding.operands[1],
+                       ir::bitsOf(kernel[party.instruction].type));
+  }
+
+  const ir::Kernel &kernel;
+  const Finding &finding;
+  std::string element;
+};
+
+} // namespace
+
+Defect describeDefect(const ir::Kernel &kernel, const Sighting &sighting) {
+  Defect defect = Describer(kernel, sighting.finding).describe();
+  defect.input = describeInput(kernel, sighting.input);
+  return defect;
+}
+
+} // namespace lockstep::verify

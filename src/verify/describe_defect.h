@@ -1,0 +1,11 @@
+#pragma once
+
+#include "verify/result.h"
+#include "verify/witness_search.h"
+
+namespace lockstep::verify {
+
+/// Puts what the simulator saw in the terms of the source.
+[[nodiscard]] Defect describeDefect(const ir::Kernel &kernel, const Sighting &sighting);
+
+} // namespace lockstep::verify

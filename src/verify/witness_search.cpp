@@ -1,0 +1,113 @@
+#include "verify/witness_search.h"
+
+#include "ir/scalar_text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace lockstep::verify {
+namespace {
+
+using Pattern = launch::Fill::Pattern;
+
+struct Variant {
+  launch::Fill fill;
+  /// Open floating-point arguments are this, or alternately this and `oddFloat`.
+  double evenFloat = 0;
+  double oddFloat = 0;
+};
+
+/// Between them these make stored values differ, indices collide, and comparisons go both ways.
+constexpr std::array<Variant, 6> variants = {{
+    {{Pattern::Index, 1}, 2, 3},
+    {{Pattern::Random, 0, 7}, 0.5, 0.25},
+    {{Pattern::Constant, 0}, 1, -1},
+    {{Pattern::Constant, 1}, 0, 1},
+    {{Pattern::Random, -100, 100}, -1, 100},
+    {{Pattern::Random, 0, 1'000'000'000}, 1000, 0.001},
+}};
+
+constexpr std::uint64_t stepsForWitness = 40'000'000;
+constexpr std::uint64_t largestGroup = 1 << 16;
+
+} // namespace
+
+launch::Launch WitnessSearch::completed(const launch::Launch &partial, std::size_t variant) const {
+  const Variant &chosen = variants[variant];
+  launch::Launch input = partial;
+  for (std::size_t floats = 0; const ir::Parameter &parameter : kernel.parameters)
+    if (ir::isFloat(parameter.type))
+      input.scalars.try_emplace(
+          parameter.name,
+          ir::floatBits(floats++ % 2 == 0 ? chosen.evenFloat : chosen.oddFloat, parameter.type));
+  for (std::uint64_t number = 0; const ir::Object &object : kernel.objects) {
+    if (!object.isSetByHost())
+      continue;
+    launch::Fill &fill = input.buffers[object.name].fill = chosen.fill;
+    fill.seed = number;
+    if (fill.pattern == Pattern::Index)
+      fill.low += static_cast<std::int64_t>(number);
+    ++number;
+  }
+  return input;
+}
+
+simulate::RunResult WitnessSearch::run(const launch::Launch &input,
+                                       const std::vector<launch::Dim3> &groups) {
+  if (input.block[0] * input.block[1] * input.block[2] > largestGroup ||
+      std::chrono::steady_clock::now() > request.deadline)
+    return {.end = simulate::RunResult::End::OutOfSteps};
+  if (!simulator)
+    simulator.emplace(kernel);
+  return simulator->run(input, {.checks = request.checks, .groups = groups, .maxSteps = stepsForWitness});
+}
+
+/// A run that overflows or leaves a buffer of unknown length is one that a proof would not cover,
+/// unless the prover found that no input avoids it.
+bool WitnessSearch::counts(const simulate::Finding &finding, const prove::Suspicion &suspicion) const {
+  if (finding.invented || !request.checks.has(finding.kind))
+    return false;
+  const bool excused =
+      finding.kind == DefectKind::Overflow ||
+      (finding.kind == DefectKind::OutOfBounds && finding.object != ir::none && !finding.objectBytes &&
+       kernel.objects[finding.object].origin == ir::Object::Origin::Argument &&
+       finding.byteOffset < 0);
+  return !excused || (suspicion.kind == finding.kind &&
+                      (finding.kind == DefectKind::Overflow || suspicion.object == finding.object));
+}
+
+std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
+                                             const prove::Candidate &candidate) {
+  std::vector<Sighting> seen;
+  for (std::size_t variant = 0, cutShort = 0;
+       variant < variants.size() && seen.empty() && cutShort < 2; ++variant) {
+    const launch::Launch input = completed(candidate.launch, variant);
+    const simulate::RunResult result = run(input, candidate.groups);
+    cutShort += result.end == simulate::RunResult::End::OutOfSteps ? 1 : 0;
+    if (result.end == simulate::RunResult::End::AssumptionFailed)
+      continue;
+    for (const simulate::Finding &finding : result.findings) {
+      if (counts(finding, suspicion))
+        seen.push_back({finding, input});
+      // Whatever follows undefined behaviour or a failed assertion is no evidence.
+      if (finding.kind != DefectKind::Race)
+        break;
+    }
+  }
+  return seen;
+}
+
+bool WitnessSearch::exercises(const prove::Candidate &candidate, const std::vector<ir::ValueId> &sites) {
+  for (std::size_t variant = 0; variant < 2; ++variant) {
+    const simulate::RunResult result = run(completed(candidate.launch, variant), {{0, 0, 0}});
+    if (result.end != simulate::RunResult::End::AssumptionFailed && !result.blockVisits.empty() &&
+        std::ranges::all_of(sites, [&](ir::ValueId site) {
+          const ir::BlockId block = kernel.blockOf(site);
+          return result.blockVisits[block] >= (kernel.blocks[block].loop == ir::none ? 1U : 2U);
+        }))
+      return true;
+  }
+  return false;
+}
+
+} // namespace lockstep::verify

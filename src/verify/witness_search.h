@@ -1,0 +1,42 @@
+#pragma once
+
+#include "prove/prover.h"
+#include "simulate/simulator.h"
+
+#include <chrono>
+#include <optional>
+#include <vector>
+
+namespace lockstep::verify {
+
+/// A defect that the simulator saw.
+struct Sighting {
+  simulate::Finding finding;
+  launch::Launch input;
+};
+
+/// Runs the prover's candidates, with several contents for the memory that they leave open.
+class WitnessSearch {
+public:
+  WitnessSearch(const ir::Kernel &source, const prove::Request &asked)
+      : kernel(source), request(asked) {}
+
+  /// The defects seen in the first run that shows any.
+  [[nodiscard]] std::vector<Sighting> confirm(const prove::Suspicion &suspicion,
+                                              const prove::Candidate &candidate);
+  /// Whether a run comes to all these instructions, more than once if they are in a loop.
+  [[nodiscard]] bool exercises(const prove::Candidate &candidate, const std::vector<ir::ValueId> &sites);
+
+private:
+  [[nodiscard]] launch::Launch completed(const launch::Launch &partial, std::size_t variant) const;
+  [[nodiscard]] simulate::RunResult run(const launch::Launch &input,
+                                        const std::vector<launch::Dim3> &groups);
+  [[nodiscard]] bool counts(const simulate::Finding &finding, const prove::Suspicion &suspicion) const;
+
+  const ir::Kernel &kernel;
+  const prove::Request &request;
+  /// Made on first use, since a proof needs none.
+  std::optional<simulate::Simulator> simulator;
+};
+
+} // namespace lockstep::verify
