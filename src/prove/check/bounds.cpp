@@ -76,7 +76,7 @@ void checkBounds(Inquiry &inquiry) {
         (access.mode != Access::Mode::Read &&
          problem.kernel.objects[access.object].space == ir::Space::Constant)) {
       inquiry.ruleOut(suspicionOf(access), problem.being(access.at, {}));
-    } else if (const Term length = lengthOf(problem, access.object)) {
+    } else if (const Term length = lengthOf(problem, access.object); length.exists()) {
       for (const Term outside : {access.offset + access.bytes > length, access.offset < 0})
         if (!outside.isFalse())
           inquiry.ruleOut(suspicionOf(access), problem.being(access.at, {outside}) && outside);

@@ -44,7 +44,7 @@ public:
         if (const auto scale = cofactor(monomial, limited);
             scale && weight < 0 && coefficient % weight == 0 && limited->has(varying) &&
             context.intervalOf(*scale).lo >= 0)
-          if (const Term raised = maximum(term + inequality * *scale * (coefficient / -weight)))
+          if (const Term raised = maximum(term + inequality * *scale * (coefficient / -weight)); raised.exists())
             return raised;
     return atLimit(term, monomial, coefficient);
   }
@@ -84,7 +84,7 @@ std::optional<std::string> describeExtent(Problem &problem, ir::ObjectId object,
     if (maximiser.context.contradictory())
       continue;
     const Term end = maximiser.maximum(access->offset + access->bytes);
-    if (!end)
+    if (!end.exists())
       return std::nullopt;
     const Term needed = quotient(end + (unit - 1), unit);
     const auto atMost = [&](Term a, Term b) { return maximiser.context.upperBound(a - b) <= 0; };

@@ -44,7 +44,7 @@ Term Problem::being(const Point &at, std::vector<Term> about) const {
   std::vector<const Fact *> waiting;
   for (std::uint32_t group = at.facts; group != ir::none; group = model.facts[group].previous)
     for (const Fact &fact : model.facts[group].facts) {
-      if (!fact.subject)
+      if (!fact.subject.exists())
         known.push_back(fact.holds);
       else if (!fact.holds.isTrue())
         waiting.push_back(&fact);

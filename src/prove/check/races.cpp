@@ -94,11 +94,11 @@ private:
     const auto unchanged = [&](const Access &x) {
       if (x.mode == Access::Mode::Read)
         return pool.truth(true);
-      return x.mode == Access::Mode::Write && x.previous ? equal(x.value, x.previous)
+      return x.mode == Access::Mode::Write && x.previous.exists() ? equal(x.value, x.previous)
                                                          : pool.truth(false);
     };
     Term result = unchanged(a) && other(unchanged(b));
-    if (a.mode == Access::Mode::Write && b.mode == Access::Mode::Write && a.value && b.value &&
+    if (a.mode == Access::Mode::Write && b.mode == Access::Mode::Write && a.value.exists() && b.value.exists() &&
         a.bytes == b.bytes)
       result = result || (equal(a.offset, other(b.offset)) && equal(a.value, other(b.value)));
     return result;

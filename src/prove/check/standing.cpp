@@ -71,7 +71,7 @@ void addStandingAssumptions(Inquiry &inquiry) {
       buffers.insert(access.object);
       writes |= access.mode != Access::Mode::Read;
     }
-    if (!lengthOf(problem, access.object))
+    if (!lengthOf(problem, access.object).exists())
       unbounded.insert(access.object);
   }
   const auto isVariable = [&](ir::ObjectId id) {

@@ -198,7 +198,7 @@ private:
         way.taken = atLast(way.taken);
         for (Value &value : way.values) {
           value.term = atLast(value.term);
-          value.object = value.object ? atLast(value.object) : value.object;
+          value.object = value.object.exists() ? atLast(value.object) : value.object;
           if (const Range both = value.range.meet(value.term->range); !both.empty())
             value.range = both;
         }
@@ -213,7 +213,7 @@ private:
     for (std::uint32_t group = walk.at.facts; trialDepth == 0 && group >= headerFacts;
          group = walk.model.facts[group].previous)
       for (const Fact &fact : walk.model.facts[group].facts)
-        keep(atLast(fact.holds), fact.subject ? atLast(fact.subject) : summary.last);
+        keep(atLast(fact.holds), fact.subject.exists() ? atLast(fact.subject) : summary.last);
     walk.at.facts = summary.entry.facts;
     walk.addFacts(std::move(after));
     summary.factsAfter = walk.at.facts;

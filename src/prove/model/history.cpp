@@ -16,7 +16,7 @@ Origin rewritten(Origin origin, Substitution &substitute) {
   for (Term &counter : origin.iteration)
     counter = substitute(counter);
   origin.condition = substitute(origin.condition);
-  origin.event = origin.event ? substitute(origin.event) : origin.event;
+  origin.event = origin.event.exists() ? substitute(origin.event) : origin.event;
   return origin;
 }
 
@@ -110,12 +110,16 @@ void History::flowFrom(ir::BlockId block) {
     flows[block].push_back({taken, leaving});
 }
 
+const History::Flow &History::flowAlong(ir::BlockId from, ir::BlockId to) const {
+  return flows[from][kernel.blocks[from].successors[0] == to ? 0 : 1];
+}
+
 Origins History::merged(ir::BlockId block) const {
   std::vector<const Flow *> live;
   for (const ir::BlockId from : kernel.blocks[block].predecessors) {
     if (from >= block)
       continue;
-    const Flow &flow = flows[from][kernel.blocks[from].successors[0] == block ? 0 : 1];
+    const Flow &flow = flowAlong(from, block);
     if (!flow.taken.isFalse())
       live.push_back(&flow);
   }
@@ -145,7 +149,7 @@ void History::flowThrough(ir::BlockId begin, ir::BlockId end, ir::LoopId loop) {
 Origin History::continued(const Origin &inherited, const Origin &origin) const {
   Origin result = origin;
   const Term survived =
-      origin.event ? Substitution(anyEvent, origin.event)(inherited.condition) : inherited.condition;
+      origin.event.exists() ? Substitution(anyEvent, origin.event)(inherited.condition) : inherited.condition;
   result.condition = origin.condition && survived;
   return result;
 }
@@ -187,15 +191,14 @@ void History::flowThroughLoop(ir::LoopId id) {
   const Origins entering = merged(loop.header);
   const bool quiet = std::all_of(eventsIn.begin() + loop.header, eventsIn.begin() + loop.end,
                                  [](const auto &events) { return events.empty(); });
-  atStart[loop.header] =
-      quiet ? entering
-            : Origins{{.site = inheritedSite, .condition = model.always, .event = anyEvent}};
+  const Origin inherited{.site = inheritedSite, .condition = model.always, .event = anyEvent};
+  atStart[loop.header] = quiet ? entering : Origins(1, inherited);
   flowFrom(loop.header);
   flowThrough(loop.header + 1, loop.end, id);
 
   Origins header;
   if (!quiet) {
-    const Flow &back = flows[loop.latch][kernel.blocks[loop.latch].successors[0] == loop.header ? 0 : 1];
+    const Flow &back = flowAlong(loop.latch, loop.header);
     Origins returning;
     for (const Origin &origin : back.origins)
       add(returning, origin, back.taken);

@@ -53,6 +53,7 @@ private:
     Term taken;
     Origins origins;
   };
+  [[nodiscard]] const Flow &flowAlong(ir::BlockId from, ir::BlockId to) const;
 
   const ir::Kernel &kernel;
   const AccessModel &model;

@@ -87,7 +87,7 @@ Value loadedValue(Walk &walk, ir::ValueId load) {
   Term bits;
   for (const ir::ObjectId target : walk.targetsOf(pointer.object)) {
     const Term cell = cellOf(walk, load, target, pointer.term);
-    bits = bits ? choice(equal(pointer.object, target), cell, bits) : cell;
+    bits = bits.exists() ? choice(equal(pointer.object, target), cell, bits) : cell;
   }
   return valueFromBits(walk, bits, walk.kernel[load].type);
 }

@@ -260,7 +260,7 @@ private:
   }
 
   Term differenceOfOperands() {
-    if (const Term object = given(0).object) {
+    if (const Term object = given(0).object; object.exists()) {
       if (object == given(1).object && !walk.targetsOf(object).contains(unknownObject))
         return given(0).term - given(1).term;
       const Term first = addressOf(walk, given(0));
@@ -293,7 +293,7 @@ Value chooseValue(Term condition, const Value &then, const Value &otherwise) {
     return condition.isTrue() ? then : otherwise;
   Value result = narrowed(choice(condition, then.term, otherwise.term),
                           then.range.join(otherwise.range));
-  if (then.object)
+  if (then.object.exists())
     result.object = choice(condition, then.object, otherwise.object);
   return result;
 }
@@ -311,7 +311,7 @@ Value valueFromBits(Walk &walk, Term bits, ir::Type type) {
 }
 
 Term bitsOfValue(Walk &walk, const Value &value) {
-  if (value.object)
+  if (value.object.exists())
     return addressOf(walk, value);
   return value.term->isFormula() ? indicator(value.term) : value.term;
 }

@@ -23,7 +23,7 @@ Term sharedPowerIn(Term formula) {
     return found;
   TermSet seen;
   visitParts(formula, seen, [&](Term part) {
-    if (!found && part->kind == Kind::PowerOfTwo && !part->has(trait::localIds | trait::data))
+    if (!found.exists() && part->kind == Kind::PowerOfTwo && !part->has(trait::localIds | trait::data))
       found = part;
   });
   return found;
@@ -52,10 +52,10 @@ std::vector<Term> casesOf(Term formula) {
   Term smallest;
   for (const Term part : conjunctsOf(formula))
     if (part->kind == Kind::Or && part->operands.size() <= widestDisjunctionSplit &&
-        (!smallest || part->operands.size() <= smallest->operands.size()))
+        (!smallest.exists() || part->operands.size() <= smallest->operands.size()))
       smallest = part;
   std::vector<Term> cases;
-  if (smallest) {
+  if (smallest.exists()) {
     for (const Term arm : smallest->operands)
       cases.push_back(beyond(formula, smallest) && arm);
     return cases;
@@ -93,8 +93,8 @@ bool Solver::refutesByCases(Term formula, int &casesLeft) {
   if (--casesLeft < 0)
     return false;
   const Term power = sharedPowerIn(residue);
-  const std::vector<Term> cases = power ? casesOfPower(residue, power) : casesOf(residue);
-  return (power || !cases.empty()) &&
+  const std::vector<Term> cases = power.exists() ? casesOfPower(residue, power) : casesOf(residue);
+  return (power.exists() || !cases.empty()) &&
          std::ranges::all_of(cases, [&](Term one) { return refutesByCases(one, casesLeft); });
 }
 
@@ -112,7 +112,7 @@ Solution Solver::search(Term formula, std::span<const Term> wanted, int &casesLe
   // A model must satisfy the formula itself, and a residue may have lost variables.
   const Term current = wanted.empty() ? residue : formula;
   const Term power = sharedPowerIn(current);
-  if (!power) {
+  if (!power.exists()) {
     if (refutesQuickly(residue))
       return {Answer::Unsatisfiable};
     return wanted.empty() ? backend.solve(residue, {}, proofWork)

@@ -25,7 +25,7 @@ public:
   explicit Term(const Node *target) : node(target) {}
 
   const Node *operator->() const { return node; }
-  explicit operator bool() const { return node != nullptr; }
+  [[nodiscard]] bool exists() const { return node != nullptr; }
   friend bool operator==(Term, Term) = default;
 
   [[nodiscard]] TermPool &pool() const;
