@@ -20,10 +20,8 @@ if(LOCKSTEP_SANITIZE)
 endif()
 
 include(cmake/Layer.cmake)
-foreach(layer support launch ir frontend simulate prove verify report protocol engine cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+foreach(layer support ir frontend simulate prove verify report protocol engine cli)
+  add_subdirectory(src/${layer})
 endforeach()
 
 enable_testing()

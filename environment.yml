@@ -15,7 +15,6 @@ dependencies:
   - libz3>=5.1
   - cli11
   - nlohmann_json
-  - reproc-cpp
   - indicators
   # CUDA headers, so that users need no toolkit
   - cuda-version=12.9

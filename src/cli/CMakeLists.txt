@@ -14,6 +14,4 @@ if(NOT LOCKSTEP_SANITIZE)
   # Its debug information is several times the size of the program.
   target_link_options(lockstep PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
 endif()
-if(TARGET lockstep-engine)
-  add_dependencies(lockstep lockstep-engine)
-endif()
+add_dependencies(lockstep lockstep-engine)

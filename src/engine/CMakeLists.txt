@@ -1,9 +1,5 @@
 lockstep_layer(engine PUBLIC lockstep_protocol)
 
-if(NOT TARGET lockstep_frontend OR NOT TARGET lockstep_verify)
-  return()
-endif()
-
 add_executable(lockstep-engine main.cpp)
 target_link_libraries(lockstep-engine PRIVATE lockstep_engine lockstep_verify lockstep_frontend)
 # Relocating Clang's tables at every start would take longer than compiling a small kernel.
