@@ -130,10 +130,30 @@ enum class Op : std::uint8_t {
   Assume,     ///< [I1]. Runs in which it is false do not count.
   Require,    ///< [I1]. A precondition of the kernel; otherwise as Assume.
   SetLength,  ///< [I64 bytes], in the entry block. imm: the object whose length the user gave.
+  /// [I1, I64 ids...]. imm: an `InvariantKind`. A claim that a proof may use once it has proved it.
+  /// Ids follow only just after a barrier: the local ids in x of the threads to use the claim for.
+  Invariant,
+
+  // For annotations alone. The other thread is an arbitrary one, of any group, that is at this
+  // instruction in the same loop iterations.
+  Other,        ///< [value]: that value in the other thread.
+  OtherEnabled, ///< To I1: the other thread is here at all.
+  /// [pointer] to I1. imm: 0 for reads, 1 for writes. The thread picks, arbitrarily, none or one of
+  /// its own such accesses to the pointer's object since its last barrier that orders that memory.
+  /// Says whether it picked one. The pick is the same throughout an annotation.
+  Accessed,
+  AccessedOffset, ///< As Accessed, to I64: the picked access's offset in bytes in the object.
+  PointerOffset,  ///< [pointer] to I64: bytes from the start of its object.
+  PointerBase,    ///< [pointer] to I32: a number that identifies its object. Null has 0.
+
+  WorkDimensions, ///< To I32: OpenCL's get_work_dim().
   /// Something that may touch memory or synchronise, and is not modelled. imm: index into
   /// `Kernel::notes`. No proof passes it, and a simulated run ends there.
   Unsupported,
 };
+
+/// A stated invariant that is false is a defect; a false candidate is only left unused.
+enum class InvariantKind : std::uint8_t { Stated, Candidate };
 
 enum class Rounding : std::uint8_t { Nearest, TowardZero, Up, Down };
 enum class FloatRelation : std::uint8_t { Equal = 1, Greater = 2, Less = 4, Unordered = 8 };

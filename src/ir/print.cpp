@@ -15,7 +15,9 @@ constexpr std::string_view opNames =
     "select trunc zext sext bitcast pointer-to-int int-to-pointer float-to-signed "
     "float-to-unsigned signed-to-float unsigned-to-float float-to-float fadd fsub fmul fdiv "
     "fcompare math opaque pointer-add load store atomic copy set fence barrier barrier-count warp "
-    "async-copy async-wait check-index assert assume require set-length unsupported";
+    "async-copy async-wait check-index assert assume require set-length invariant other "
+    "other-enabled accessed accessed-offset pointer-offset pointer-base work-dimensions "
+    "unsupported";
 constexpr std::string_view mathNames =
     "neg fabs floor ceil trunc rint round sqrt rsqrt cbrt exp exp2 exp10 expm1 log log2 log10 "
     "log1p logb sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh sin-pi cos-pi tan-pi "
@@ -86,6 +88,9 @@ std::string immediateText(const Kernel &kernel, const Instruction &instruction) 
   case Op::Math: return nameIn(mathNames, immediate);
   case Op::Atomic: return nameIn(atomicNames, immediate);
   case Op::Warp: return nameIn(warpNames, immediate);
+  case Op::Invariant: return nameIn("stated candidate", immediate);
+  case Op::Accessed:
+  case Op::AccessedOffset: return nameIn("read write", immediate);
   case Op::Opaque:
   case Op::Unsupported: return std::format("\"{}\"", kernel.notes.at(immediate));
   case Op::SetLength: return "@" + kernel.objects.at(immediate).name;

@@ -127,6 +127,16 @@ private:
     case Op::Assume:
     case Op::Require: return is(Void, {I1});
     case Op::SetLength: return immediate_ < kernel_.objects.size() && is(Void, {I64});
+    case Op::Invariant:
+      return type_ == Void && first_ == I1 && immediate_ < 2 &&
+             std::ranges::count(operands_, I64) == std::ssize(operands_) - 1;
+    case Op::Other: return takes({type_});
+    case Op::OtherEnabled: return is(I1, {});
+    case Op::Accessed: return is(I1, {Pointer}) && immediate_ < 2;
+    case Op::AccessedOffset: return is(I64, {Pointer}) && immediate_ < 2;
+    case Op::PointerOffset: return is(I64, {Pointer});
+    case Op::PointerBase: return is(I32, {Pointer});
+    case Op::WorkDimensions: return is(I32, {});
     case Op::Unsupported: return immediate_ < kernel_.notes.size();
     default: return false;
     }

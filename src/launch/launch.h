@@ -19,6 +19,8 @@ struct Family {
   std::optional<OpenDim3> block;
   std::optional<OpenDim3> grid;
   Dim3 globalOffset = {0, 0, 0};
+  /// What get_work_dim() gives, where the user said.
+  std::optional<unsigned> dimensions;
   /// Scalar arguments by name, as typed.
   std::map<std::string, std::string> arguments;
   std::optional<std::uint64_t> sharedBytes;
@@ -55,6 +57,8 @@ struct Launch {
   Dim3 block = {1, 1, 1};
   Dim3 grid = {1, 1, 1};
   Dim3 globalOffset = {0, 0, 0};
+  /// What get_work_dim() gives.
+  unsigned dimensions = 1;
   /// The bits of each scalar parameter, by name. One that is missing is zero.
   std::map<std::string, std::uint64_t> scalars;
   /// Memory that the host sets, by name. One that is missing is all zero and of unknown length.
