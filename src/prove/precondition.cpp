@@ -112,7 +112,8 @@ private:
   bool hasRealisticInput(Term roomy) {
     ++trialRuns;
     const AccessModel nothing{.always = pool.truth(true)};
-    Problem problem(prover.kernel, space, nothing, space.background(), prover.solver);
+    const std::set<ir::ObjectId> noObjects;
+ Problem problem(prover.kernel, space, nothing, space.background(), noObjects,  prover.solver);
     // Make each size as large as the condition lets it be, so that loops repeat.
     Term large = roomy;
     for (const Term argument : space.parameters)

@@ -1,6 +1,7 @@
 #include "prove/prover.h"
 
 #include "prove/attempts.h"
+#include "prove/check/assertions.h"
 #include "prove/check/bounds.h"
 #include "prove/check/divergence.h"
 #include "prove/check/overflow.h"
@@ -12,17 +13,11 @@
 namespace lockstep::prove {
 namespace {
 
-void checkAssertions(Inquiry &inquiry) {
-  for (const Claim &assertion : inquiry.problem.model.assertions)
-    inquiry.ruleOut(
-        {DefectKind::Assertion, {assertion.site}, ir::none, causeFrom(assertion.value->traits)},
-        inquiry.problem.below(assertion));
-}
-
 void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
   const Checks &checks = inquiry.checks;
   checkPreconditions(inquiry);
   checkModelled(inquiry);
+  checkTargets(inquiry);
   const ExitedThreads exited = checkDivergence(inquiry);
   if (checks.has(DefectKind::Race))
     checkRaces(inquiry, exited);
@@ -54,9 +49,9 @@ Outcome Prover::attempt(Term precondition, bool exactWraps, const Confirm *confi
   try {
     SettledModel settled = settleModel(kernel, space, modelled, precondition, solver);
     usedAllowance = !settled.bounds.empty();
-    Problem problem(kernel, settled.space, settled.model, settled.background, solver);
+    Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted, solver);
     Inquiry inquiry(problem, request.checks, outcome,
-                    settled.pinnedCells && settled.bounds.formula(pool), confirm, quick);
+                    settled.pinnedCells && allOf(pool, settled.model.preconditions) && settled.bounds.formula(pool), confirm, quick);
     runChecks(inquiry, settled.bounds);
     outcome.bounds = settled.bounds.describe();
   } catch (const OutOfTime &) {

@@ -32,6 +32,7 @@ struct Suspicion {
 /// An input on which a suspicion may be true. Buffers list only the cells that matter.
 struct Candidate {
   launch::Launch launch;
+  /// The groups to run; empty if all must.
   std::vector<launch::Dim3> groups;
 };
 

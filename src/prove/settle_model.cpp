@@ -1,7 +1,8 @@
 #include "prove/settle_model.h"
 
+#include "prove/check/assertions.h"
+#include "prove/check/races.h"
 #include "prove/model/builder.h"
-#include "prove/model/history.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
 
@@ -11,41 +12,6 @@
 namespace lockstep::prove {
 namespace {
 
-bool contains(const ir::Kernel &kernel, std::initializer_list<ir::Op> ops) {
-  return std::ranges::any_of(kernel.instructions, [&](const ir::Instruction &instruction) {
-    return std::ranges::contains(ops, instruction.op);
-  });
-}
-
-/// Marks each load of local memory that a write may share a barrier interval with.
-void findUnsteadyLoads(const ir::Kernel &kernel, const AccessModel &model, Plan &plan) {
-  const auto isLocal = [&](const Access &access) {
-    return access.object < kernel.objects.size() &&
-           kernel.objects[access.object].space == ir::Space::Local;
-  };
-  if (std::ranges::none_of(model.accesses, isLocal))
-    return;
-  const History barriers = History::ofBarriers(
-      kernel, model, [&](const Event &event) { return ordersGroup(kernel[event.site], ir::Space::Local); });
-  std::set<std::pair<ir::ObjectId, ir::ValueId>> writtenAfter;
-  std::set<ir::ObjectId> copiedTo;
-  for (const Access &access : model.accesses | std::views::filter(isLocal)) {
-    if (access.mode == Access::Mode::Read)
-      continue;
-    if (access.async)
-      copiedTo.insert(access.object);
-    for (const Origin &origin : barriers.at(access.at.block, access.site))
-      writtenAfter.emplace(access.object, origin.site);
-  }
-  for (const Access &access : model.accesses | std::views::filter(isLocal))
-    if (kernel[access.site].op == ir::Op::Load &&
-        (copiedTo.contains(access.object) ||
-         std::ranges::any_of(barriers.at(access.at.block, access.site), [&](const Origin &origin) {
-           return writtenAfter.contains({access.object, origin.site});
-         })))
-      plan.outdated |= plan.unsteadyLoads.insert(access.site).second;
-}
-
 class Settler {
 public:
   Settler(const ir::Kernel &source, LaunchSpace launches, const Checks &wanted, Term given,
@@ -53,39 +19,36 @@ public:
       : kernel(source), checks(wanted), solver(decider), pool(given.pool()), analysis(source),
         precondition(given),
         result{.space = std::move(launches), .background = given, .pinnedCells = pool.truth(true)} {
-    // In CUDA a thread that has exited is ordered with no barrier, so only the race check sees to it
-    // that its writes disturb nobody.
-    plan.trustsSharedCells =
-        checks.has(DefectKind::Race) || kernel.language == ir::Language::OpenCL;
-  }
+    }
 
-  SettledModel run() {
+SettledModel run() {
     pinFromPreconditions();
     result.background = result.background && result.space.background();
     do
       build();
-    while (!hypothesesHold());
+    while (!hypothesesHold() || !contentsAreVouchedFor());
+ result.distrusted = plan.distrusted;
     return std::move(result);
   }
 
 private:
   void build() {
-    do {
-      result.model = buildModel(pool, kernel, analysis, result.space, plan);
-      findUnsteadyLoads(kernel, result.model, plan);
-    } while (plan.outdated);
+    do
+ result.model = buildModel(pool, kernel, analysis, result.space, plan);
+ while (plan.outdated);
   }
 
   /// A precondition such as `n == 512` makes products linear if it is put in from the start.
   void pinFromPreconditions() {
     std::vector<Term> conditions = conjunctsOf(precondition);
-    if (contains(kernel, {ir::Op::Require, ir::Op::Assume})) {
+    if (kernel.uses(ir::Op::Require) || kernel.uses(ir::Op::Assume)) {
       const Plan fresh = plan;
       plan.hopeful = false;
       build();
       for (const Term condition : result.model.preconditions)
         conditions.append_range(conjunctsOf(condition));
-      plan = fresh;
+      everWritten = plan.written;
+ plan = fresh;
     }
     for (const Term condition : conditions)
       pinFrom(pinnedIn(condition));
@@ -110,8 +73,7 @@ private:
         continue;
       const Term value = atom - difference * coefficient;
       const Symbol::Role role = atom->symbol->role;
-      const bool isCell = role == Symbol::Role::Memory && atom->operands.size() == 1 &&
-                          atom->operands[0].isConstant();
+      const bool isCell = role == Symbol::Role::Memory && atom->operands.size() == 1 && atom->operands[0].isConstant() && !everWritten.contains(atom->symbol->object);
       const bool pinnable = role == Symbol::Role::Parameter
                                 ? !value->has(trait::data) && !mentions(value, atom)
                                 : value.isConstant() && (isCell || role == Symbol::Role::Size);
@@ -126,8 +88,32 @@ private:
     }
   }
 
+  /// The model takes memory to change only at barriers, which the race check normally vouches for.
+  /// If that is off, or lets lock-step order accesses, see here which objects it would vouch for.
+  bool contentsAreVouchedFor() {
+    if (checks.has(DefectKind::Race) && checks.lockStepWidth == 0)
+      return true;
+    Problem problem(kernel, result.space, result.model, result.background, plan.distrusted, solver);
+    Checks strict = checks;
+    strict.lockStepWidth = 0;
+    const auto quietly = [&](const auto &check) {
+      Outcome outcome;
+      Inquiry inquiry(problem, strict, outcome, pool.truth(true), nullptr, true);
+      check(inquiry);
+      return outcome.proved();
+    };
+    ExitedThreads exited;
+    const bool converges = quietly([&](Inquiry &inquiry) { exited = checkDivergence(inquiry); });
+    const std::size_t before = plan.distrusted.size();
+    for (const ir::ObjectId object : plan.written)
+      if (kernel.objects[object].space != ir::Space::Private && !plan.distrusted.contains(object) &&
+          !(converges && quietly([&](Inquiry &inquiry) { checkRaces(inquiry, exited, object); })))
+        plan.distrusted.insert(object);
+    return plan.distrusted.size() == before;
+  }
+
   bool hypothesesHold() {
-    Problem problem(kernel, result.space, result.model, result.background, solver);
+    Problem problem(kernel, result.space, result.model, result.background, plan.distrusted, solver);
     struct Open {
       const Hypothesis *hypothesis;
       Term violation;
@@ -142,9 +128,15 @@ private:
     };
     for (const Hypothesis &hypothesis : result.model.hypotheses) {
       const Claim &claim = hypothesis.claim;
-      const bool allowance = hypothesis.aboutWideWrap && !checks.strictOverflow;
+      if (hypothesis.topic == Hypothesis::Topic::Invariant) {
+ if (solver.decide(failureOf(problem, claim), Effort::Brief) != Answer::Unsatisfiable)
+ giveUp(hypothesis, Plan::Hope::None);
+ continue;
+ }
+ const bool wide = hypothesis.topic == Hypothesis::Topic::WideWrap;
+ const bool allowance = wide && !checks.strictOverflow;
       const Plan::Hope whenBelow =
-          hypothesis.aboutWideWrap && claim.allowed.lo == 0 ? Plan::Hope::NotAbove : Plan::Hope::None;
+          wide && claim.allowed.lo == 0 ? Plan::Hope::NotAbove : Plan::Hope::None;
       // Falling just below zero is no matter of size.
       if (const Term low = problem.below(claim); !solver.refutesQuickly(low)) {
         if (allowance && claim.allowed.lo != 0)
@@ -176,6 +168,7 @@ private:
   KernelFacts analysis;
   Term precondition;
   Plan plan;
+  std::set<ir::ObjectId> everWritten;
   SettledModel result;
 };
 

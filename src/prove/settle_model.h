@@ -17,6 +17,7 @@ struct SettledModel {
   /// Ties each pinned cell of memory to its value; only a witness needs that.
   Term pinnedCells;
   SizeBounds bounds;
+  std::set<ir::ObjectId> distrusted;
 };
 
 /// Builds models, giving up each hope that cannot be proved, until one is sound.

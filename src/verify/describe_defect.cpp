@@ -96,7 +96,7 @@ private:
     case DefectKind::Divergence:
       return instruction().op == ir::Op::Warp ? "divergence at a warp operation" : "barrier divergence";
     case DefectKind::OutOfBounds: return outOfBounds();
-    case DefectKind::Assertion: return "assertion fails";
+    case DefectKind::Assertion: return instruction().op == ir::Op::Invariant ? "invariant is false" : "assertion fails";
     case DefectKind::Overflow: break;
     }
     return "signed overflow in an address or a loop bound";

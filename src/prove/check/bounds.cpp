@@ -60,6 +60,15 @@ Term lengthOf(const Problem &problem, ir::ObjectId object) {
   return bytes ? problem.pool.constant(*bytes) : Term{};
 }
 
+void checkTargets(Inquiry &inquiry) {
+  Problem &problem = inquiry.problem;
+  for (const Access &access : problem.model.accesses)
+    if (access.object == nullObject ||
+        (access.object != unknownObject && access.mode != Access::Mode::Read &&
+         problem.kernel.objects[access.object].space == ir::Space::Constant))
+      inquiry.ruleOut(suspicionOf(access), problem.being(access.at, {}));
+}
+
 void checkBounds(Inquiry &inquiry) {
   Problem &problem = inquiry.problem;
   for (const Claim &subscript : problem.model.subscripts)
@@ -70,13 +79,9 @@ void checkBounds(Inquiry &inquiry) {
 
   std::map<ir::ObjectId, std::vector<const Access *>> unchecked;
   for (const Access &access : problem.model.accesses) {
-    if (access.object == unknownObject)
-      continue;
-    if (access.object == nullObject ||
-        (access.mode != Access::Mode::Read &&
-         problem.kernel.objects[access.object].space == ir::Space::Constant)) {
-      inquiry.ruleOut(suspicionOf(access), problem.being(access.at, {}));
-    } else if (const Term length = lengthOf(problem, access.object); length.exists()) {
+    if (access.object == unknownObject || access.object == nullObject)
+ continue;
+if (const Term length = lengthOf(problem, access.object); length.exists()) {
       for (const Term outside : {access.offset + access.bytes > length, access.offset < 0})
         if (!outside.isFalse())
           inquiry.ruleOut(suspicionOf(access), problem.being(access.at, {outside}) && outside);

@@ -4,6 +4,10 @@
 
 namespace lockstep::prove {
 
+/// Checks that nothing goes through a null pointer or writes constant memory. Such an access
+/// belongs to no array, so no other proof holds without this one.
+void checkTargets(Inquiry &inquiry);
+
 /// Checks that accesses stay inside every object of known length, and says how long the others
 /// must be.
 void checkBounds(Inquiry &inquiry);

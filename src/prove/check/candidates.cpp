@@ -28,6 +28,7 @@ public:
       wanted.append_range(sizes);
     for (const Term id : space.groupId)
       wanted.push_back(problem.anywhere(id));
+    wanted.push_back(space.dimensions);
     wanted.append_range(space.parameters);
 
     TermSet seen;
@@ -73,6 +74,10 @@ public:
     if (const launch::Dim3 other = dimensions(); secondGroup && other != candidate.groups[0])
       candidate.groups.push_back(other);
     std::ranges::sort(candidate.groups);
+    // An assumption in any group can rule the input out.
+    if ((problem.model.assumptionTraits & trait::groupIds) != 0)
+      candidate.groups.clear();
+    launch.dimensions = static_cast<unsigned>(*next++);
 
     for (std::size_t i = 0; const ir::Parameter &parameter : problem.kernel.parameters) {
       const Int value = *next++;

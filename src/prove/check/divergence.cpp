@@ -91,7 +91,7 @@ private:
   void ruleOutLaterArrival(Term missed, const Absence &absence) {
     for (const Event &other : problem.model.synchronisations) {
       const Term later =
-          problem.precedes(event.site, event.at.block, other.site, other.at.block, absence.depth);
+          problem.precedes({event.site, event.at.block}, problem.itself, {other.site, other.at.block}, problem.inGroup, absence.depth);
       if (!later.isFalse())
         ruleOut(missed && later && problem.inGroup(problem.being(other.at, {later})),
                 absence.condition);

@@ -33,18 +33,21 @@ bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
     return formula.isFalse();
   if (impossible(formula))
     return true;
-  if (confirm != nullptr) {
-    if (tryCandidates(problem, formula && forWitness,
-                      [&](const Candidate &candidate) { return (*confirm)(suspicion, candidate); })) {
-      confirmed.insert(suspicion.kind);
-      outcome.refuted = true;
-      return false;
-    }
-    if (problem.solver.decide(formula) == Answer::Unknown)
-      suspicion.cause = Suspicion::Cause::SolverGaveUp;
-  }
+  if (witness(suspicion, formula))
+    return false;
+  if (confirm != nullptr && problem.solver.decide(formula) == Answer::Unknown)
+    suspicion.cause = Suspicion::Cause::SolverGaveUp;
   record(std::move(suspicion));
   return false;
+}
+
+bool Inquiry::witness(const Suspicion &suspicion, Term formula) {
+  if (confirm == nullptr || confirmed.contains(suspicion.kind) ||
+      !tryCandidates(problem, formula && forWitness, [&](const Candidate &candidate) { return (*confirm)(suspicion, candidate); }))
+    return false;
+  confirmed.insert(suspicion.kind);
+  outcome.refuted = true;
+  return true;
 }
 
 void Inquiry::distrust(Suspicion suspicion, const Point &at) {

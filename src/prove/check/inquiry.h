@@ -20,6 +20,8 @@ public:
   /// Proves that the formula, which describes a defect, is impossible, or else looks for a witness.
   /// Returns true for a proof.
   bool ruleOut(Suspicion suspicion, Term formula);
+  /// Looks for a run in which the formula is true and the simulator sees a defect.
+  bool witness(const Suspicion &suspicion, Term formula);
   /// Records something that no proof can settle, unless it is unreachable.
   void distrust(Suspicion suspicion, const Point &at);
   /// There is no use in asking more about this kind of defect.

@@ -7,12 +7,6 @@
 namespace lockstep::prove {
 namespace {
 
-bool isFullWarpBarrier(const ir::Instruction &instruction, const Event &event) {
-  return instruction.op == ir::Op::Warp &&
-         static_cast<ir::WarpOp>(instruction.immediate) == ir::WarpOp::Sync &&
-         event.values[0].is(Range::ofUnsigned(ir::warpWidth).hi);
-}
-
 Term sameIteration(TermPool &pool, const std::vector<Term> &first, const std::vector<Term> &second,
                    Substitution &secondThread) {
   std::vector<Term> equalities;
@@ -38,26 +32,16 @@ Term cameFrom(const Problem &problem, const Point &at, const Origin &origin) {
 
 Ordering::Ordering(Problem &asked, const Checks &wanted, const ExitedThreads &absent, ir::Space space)
     : problem(asked), checks(wanted), exited(absent),
-      barriers(History::ofBarriers(problem.kernel, problem.model, [&](const Event &event) {
-        return ordersGroup(problem.kernel[event.site], space);
-      })) {
+      barriers(barriersOrdering(asked, space)) {
   const ir::Kernel &kernel = problem.kernel;
-  const auto ordersWarp = [&](const Event &event) {
-    return isFullWarpBarrier(kernel[event.site], event) && !exited.contains(event.site);
+  const auto ordersWholeWarp = [&](const Event &event) { return ordersWarp(kernel[event.site]) && event.values[0].is(Range::ofUnsigned(ir::warpWidth).hi) && !exited.contains(event.site);
   };
-  if (std::ranges::any_of(problem.model.synchronisations, ordersWarp))
-    warpBarriers.emplace(History::ofBarriers(kernel, problem.model, ordersWarp));
+  if (std::ranges::any_of(problem.model.synchronisations, ordersWholeWarp))
+    warpBarriers.emplace(History::ofBarriers(kernel, problem.model, ordersWholeWarp));
   if (std::ranges::any_of(problem.model.accesses, &Access::async))
     copies.emplace(History::ofPendingCopies(kernel, problem.model));
 
-  std::vector<Term> own = problem.model.counters;
-  own.append_range(problem.space.localId);
-  for (const Term variable : own)
-    if (!variable.isConstant()) {
-      swap.bind(variable, twinOf(variable));
-      swap.bind(twinOf(variable), variable);
-    }
-}
+  }
 
 PlacedAccess Ordering::place(const Access &access) const {
   const auto at = [&](const std::optional<History> &history) {
@@ -68,20 +52,28 @@ PlacedAccess Ordering::place(const Access &access) const {
 }
 
 bool Ordering::mayBeUnordered(const PlacedAccess &first, const PlacedAccess &second) const {
-  return copies || !exited.empty() || std::ranges::any_of(first.lastBarrier, [&](const Origin &mine) {
-           return std::ranges::contains(second.lastBarrier, mine.site, &Origin::site);
-         });
+  return copies || !exited.empty() || shareABarrier(first.lastBarrier, second.lastBarrier);
 }
 
-std::vector<Term> Ordering::sameInterval(const Point &firstAt, const Origins &first,
-                                         const Point &secondAt, const Origins &second) {
+History barriersOrdering(const Problem &problem, ir::Space space) {
+  return History::ofBarriers(problem.kernel, problem.model, [&](const Event &event) {
+    return ordersGroup(problem.kernel[event.site], space);
+  });
+}
+
+bool shareABarrier(const Origins &first, const Origins &second) {
+  return std::ranges::any_of(first, [&](const Origin &mine) { return std::ranges::contains(second, mine.site, &Origin::site); });
+}
+
+std::vector<Term> sameInterval(const Problem &problem, const Point &firstAt, const Origins &first,
+                               const Point &secondAt, const Origins &second, Substitution &asSecond) {
   std::vector<Term> cases;
   for (const Origin &mine : first)
     for (const Origin &theirs : second)
       if (mine.site == theirs.site)
         cases.push_back(cameFrom(problem, firstAt, mine) &&
-                        problem.inGroup(cameFrom(problem, secondAt, theirs)) &&
-                        sameIteration(problem.pool, mine.iteration, theirs.iteration, problem.inGroup));
+                        asSecond(cameFrom(problem, secondAt, theirs)) &&
+                        sameIteration(problem.pool, mine.iteration, theirs.iteration, asSecond));
   return cases;
 }
 
@@ -92,7 +84,7 @@ Term Ordering::unorderedInWarp(const PlacedAccess &first, const PlacedAccess &se
   if (warpBarriers)
     unordered = !problem.sameWarp(ir::warpWidth) ||
                 anyOf(problem.pool,
-                      sameInterval(a.at, first.lastWarpBarrier, b.at, second.lastWarpBarrier));
+                      sameInterval(problem, a.at, first.lastWarpBarrier, b.at, second.lastWarpBarrier, problem.inGroup));
   if (checks.lockStepWidth == 0)
     return unordered;
   // A vector store or a copy is many instructions here, but one in the source.
@@ -150,8 +142,8 @@ std::vector<Term> Ordering::duringCopy(const PlacedAccess &other, const PlacedAc
                                     countersAround(problem, b.at.block), problem.inGroup));
   if (a.async)
     return cases;
-  const Term before = problem.precedes(a.site, a.at.block, b.site, b.at.block, trait::maxLoopDepth);
-  for (const Term shared : sameInterval(a.at, other.lastBarrier, b.at, copy.lastBarrier))
+  const Term before = problem.precedes({a.site, a.at.block}, problem.itself, {b.site, b.at.block}, problem.inGroup);
+  for (const Term shared : sameInterval(problem, a.at, other.lastBarrier, b.at, copy.lastBarrier, problem.inGroup))
     cases.push_back(shared && before && problem.otherThread());
   return cases;
 }
@@ -160,7 +152,7 @@ std::vector<Term> Ordering::unordered(const PlacedAccess &first, const PlacedAcc
   std::vector<Term> cases;
   const auto addSwapped = [&](const std::vector<Term> &more) {
     for (const Term one : more)
-      cases.push_back(swap(one));
+      cases.push_back(problem.inGroup(one));
   };
   if (first.access->async || second.access->async) {
     if (second.access->async)
@@ -168,7 +160,7 @@ std::vector<Term> Ordering::unordered(const PlacedAccess &first, const PlacedAcc
     if (first.access->async)
       addSwapped(duringCopy(second, first));
   } else {
-    cases = sameInterval(first.access->at, first.lastBarrier, second.access->at, second.lastBarrier);
+    cases = sameInterval(problem, first.access->at, first.lastBarrier, second.access->at, second.lastBarrier, problem.inGroup);
     if (!cases.empty()) {
       const Term inWarp = unorderedInWarp(first, second);
       for (Term &one : cases)

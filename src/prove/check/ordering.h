@@ -20,6 +20,14 @@ struct PlacedAccess {
   Origins pendingCopies;
 };
 
+[[nodiscard]] History barriersOrdering(const Problem &problem, ir::Space space);
+/// Whether two points may follow the same barrier.
+[[nodiscard]] bool shareABarrier(const Origins &first, const Origins &second);
+/// The cases in which the first thread at one point, and another at a second, passed the same
+/// barrier last.
+[[nodiscard]] std::vector<Term> sameInterval(const Problem &problem, const Point &firstAt, const Origins &first,
+                                             const Point &secondAt, const Origins &second, Substitution &asSecond);
+
 /// Says when nothing orders two accesses by threads of one group, in one address space.
 class Ordering {
 public:
@@ -34,8 +42,6 @@ public:
   [[nodiscard]] std::vector<Term> unordered(const PlacedAccess &first, const PlacedAccess &second);
 
 private:
-  [[nodiscard]] std::vector<Term> sameInterval(const Point &firstAt, const Origins &first,
-                                               const Point &secondAt, const Origins &second);
   [[nodiscard]] Term unorderedInWarp(const PlacedAccess &first, const PlacedAccess &second);
   [[nodiscard]] std::vector<Term> afterExit(const PlacedAccess &live, const PlacedAccess &exiting);
   [[nodiscard]] std::vector<Term> duringCopy(const PlacedAccess &other, const PlacedAccess &copy);
@@ -46,8 +52,6 @@ private:
   History barriers;
   std::optional<History> warpBarriers;
   std::optional<History> copies;
-  /// Makes the first thread the second, and the second the first.
-  Substitution swap;
-};
+  };
 
 } // namespace lockstep::prove

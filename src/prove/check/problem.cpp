@@ -18,25 +18,22 @@ Term differs(const LaunchSpace::Dimensions &ids, Substitution &second) {
 
 } // namespace
 
-Term twinOf(Term variable) {
-  Symbol twin = *variable->symbol;
-  twin.name += "'";
-  return variable.pool().apply(std::move(twin));
-}
-
 Problem::Problem(const ir::Kernel &source, const LaunchSpace &launches, const AccessModel &modelled,
-                 Term standing, Solver &decider)
+                 Term standing, const std::set<ir::ObjectId> &unsteady, Solver &decider)
     : kernel(source), space(launches), model(modelled), pool(standing.pool()), solver(decider),
-      background(standing) {
+      background(standing), distrusted(unsteady), speaksOfOthers(source.uses(ir::Op::Other)) {
   const auto rename = [](const auto &variables, std::initializer_list<Substitution *> threads) {
     for (const Term variable : variables)
       if (!variable.isConstant())
-        for (Substitution *thread : threads)
-          thread->bind(variable, twinOf(variable));
+        for (Substitution *thread : threads) {
+ thread->bind(variable, twinOf(variable));
+ // What an annotation says of the other thread, the second thread says of the first.
+ thread->bind(twinOf(variable), variable);
+ }
   };
-  rename(space.localId, {&alongside, &inGroup, &anywhere});
+  rename(space.localId, {&inStep, &alongside, &inGroup, &anywhere});
   rename(model.counters, {&inGroup, &anywhere});
-  rename(space.groupId, {&anywhere});
+  rename(space.groupId, {&inStep, &anywhere});
 }
 
 Term Problem::being(const Point &at, std::vector<Term> about) const {
@@ -80,7 +77,12 @@ Term Problem::above(const Claim &claim) const {
          inRange(claim.value, {claim.allowed.hi + 1, claim.known.hi});
 }
 
-Term Problem::otherThread() { return differs(space.localId, anywhere); }
+Term Problem::otherThread() {
+  const Term distinct = differs(space.localId, anywhere);
+  return speaksOfOthers ? distinct && !otherGroup() : distinct;
+}
+
+Term Problem::anyOther() { return differs(space.localId, anywhere) || otherGroup(); }
 Term Problem::otherGroup() { return differs(space.groupId, anywhere); }
 
 Term Problem::sameWarp(Int width) {
@@ -88,17 +90,17 @@ Term Problem::sameWarp(Int width) {
   return equal(warp, alongside(warp));
 }
 
-Term Problem::precedes(ir::ValueId first, ir::BlockId firstBlock, ir::ValueId second,
-                       ir::BlockId secondBlock, std::size_t sharedLoops) {
-  const std::vector<ir::LoopId> around = loopsAround(kernel, firstBlock);
-  const std::vector<ir::LoopId> aroundSecond = loopsAround(kernel, secondBlock);
+Term Problem::precedes(Instance first, Substitution &asFirst, Instance second, Substitution &asSecond, std::size_t sharedLoops) const {
+  const std::vector<ir::LoopId> around = loopsAround(kernel, first.block);
+  const std::vector<ir::LoopId> aroundSecond = loopsAround(kernel, second.block);
   const auto common = static_cast<std::size_t>(
       std::ranges::mismatch(around, aroundSecond).in1 - around.begin());
-  // The caller knows that the two are never in one run of a loop deeper than `sharedLoops`.
-  Term earlier = pool.truth(common <= sharedLoops && first < second);
+  
+  Term earlier = pool.truth(common <= sharedLoops && first.site < second.site);
   for (std::size_t depth = std::min(common, sharedLoops); depth-- > 0;) {
     const Term counter = model.loops[around[depth]].counter;
-    earlier = counter < inGroup(counter) || (equal(counter, inGroup(counter)) && earlier);
+    const Term lead = asSecond(counter) - asFirst(counter);
+ earlier = lead > 0 || (zero(lead) && earlier);
   }
   return earlier;
 }

@@ -1,6 +1,7 @@
 #include "prove/check/races.h"
 
 #include "prove/check/ordering.h"
+#include "prove/check/tickets.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
 
@@ -34,7 +35,7 @@ bool alike(const PlacedAccess &x, const PlacedAccess &y) {
   const Access &a = *x.access;
   const Access &b = *y.access;
   return a.offset == b.offset && x.made == y.made && a.bytes == b.bytes &&
-         a.mode == b.mode && a.scope == b.scope && a.value == b.value && a.previous == b.previous &&
+         a.mode == b.mode && a.scope == b.scope && a.value == b.value  &&
          x.lastBarrier == y.lastBarrier && x.lastWarpBarrier == y.lastWarpBarrier;
 }
 
@@ -46,7 +47,7 @@ public:
                            owner.checks.racesBetweenGroups
                        ? problem.otherGroup()
                        : problem.pool.truth(false)),
-        anyOther(problem.otherThread() || otherGroup) {}
+        anyOther(problem.anyOther()) {}
 
   void run() {
     for (std::size_t i = 0; i < accesses.size(); ++i)
@@ -66,7 +67,9 @@ private:
     const ir::Scope scope = std::min(a.scope, b.scope);
     const auto colliding = [&](Substitution &other) {
       const Term meet = overlap(a.offset, a.bytes, other(b.offset), b.bytes);
-      return meet.isFalse() ? meet : first.made && other(second.made) && meet;
+      if (meet.isFalse())
+ return meet;
+ return first.made && other(second.made) && meet && ticketsDiffer(problem, a.offset, other(b.offset));
     };
     if (scope >= ir::Scope::Device)
       return;
@@ -87,21 +90,13 @@ private:
         return;
   }
 
-  /// That a race between the two would do no harm: each write stores what the other does, or what
-  /// the cell holds already.
+  /// That a race between the two would do no harm: the write stores what the other write does, or
+  /// what the read would give without it.
   Term harmless(const Access &a, const Access &b, Substitution &other) const {
-    TermPool &pool = problem.pool;
-    const auto unchanged = [&](const Access &x) {
-      if (x.mode == Access::Mode::Read)
-        return pool.truth(true);
-      return x.mode == Access::Mode::Write && x.previous.exists() ? equal(x.value, x.previous)
-                                                         : pool.truth(false);
-    };
-    Term result = unchanged(a) && other(unchanged(b));
-    if (a.mode == Access::Mode::Write && b.mode == Access::Mode::Write && a.value.exists() && b.value.exists() &&
-        a.bytes == b.bytes)
-      result = result || (equal(a.offset, other(b.offset)) && equal(a.value, other(b.value)));
-    return result;
+    const auto plain = [](const Access &x) { return x.scope == ir::Scope::None && x.value.exists(); };
+    if (!plain(a) || !plain(b) || a.bytes != b.bytes)
+      return problem.pool.truth(false);
+    return equal(a.offset, other(b.offset)) && equal(a.value, other(b.value));
   }
 
   bool ruleOut(const Access &a, const Access &b, Term race, Substitution &other) {
@@ -135,12 +130,12 @@ private:
 
 } // namespace
 
-void checkRaces(Inquiry &inquiry, const ExitedThreads &exited) {
+void checkRaces(Inquiry &inquiry, const ExitedThreads &exited, std::optional<ir::ObjectId> only) {
   Problem &problem = inquiry.problem;
   const std::vector<ir::Object> &objects = problem.kernel.objects;
   std::map<ir::ObjectId, std::vector<const Access *>> byObject;
   for (const Access &access : problem.model.accesses)
-    if (access.object < objects.size() && objects[access.object].space != ir::Space::Private)
+    if (access.object < objects.size() && objects[access.object].space != ir::Space::Private && access.object == only.value_or(access.object))
       byObject[access.object].push_back(&access);
 
   std::map<ir::Space, Ordering> orderings;

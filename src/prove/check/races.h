@@ -5,7 +5,8 @@
 
 namespace lockstep::prove {
 
-/// Checks that no two threads make unordered, conflicting accesses to one byte.
-void checkRaces(Inquiry &inquiry, const ExitedThreads &exited);
+/// Checks that no two threads make unordered, conflicting accesses to one byte, of any object or of
+/// `only`.
+void checkRaces(Inquiry &inquiry, const ExitedThreads &exited, std::optional<ir::ObjectId> only = std::nullopt);
 
 } // namespace lockstep::prove

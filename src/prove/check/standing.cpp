@@ -87,10 +87,10 @@ void addStandingAssumptions(Inquiry &inquiry) {
     for (const std::string &assumption : given)
       inquiry.assume(assumption);
 
-  const auto uses = [&](ir::Op op) { return std::ranges::contains(kernel.instructions, op, &ir::Instruction::op); };
-  if (uses(ir::Op::GlobalOffset) && problem.space.globalOffset == launch::Dim3{})
+  
+  if (kernel.uses(ir::Op::GlobalOffset) && problem.space.globalOffset == launch::Dim3{})
     inquiry.assume("groups are whole and the global offset is 0");
-  if (uses(ir::Op::Require) || uses(ir::Op::Assume))
+  if (kernel.uses(ir::Op::Require) || kernel.uses(ir::Op::Assume))
     inquiry.assume("the stated preconditions and assumptions hold");
   if (const unsigned width = inquiry.checks.lockStepWidth; width != 0)
     inquiry.assume(std::format("each {} consecutive threads run in lock-step", width));

@@ -48,9 +48,8 @@ struct Access {
   ir::Scope scope = ir::Scope::None;
   /// Made for the whole group by an asynchronous copy.
   bool async = false;
-  /// Write: what is stored, and what the thread had just read there, where those are known.
+  /// What is stored, or what is read if nothing races; there may be no term.
   Term value;
-  Term previous;
 };
 
 /// That a value lies in a range.
@@ -76,8 +75,35 @@ struct Site {
 struct Hypothesis {
   Site site;
   Claim claim;
-  /// The claim is that a value of at least 32 bits does not wrap.
-  bool aboutWideWrap = false;
+  enum class Topic : std::uint8_t {
+    Range,
+    /// That a value of at least 32 bits does not wrap, which a bound on sizes may secure.
+    WideWrap,
+    /// An invariant that the user wrote.
+    Invariant,
+  };
+  Topic topic = Topic::Range;
+};
+
+/// An atomic that moves a counter by a step, at most once round its type in a whole launch.
+struct Ticket {
+  ir::ValueId site = 0;
+  Point at;
+  ir::ObjectId object = 0;
+  Term offset;
+  /// The counter's old value.
+  Term value;
+  Term step;
+  bool countsDown = false;
+};
+
+/// An annotation's arbitrary choice among the thread's reads or writes of an object.
+struct Pick {
+  ir::ObjectId object = 0;
+  bool isWrite = false;
+  /// 1 if an access is chosen, and then its offset.
+  Term chosen;
+  Term offset;
 };
 
 /// An instruction that threads must reach together, or one that no proof can pass.
@@ -114,10 +140,16 @@ struct AccessModel {
   std::vector<Point> returns;
   std::vector<Claim> subscripts;
   std::vector<Claim> assertions;
+  /// Those that the user stated and that are no hypotheses.
+  std::vector<Claim> invariants;
   std::vector<Claim> overflows;
+  std::vector<Ticket> tickets;
+  std::vector<Pick> picks;
   std::vector<Hypothesis> hypotheses;
   /// What the user asked to assume of every run.
   std::vector<Term> preconditions;
+  /// All that any assumption depends on, its guard included.
+  Traits assumptionTraits = 0;
   /// In bytes, for the objects whose length the user gave.
   std::map<ir::ObjectId, Term> lengths;
 

@@ -106,6 +106,7 @@ private:
 
   void runIteration(ir::LoopId id, Term guard) {
     const ir::Loop &loop = kernel.loops[id];
+    walk.memory.enterLoop(id);
     runBlock(loop.header, guard);
     runBlocks(loop.header + 1, loop.end, id);
     walk.at.block = loop.latch;
@@ -119,12 +120,14 @@ private:
     AccessModel kept = std::exchange(walk.model, {});
     walk.model.loops.resize(kernel.loops.size());
     walk.model.edges.resize(kernel.blocks.size());
+    const Memory::Mark unchanged = walk.memory.mark();
     ++trialDepth;
     variables.enter();
     runIteration(id, entry.guard);
     if (const Edge &back = edge(loop.latch, loop.header); !back.taken.isFalse())
       variables.guessFrom(back.values);
     --trialDepth;
+    walk.memory.rewind(unchanged);
     walk.model = std::move(kept);
     walk.at = entry;
   }
@@ -157,19 +160,38 @@ private:
       runTrial(id, variables);
     walk.addFacts({});
     const std::uint32_t headerFacts = walk.at.facts;
+    const Memory::Mark memoryAtEntry = walk.memory.mark();
     variables.enter();
     runIteration(id, entry.taken);
 
     const Edge &back = edge(loop.latch, loop.header);
     std::vector<Fact> facts;
-    if (trialDepth == 0 && !back.taken.isFalse())
+    if (trialDepth == 0 && !back.taken.isFalse()) {
       facts = variables.confirm(back.values);
+      facts.append_range(walk.memory.confirmLoop(id, memoryAtEntry));
+      facts.append_range(factsOfPreviousIteration(summary.counter, headerFacts));
+    }
     walk.counters.pop_back();
     summary.stays = back.taken.isFalse() ? back.taken : beyond(back.taken, entry.taken);
     facts.push_back({summariseTrips(id, summary), summary.counter});
     walk.model.facts[headerFacts].facts = std::move(facts);
-    leave(loop, summary, headerFacts);
+    Substitution atLast(summary.counter, summary.last);
+    leave(loop, summary, headerFacts, atLast);
+    walk.memory.leaveLoop(memoryAtEntry, atLast);
     walk.model.loops[id] = summary;
+  }
+
+  /// What the body learnt held in the iteration before, too. This is the step of the induction by
+  /// which the user's invariants are proved.
+  std::vector<Fact> factsOfPreviousIteration(Term counter, std::uint32_t headerFacts) {
+    std::vector<Fact> facts;
+    Substitution previous(counter, counter - 1);
+    for (std::uint32_t group = walk.at.facts; group > headerFacts; group = walk.model.facts[group].previous)
+      for (const Fact &fact : walk.model.facts[group].facts)
+        if (!fact.subject.exists() || fact.subject->has(trait::unsolved))
+          facts.push_back({counter <= 0 || previous(fact.holds),
+                           fact.subject.exists() ? previous(fact.subject) : counter});
+    return facts;
   }
 
   /// Sets `last` and `left`, and returns what is known of the counter at the header.
@@ -188,20 +210,15 @@ private:
   }
 
   /// Restates the loop's exits and facts for its last iteration.
-  void leave(const ir::Loop &loop, LoopModel &summary, std::uint32_t headerFacts) {
-    Substitution atLast(summary.counter, summary.last);
+  void leave(const ir::Loop &loop, LoopModel &summary, std::uint32_t headerFacts, Substitution &atLast) {
     for (ir::BlockId block = loop.header; block < loop.end; ++block)
       for (const ir::BlockId next : kernel.blocks[block].successors) {
         if (next < loop.end)
           continue;
         Edge &way = edge(block, next);
         way.taken = atLast(way.taken);
-        for (Value &value : way.values) {
-          value.term = atLast(value.term);
-          value.object = value.object.exists() ? atLast(value.object) : value.object;
-          if (const Range both = value.range.meet(value.term->range); !both.empty())
-            value.range = both;
-        }
+        for (Value &value : way.values)
+          value = value.restated(atLast);
       }
 
     std::vector<Fact> after;
@@ -235,9 +252,6 @@ AccessModel buildModel(TermPool &pool, const ir::Kernel &kernel, const KernelFac
   plan.outdated = false;
   Walk walk(pool, kernel, analysis, space, plan);
   Builder(walk).runBlocks(0, static_cast<ir::BlockId>(kernel.blocks.size()), ir::none);
-  for (const Access &access : walk.model.accesses)
-    if (access.mode != Access::Mode::Read)
-      plan.outdated |= plan.written.insert(access.object).second;
   return std::move(walk.model);
 }
 

@@ -1,11 +1,10 @@
 #include "prove/model/effects.h"
 
-#include "prove/model/loads.h"
+#include "prove/model/annotations.h"
 #include "prove/model/operations.h"
 #include "prove/terms/logic.h"
 
 #include <format>
-#include <ranges>
 
 namespace lockstep::prove {
 namespace {
@@ -19,15 +18,13 @@ public:
 
   void run() {
     switch (instruction.op) {
-    case Load:
-      walk.values[id] = loadedValue(walk, id);
-      if (!instruction.ghost)
-        access(given(0), scalar(instruction.type, Access::Mode::Read));
-      break;
+    case Load: load(); break;
     case Store: store(); break;
     case Atomic:
       access(given(0), scalar(instruction.type, Access::Mode::Atomic));
+      walk.memory.store(id, given(0), ir::bytesOf(instruction.type), {});
       setArbitraryValue();
+      takeTicket();
       break;
     case Copy:
       accessElements(0, Access::Mode::Write, count(2), 1, walk.pool.constant(1));
@@ -54,15 +51,6 @@ public:
           {id, walk.at, index.term, index.range, {0, Int{instruction.immediate} - 1}});
       break;
     }
-    case Assert:
-      model.assertions.push_back({id, walk.at, indicator(given(0).term), {0, 1}, Range::only(1)});
-      break;
-    case Assume:
-    case Require:
-      if (walk.at.guard.isTrue() && walk.counters.empty())
-        model.preconditions.push_back(given(0).term);
-      walk.learn(given(0).term, {});
-      break;
     case SetLength:
       model.lengths[static_cast<ir::ObjectId>(instruction.immediate)] =
           walk.view(given(0), 64, true, {id, 0}).term;
@@ -71,11 +59,14 @@ public:
       model.unsupported.push_back({id, walk.at});
       setArbitraryValue();
       break;
-    default: walk.values[id] = evaluateOperation(walk, id);
+    default:
+      if (!executeAnnotation(walk, id))
+        walk.values[id] = evaluateOperation(walk, id);
     }
   }
 
 private:
+  static constexpr std::uint8_t ticketSlot = 2;
   static constexpr std::uint8_t subscriptSlot = 16;
 
   const Value &given(std::size_t index) const { return walk.operand(id, index); }
@@ -93,6 +84,7 @@ private:
 
   void synchronise(std::vector<Term> values) {
     model.synchronisations.push_back({id, walk.at, std::move(values)});
+    walk.memory.passBarrier(id);
   }
 
   Access scalar(ir::Type type, Access::Mode mode) const {
@@ -115,28 +107,58 @@ private:
     }
   }
 
+  void load() {
+    walk.values[id] = walk.memory.load(id);
+    Access made = scalar(instruction.type, Access::Mode::Read);
+    made.value = bitsOfValue(walk, walk.values[id]);
+    if (!instruction.ghost)
+      access(given(0), made);
+  }
+
   void store() {
     Access made = scalar(walk.kernel[instruction.operands[1]].type,
                          instruction.scope == ir::Scope::None ? Access::Mode::Write
                                                               : Access::Mode::Atomic);
     made.value = bitsOfValue(walk, given(1));
-    made.previous = justRead(given(0), made.bytes);
-    access(given(0), made);
+    if (!instruction.ghost)
+      access(given(0), made);
+    walk.memory.store(id, given(0), made.bytes, made.mode == Access::Mode::Write ? given(1) : Value{});
   }
 
-  /// What this thread read from the cell, with nothing since that could change it but a race.
-  Term justRead(const Value &pointer, Int bytes) {
-    for (const Access &earlier : model.accesses | std::views::reverse) {
-      const bool synchronised =
-          !model.synchronisations.empty() && model.synchronisations.back().site > earlier.site;
-      if (earlier.at.block != walk.at.block || earlier.mode != Access::Mode::Read || synchronised)
-        break;
-      if (walk.kernel[earlier.site].op == Load && earlier.bytes == bytes &&
-          earlier.scope == ir::Scope::None && earlier.offset == pointer.term &&
-          pointer.object.is(earlier.object))
-        return bitsOfValue(walk, walk.values[earlier.site]);
+  /// Records an atomic addition or subtraction as a ticket, on the hypothesis that it uses up no
+  /// more than its share of the counter's type.
+  void takeTicket() {
+    const auto op = static_cast<ir::AtomicOp>(instruction.immediate);
+    const Value &pointer = given(0);
+    if ((op != ir::AtomicOp::Add && op != ir::AtomicOp::Sub) || !pointer.object.isConstant() ||
+        pointer.object->value >= unknownObject || walk.counters.size() > 1)
+      return;
+    const auto object = static_cast<ir::ObjectId>(pointer.object->value);
+    if (walk.analysis.feedsAddress[id])
+      walk.plan.outdated |= walk.plan.dispensers.insert(object).second;
+    const Site site{id, ticketSlot};
+    if (!walk.plan.dispensers.contains(object) || walk.plan.hopeAt(site) != Plan::Hope::InRange)
+      return;
+    const unsigned bits = ir::bitsOf(instruction.type);
+    const Value amount = walk.view(given(1), bits, true, {id, 1});
+    const bool negative = amount.range.hi < 0;
+    if (amount.range.lo < 0 && !negative)
+      return;
+
+    Term total = walk.pool.constant(negative ? -amount.range.lo : amount.range.hi);
+    for (unsigned d = 0; d < 3; ++d) {
+      total = total * walk.space.block[d];
+      if (walk.kernel.objects[object].space != ir::Space::Local)
+        total = total * walk.space.grid[d];
     }
-    return {};
+    for (const Term counter : walk.counters)
+      total = total * (counter + 1);
+    const Range share{-infinity, twoTo(bits) / static_cast<Int>(walk.analysis.atomics)};
+    model.hypotheses.push_back({site, {id, walk.at, total, total->range, share},
+                                bits >= 32 ? Hypothesis::Topic::WideWrap : Hypothesis::Topic::Range});
+    model.tickets.push_back({id, walk.at, object, pointer.term, walk.values[id].term,
+                             negative ? -amount.term : amount.term,
+                             negative != (op == ir::AtomicOp::Sub)});
   }
 
   /// An access to a run of elements is one to an arbitrary element of the run.
@@ -154,7 +176,13 @@ private:
     made.at.guard = made.at.guard && element < elements;
     if (instruction.op == Set)
       made.value = given(1).term;
-    access(pointer, made);
+    if (!instruction.ghost)
+      access(pointer, made);
+    if (mode == Access::Mode::Write)
+      walk.memory.store(id, pointer, 0, {});
+    if (mode == Access::Mode::Write && made.async)
+      for (const ir::ObjectId target : walk.targetsOf(pointer.object))
+        walk.plan.outdated |= walk.plan.distrusted.insert(target).second;
   }
 
   void copyAsynchronously() {

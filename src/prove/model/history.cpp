@@ -44,6 +44,10 @@ bool ordersGroup(const ir::Instruction &instruction, ir::Space space) {
          (space == ir::Space::Local ? instruction.spaces.local : instruction.spaces.global);
 }
 
+bool ordersWarp(const ir::Instruction &instruction) {
+  return instruction.op == ir::Op::Warp && static_cast<ir::WarpOp>(instruction.immediate) == ir::WarpOp::Sync;
+}
+
 std::vector<ir::LoopId> loopsAround(const ir::Kernel &kernel, ir::BlockId block) {
   std::vector<ir::LoopId> loops;
   for (ir::LoopId loop = kernel.blocks[block].loop; loop != ir::none;

@@ -68,6 +68,8 @@ private:
 /// Whether an instruction is a barrier for the whole group that orders this memory.
 [[nodiscard]] bool ordersGroup(const ir::Instruction &instruction, ir::Space space);
 
+[[nodiscard]] bool ordersWarp(const ir::Instruction &instruction);
+
 /// The loops around a block, outermost first.
 [[nodiscard]] std::vector<ir::LoopId> loopsAround(const ir::Kernel &kernel, ir::BlockId block);
 

@@ -74,6 +74,6 @@ std::vector<ir::BlockId> blocksReachedTogether(const ir::Kernel &kernel) {
 
 KernelFacts::KernelFacts(const ir::Kernel &kernel)
     : feedsAddress(ir::feedsAddressOrLoopBound(kernel)), feedsDecision(ir::feedsAnyDecision(kernel)),
-      usedAsSigned(signedUses(kernel)), reachedWith(blocksReachedTogether(kernel)) {}
+      usedAsSigned(signedUses(kernel)), atomics(static_cast<std::size_t>(std::ranges::count(kernel.instructions, ir::Op::Atomic, &ir::Instruction::op))), reachedWith(blocksReachedTogether(kernel)) {}
 
 } // namespace lockstep::prove

@@ -67,8 +67,8 @@ LaunchSpace::Dimensions sizesOf(TermPool &pool, const ir::Kernel &kernel, const 
   return sizes;
 }
 
-std::optional<launch::OpenDim3> blockOf(const ir::Kernel &kernel, const launch::Family &family) {
-  if (!kernel.requiredBlock)
+std::optional<launch::OpenDim3> blockOf(const ir::Kernel &kernel, const launch::Family &family, bool anyBlockSize) {
+  if (!kernel.requiredBlock || (anyBlockSize && family.block))
     return family.block;
   const auto [x, y, z] = *kernel.requiredBlock;
   for (unsigned d = 0; d < 3 && family.block; ++d)
@@ -103,10 +103,15 @@ LaunchSpace::LaunchSpace(TermPool &pool, const ir::Kernel &kernel, const launch:
   const bool cuda = kernel.language == ir::Language::Cuda;
   const bool hardware = cuda && !anyBlockSize;
   std::vector<std::string> unread;
-  block = sizesOf(pool, kernel, blockLevel, blockOf(kernel, family),
+  block = sizesOf(pool, kernel, blockLevel, blockOf(kernel, family, anyBlockSize),
                   hardware ? cudaBlockLimits : anyBlockLimits, hardware, unread);
   grid = sizesOf(pool, kernel, gridLevel, family.grid, cuda ? cudaGridLimits : anyGridLimits,
                  hardware, unread);
+  dimensions = family.dimensions ? pool.constant(*family.dimensions)
+                                 : pool.apply({"get_work_dim()", {1, 3}, trait::open, Symbol::Role::Size});
+  if (kernel.uses(ir::Op::WorkDimensions) && !family.dimensions)
+    for (unsigned d = 1; d < 3; ++d)
+      limits = limits && (dimensions > d || (block[d] <= 1 && grid[d] <= 1));
   if (hardware)
     limits = block[0] * block[1] * block[2] <= cudaThreadsInBlock;
   if (limits.isFalse())
@@ -148,6 +153,18 @@ Term LaunchSpace::background() const {
       facts.push_back(localId[d] + block[d] * groupId[d] < block[d] * grid[d]);
   }
   return allOf(limits.pool(), facts);
+}
+
+Term LaunchSpace::twinIsAnotherThread() const {
+  std::vector<Term> inLaunch;
+  std::vector<Term> differs;
+  for (unsigned d = 0; d < 3; ++d)
+    for (const auto &[id, size] : {std::pair(localId[d], block[d]), std::pair(groupId[d], grid[d])})
+      if (!id.isConstant()) {
+        inLaunch.push_back(twinOf(id) < size);
+        differs.push_back(!equal(id, twinOf(id)));
+      }
+  return allOf(limits.pool(), inLaunch) && anyOf(limits.pool(), differs);
 }
 
 Term LaunchSpace::linearId() const {

@@ -21,6 +21,8 @@ struct LaunchSpace {
 
   /// Puts values in the place of open sizes and arguments.
   void pin(const TermMap<Term> &values);
+  /// That the twins of the ids are those of another thread of the launch.
+  [[nodiscard]] Term twinIsAnotherThread() const;
   /// What is true of every thread.
   [[nodiscard]] Term background() const;
   /// The thread's number within its group, by which warps are formed.
@@ -33,6 +35,8 @@ struct LaunchSpace {
   Dimensions localId;
   Dimensions groupId;
   launch::Dim3 globalOffset;
+  /// What get_work_dim() gives.
+  Term dimensions;
   /// Floats are their bits.
   std::vector<Term> parameters;
   std::optional<std::uint64_t> sharedBytes;

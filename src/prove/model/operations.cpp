@@ -59,6 +59,7 @@ public:
     case LocalSize: return Value::of(walk.space.block[immediate]);
     case GroupCount: return Value::of(walk.space.grid[immediate]);
     case GlobalOffset: return Value::of(pool.constant(walk.space.globalOffset[immediate]));
+    case WorkDimensions: return Value::of(walk.space.dimensions);
     case Select: return chooseValue(given(0).term, given(1), given(2));
     case PointerAdd:
       return {given(0).term + as(1, true).term * immediate, {}, given(0).object};

@@ -31,13 +31,16 @@ struct Plan {
 
   /// False for a model that needs no hypothesis.
   bool hopeful = true;
-  /// Whether races, which could make threads read different values from a cell, are ruled out.
-  bool trustsSharedCells = true;
   std::map<Site, Hope> hopes;
   std::map<Site, LoopVariable> loopVariables;
   std::set<ir::ObjectId> written;
-  /// Loads of local memory that may share a barrier interval with a write.
-  std::set<ir::ValueId> unsteadyLoads;
+  /// Objects that may change under a thread with no race being found.
+  std::set<ir::ObjectId> distrusted;
+  /// By loop: the objects that an iteration changes, and whether the thread's own writes may be
+  /// the last change.
+  std::map<ir::LoopId, std::map<ir::ObjectId, bool>> changedIn;
+  /// Objects from which an atomic's result goes into an address.
+  std::set<ir::ObjectId> dispensers;
   /// Values that the preconditions fix.
   TermMap<Term> pinned;
   /// Set when a model turns out to rest on something given up since.

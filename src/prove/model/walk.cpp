@@ -12,6 +12,8 @@ Walk::Walk(TermPool &terms, const ir::Kernel &walked, const KernelFacts &analyse
     : pool(terms), kernel(walked), analysis(analysed), space(launches), plan(hopes),
       values(walked.instructions.size()), at{.guard = terms.truth(true)} {
   model.always = at.guard;
+  for (const Term id : variablesWith(trait::ids))
+    other.bind(id, twinOf(id));
   model.facts.emplace_back();
   model.loops.resize(kernel.loops.size());
   model.edges.resize(kernel.blocks.size());
@@ -27,22 +29,25 @@ void Walk::learn(Term fact, Term subject) {
     addFacts({{implies(at.guard, fact), subject}});
 }
 
-Term Walk::functionOf(Symbol symbol, Traits inputs, std::vector<Term> arguments) {
-  for (const auto &variables : {std::span<const Term>(space.localId),
-                                std::span<const Term>(space.groupId),
-                                std::span<const Term>(counters)})
+std::vector<Term> Walk::variablesWith(Traits inputs) const {
+  std::vector<Term> found;
+  for (const std::span<const Term> variables : std::initializer_list<std::span<const Term>>{space.localId, space.groupId, counters})
     for (const Term variable : variables)
       if (variable->has(inputs))
-        arguments.push_back(variable);
+        found.push_back(variable);
+  return found;
+}
+
+Term Walk::functionOf(Symbol symbol, Traits inputs) {
   symbol.traits |= inputs & (trait::open | trait::data);
-  return pool.apply(std::move(symbol), std::move(arguments));
+  return pool.apply(std::move(symbol), variablesWith(inputs));
 }
 
 Term Walk::arbitrary(ir::ValueId site, const Range &range) {
   return functionOf({std::format("any%{}", site), range}, trait::inputs & ~trait::open);
 }
 
-void Walk::hopeFor(Value &value, const Range &range, Site site, bool aboutWideWrap) {
+void Walk::hopeFor(Value &value, const Range &range, Site site, Hypothesis::Topic topic) {
   // Only a guard could keep arbitrary data in range.
   const bool hopeless = value.term->has(trait::data) && !at.guard->has(trait::data) &&
                         !value.term->has(trait::counters);
@@ -50,7 +55,7 @@ void Walk::hopeFor(Value &value, const Range &range, Site site, bool aboutWideWr
       !analysis.feedsDecision[site.value] || plan.hopeAt(site) == Plan::Hope::None)
     return;
   model.hypotheses.push_back(
-      {site, {site.value, at, value.term, value.range, range}, aboutWideWrap});
+      {site, {site.value, at, value.term, value.range, range}, topic});
   value.range = value.range.meet(range);
 }
 
@@ -59,7 +64,7 @@ Value Walk::view(Value value, unsigned bits, bool isSigned, Site site) {
   if (value.range.within(type))
     return value;
   const Int slack = plan.hopeAt(site) == Plan::Hope::NotAbove ? twoTo(bits) : 0;
-  hopeFor(value, {type.lo - slack, type.hi}, site, bits >= 32);
+  hopeFor(value, {type.lo - slack, type.hi}, site, bits >= 32 ? Hypothesis::Topic::WideWrap : Hypothesis::Topic::Range);
   if (value.range.within(type))
     return value;
 

@@ -3,25 +3,15 @@
 #include "ir/kernel.h"
 #include "prove/model/access_model.h"
 #include "prove/model/launch_space.h"
+#include "prove/model/memory.h"
 #include "prove/model/plan.h"
+#include "prove/model/value.h"
 
 #include <set>
 #include <string>
 #include <vector>
 
 namespace lockstep::prove {
-
-/// A value of the kernel. A truth value is a formula. Any other is an integer that is congruent to
-/// its bits, so it is the signed or the unsigned value itself whenever `range` fits that type.
-struct Value {
-  Term term;
-  /// Holds wherever the value is used; may say more than the term does.
-  Range range;
-  /// For a pointer: the object's number, and then `term` is the exact offset in bytes.
-  Term object;
-
-  [[nodiscard]] static Value of(Term term) { return {term, term->range}; }
-};
 
 /// What is worked out from the kernel once, for all attempts at a model.
 struct KernelFacts {
@@ -30,6 +20,7 @@ struct KernelFacts {
   std::vector<bool> feedsAddress;
   std::vector<bool> feedsDecision;
   std::vector<bool> usedAsSigned;
+  std::size_t atomics = 0;
   /// By block: an earlier one that threads come to exactly when they come here, or else none.
   std::vector<ir::BlockId> reachedWith;
 };
@@ -47,8 +38,10 @@ struct Walk {
   void learn(Term fact, Term subject);
   void addFacts(std::vector<Fact> facts);
 
-  /// A value that is some function of `arguments` and of the given ids and counters alone.
-  [[nodiscard]] Term functionOf(Symbol symbol, Traits inputs, std::vector<Term> arguments = {});
+  /// The ids and the enclosing loops' counters that have any of these traits.
+  [[nodiscard]] std::vector<Term> variablesWith(Traits inputs) const;
+  /// A value that is some function of the given ids and counters alone.
+  [[nodiscard]] Term functionOf(Symbol symbol, Traits inputs);
   /// A value of an instruction's type that may differ for each thread and iteration.
   [[nodiscard]] Term arbitrary(ir::ValueId site, const Range &range);
 
@@ -56,7 +49,7 @@ struct Walk {
   /// there is none.
   [[nodiscard]] Value view(Value value, unsigned bits, bool isSigned, Site site);
   /// Narrows the value's range by a hypothesis, unless that hope has been given up.
-  void hopeFor(Value &value, const Range &range, Site site, bool aboutWideWrap = false);
+  void hopeFor(Value &value, const Range &range, Site site, Hypothesis::Topic topic = Hypothesis::Topic::Range);
 
   [[nodiscard]] Term objectTerm(ir::ObjectId object) const { return pool.constant(object); }
   [[nodiscard]] std::set<ir::ObjectId> targetsOf(Term object) const;
@@ -70,6 +63,9 @@ struct Walk {
   AccessModel model;
   std::vector<Value> values;
   Point at;
+  Memory memory{*this};
+  /// Restates a term for the other thread of an annotation.
+  Substitution other;
   /// Of the loops around the current point, outermost first.
   std::vector<Term> counters;
   /// What each pointer carried round a loop may point to.

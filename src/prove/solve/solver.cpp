@@ -14,7 +14,8 @@ constexpr int quickCases = 12;
 constexpr int mostPowerCases = 600;
 constexpr std::size_t widestDisjunctionSplit = 4;
 constexpr unsigned proofWork = 1'500'000;
-constexpr unsigned modelWork = 1'000'000;
+constexpr unsigned modelWork = 400'000;
+constexpr unsigned briefWork = 100'000;
 
 /// A power of two that all threads share, such as the stride of a tree reduction.
 Term sharedPowerIn(Term formula) {
@@ -105,49 +106,50 @@ bool Solver::refutesQuickly(Term formula) {
   return quickAnswers[formula] = refutesByCases(formula, casesLeft);
 }
 
-Solution Solver::search(Term formula, std::span<const Term> wanted, int &casesLeft) {
-  const Term residue = residueOf(formula);
-  if (residue.isFalse())
-    return {Answer::Unsatisfiable};
+Solution Solver::search(Term formula, std::span<const Term> wanted, unsigned work, int &casesLeft) { const Term residue = residueOf(formula); if (residue.isFalse()) return {Answer::Unsatisfiable};
   // A model must satisfy the formula itself, and a residue may have lost variables.
   const Term current = wanted.empty() ? residue : formula;
   const Term power = sharedPowerIn(current);
   if (!power.exists()) {
     if (refutesQuickly(residue))
       return {Answer::Unsatisfiable};
-    return wanted.empty() ? backend.solve(residue, {}, proofWork)
-                          : backend.solve(formula && residue, wanted, modelWork);
+    return backend.solve(wanted.empty() ? residue : formula && residue, wanted, work);
   }
   for (const Term one : casesOfPower(current, power)) {
     if (!refutesAtOnce(one) && --casesLeft < 0)
       return {Answer::Unknown};
-    if (Solution solution = search(one, wanted, casesLeft);
+    if (Solution solution = search(one, wanted, work, casesLeft);
         solution.answer != Answer::Unsatisfiable)
       return solution;
   }
   return {Answer::Unsatisfiable};
 }
 
-Solution Solver::findModel(Term formula, std::span<const Term> wanted) {
+Solution Solver::solve(Term formula, std::span<const Term> wanted, unsigned work) {
   int casesLeft = mostPowerCases;
   try {
-    return search(formula, wanted, casesLeft);
+    return search(formula, wanted, work, casesLeft);
   } catch (const TooComplex &) {
     return {Answer::Unknown};
   }
 }
 
-Answer Solver::decide(Term formula) {
+Solution Solver::findModel(Term formula, std::span<const Term> wanted) { return solve(formula, wanted, modelWork); }
+
+Answer Solver::decide(Term formula, Effort effort) {
   if (const auto found = answers.find(formula); found != answers.end())
     return found->second;
-  Answer answer = findModel(formula, {}).answer;
+  const unsigned work = effort == Effort::Brief ? briefWork : proofWork;
+  Answer answer = solve(formula, {}, work).answer;
   if (answer == Answer::Satisfiable) {
     // Deduction may have dropped a fact that the proof needs.
     const Term anything = formula.pool().constant(0);
-    if (findModel(formula, std::span(&anything, 1)).answer == Answer::Unsatisfiable)
+    if (solve(formula, std::span(&anything, 1), std::min(work, modelWork)).answer == Answer::Unsatisfiable)
       answer = Answer::Unsatisfiable;
   }
-  return answers[formula] = answer;
+  if (answer != Answer::Unknown || effort == Effort::Full)
+    answers[formula] = answer;
+  return answer;
 }
 
 } // namespace lockstep::prove

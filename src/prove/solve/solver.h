@@ -7,6 +7,8 @@
 
 namespace lockstep::prove {
 
+enum class Effort : std::uint8_t { Brief, Full };
+
 /// Decides formulas, cheapest method first. Only Unsatisfiable is certain: a model may rest on
 /// something abstracted, and is for the simulator to confirm. Everything here throws OutOfTime.
 class Solver {
@@ -17,13 +19,14 @@ public:
   [[nodiscard]] bool refutesQuickly(Term formula);
   /// By deduction alone.
   [[nodiscard]] bool refutesAtOnce(Term formula);
-  [[nodiscard]] Answer decide(Term formula);
+  [[nodiscard]] Answer decide(Term formula, Effort effort = Effort::Full);
   [[nodiscard]] Solution findModel(Term formula, std::span<const Term> wanted);
 
 private:
   [[nodiscard]] Term residueOf(Term formula);
   [[nodiscard]] bool refutesByCases(Term formula, int &casesLeft);
-  [[nodiscard]] Solution search(Term formula, std::span<const Term> wanted, int &casesLeft);
+  [[nodiscard]] Solution search(Term formula, std::span<const Term> wanted, unsigned work, int &casesLeft);
+  [[nodiscard]] Solution solve(Term formula, std::span<const Term> wanted, unsigned work);
 
   Deadline deadline;
   Z3Backend backend;

@@ -112,6 +112,13 @@ bool mentions(Term term, Term part) {
   return seen.contains(part);
 }
 
+Term twinOf(Term variable) {
+  Symbol twin = *variable->symbol;
+  twin.name += "'";
+  twin.traits |= trait::twin;
+  return variable.pool().apply(std::move(twin));
+}
+
 TermPool::Knowing::Knowing(TermPool &terms, RangeOracle *oracle)
     : pool(terms), previous(std::exchange(terms.oracle, oracle)) {}
 

@@ -62,6 +62,10 @@ inline constexpr Traits power = Traits{1} << 44;
 inline constexpr Traits bitwise = Traits{1} << 45;
 /// Anything but a sum of products of variables.
 inline constexpr Traits compound = Traits{1} << 46;
+/// A variable of the second of two threads.
+inline constexpr Traits twin = Traits{1} << 47;
+/// An annotation's choice of an earlier access.
+inline constexpr Traits pick = Traits{1} << 48;
 inline constexpr Traits all = ~Traits{0};
 } // namespace trait
 
@@ -140,6 +144,9 @@ using TermSet = std::unordered_set<Term, TermHash>;
 /// Calls `visit` once on each part of a term that is not yet in `seen`, operands first.
 void visitParts(Term term, TermSet &seen, const std::function<void(Term)> &visit);
 [[nodiscard]] bool mentions(Term term, Term part);
+
+/// A variable like this one, but distinct from it.
+[[nodiscard]] Term twinOf(Term variable);
 
 /// Knows more about values than their terms alone say.
 class RangeOracle {

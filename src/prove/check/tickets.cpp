@@ -1,0 +1,113 @@
+#include "prove/check/tickets.h"
+
+#include "prove/check/ordering.h"
+#include "prove/terms/logic.h"
+
+#include <algorithm>
+
+namespace lockstep::prove {
+namespace {
+
+/// One execution of a ticket's atomic.
+struct Drawn {
+  const Ticket *ticket = nullptr;
+  Term value;
+  /// Restates the ticket's terms for that execution.
+  Substitution then;
+};
+
+std::vector<Drawn> ticketsIn(const AccessModel &model, Term term) {
+  std::vector<Drawn> found;
+  TermSet seen;
+  visitParts(term, seen, [&](Term part) {
+    for (const Ticket &ticket : model.tickets) {
+      if (part->kind != Kind::Apply || part->symbol != ticket.value->symbol)
+        continue;
+      Drawn &drawn = found.emplace_back(&ticket, part);
+      for (std::size_t i = 0; i < part->operands.size(); ++i)
+        drawn.then.bind(ticket.value->operands[i], part->operands[i]);
+    }
+  });
+  return found;
+}
+
+/// The accesses that could move the counter otherwise than this ticket does.
+std::vector<const Access *> otherWriters(const AccessModel &model, const Ticket &ticket) {
+  const auto bytesAt = [&](ir::ValueId site) { return std::ranges::find(model.accesses, site, &Access::site)->bytes; };
+  std::vector<const Access *> writers;
+  for (const Access &access : model.accesses) {
+    const auto same = std::ranges::find(model.tickets, access.site, &Ticket::site);
+    if (access.object == ticket.object && access.mode != Access::Mode::Read &&
+        (same == model.tickets.end() || same->countsDown != ticket.countsDown || access.bytes != bytesAt(ticket.site)))
+      writers.push_back(&access);
+  }
+  return writers;
+}
+
+/// Sufficient for nothing else to write the counter between the two draws. A plain write that no
+/// barrier orders with them is a race, which is checked in its own right.
+Term undisturbed(Problem &problem, Drawn &a, Drawn &b, Term sameGroup) {
+  const Ticket &ticket = *a.ticket;
+  const std::vector<const Access *> writers = otherWriters(problem.model, ticket);
+  if (writers.empty())
+    return problem.model.always;
+  const ir::Space space = problem.kernel.objects[ticket.object].space;
+  const History barriers = barriersOrdering(problem, space);
+  const Origins first = barriers.at(ticket.at.block, ticket.site);
+  const Origins second = barriers.at(b.ticket->at.block, b.ticket->site);
+  const auto mayIntervene = [&](const Access *writer) {
+    return writer->mode == Access::Mode::Atomic &&
+           (space != ir::Space::Local || shareABarrier(first, barriers.at(writer->at.block, writer->site)));
+  };
+  if (std::ranges::any_of(writers, mayIntervene))
+    return problem.pool.truth(false);
+  // A warp barrier could order a plain write within the interval.
+  const bool oneInterval = first.size() == 1 && second.size() == 1 && first[0].site == second[0].site &&
+                           std::ranges::none_of(problem.model.synchronisations, [&](const Event &event) {
+                             return ordersWarp(problem.kernel[event.site]);
+                           });
+  Term together = problem.pool.truth(oneInterval);
+  for (std::size_t i = 0; oneInterval && i < first[0].iteration.size(); ++i)
+    together = together && equal(a.then(first[0].iteration[i]), b.then(second[0].iteration[i]));
+  return together || !sameGroup;
+}
+
+Term differ(Problem &problem, Drawn &a, Drawn &b) {
+  const Ticket &x = *a.ticket;
+  const Ticket &y = *b.ticket;
+  const Int period = a.value->range.hi - a.value->range.lo + 1;
+  if (x.object != y.object || x.countsDown != y.countsDown || problem.distrusted.contains(x.object) ||
+      period != b.value->range.hi - b.value->range.lo + 1)
+    return problem.model.always;
+  const auto agreeOn = [&](const LaunchSpace::Dimensions &ids) {
+    Term same = problem.model.always;
+    for (const Term id : ids)
+      same = same && equal(a.then(id), b.then(id));
+    return same;
+  };
+  const Term sameGroup = agreeOn(problem.space.groupId);
+  Term oneCounter = equal(a.then(x.offset), b.then(y.offset)) && a.then(x.at.guard) && b.then(y.at.guard) &&
+                    !(sameGroup && agreeOn(problem.space.localId)) && undisturbed(problem, a, b, sameGroup);
+  if (problem.kernel.objects[x.object].space == ir::Space::Local)
+    oneCounter = oneCounter && sameGroup;
+  // Going round the type from either value, that draw's step is passed before the other is met.
+  const Term distance = (wrapInto(b.value, b.value->range, a.value->range) - a.value) * (x.countsDown ? -1 : 1);
+  const auto clears = [&](Term ahead, Term ownStep, Term otherStep) {
+    return ahead >= ownStep && ahead + otherStep <= period;
+  };
+  return implies(oneCounter, clears(distance, a.then(x.step), b.then(y.step)) ||
+                                 clears(-distance, b.then(y.step), a.then(x.step)));
+}
+
+} // namespace
+
+Term ticketsDiffer(Problem &problem, Term first, Term second) {
+  std::vector<Term> facts;
+  if (!problem.model.tickets.empty())
+    for (Drawn &a : ticketsIn(problem.model, first))
+      for (Drawn &b : ticketsIn(problem.model, second))
+        facts.push_back(differ(problem, a, b));
+  return allOf(problem.pool, facts);
+}
+
+} // namespace lockstep::prove

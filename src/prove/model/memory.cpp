@@ -1,0 +1,262 @@
+#include "prove/model/memory.h"
+
+#include "ir/shape.h"
+#include "prove/model/constant_table.h"
+#include "prove/model/history.h"
+#include "prove/model/operations.h"
+#include "prove/model/walk.h"
+#include "prove/terms/logic.h"
+#include "prove/terms/polynomial.h"
+
+#include <format>
+#include <ranges>
+
+namespace lockstep::prove {
+namespace {
+
+/// How far a load looks back, which keeps a long kernel's time linear.
+constexpr std::size_t changesFollowedForDecision = 32;
+constexpr std::size_t changesFollowed = 4;
+constexpr std::size_t mostStoresRecalled = 4;
+
+} // namespace
+
+Memory::Change Memory::renewal(std::string name, bool shared) const {
+  return {.guard = walk.at.guard,
+          .contents = std::move(name),
+          .arguments = walk.variablesWith((shared ? trait::groupIds : trait::ids) | trait::counters),
+          .shared = shared};
+}
+
+std::vector<Memory::Change> &Memory::changesOf(ir::ObjectId object) {
+  std::vector<Change> &changes = history[object];
+  if (changes.empty()) {
+    const ir::Space space = walk.kernel.objects[object].space;
+    const Traits owners = space == ir::Space::Private ? trait::ids
+                          : space == ir::Space::Local ? trait::groupIds
+                                                      : 0;
+    changes.push_back({.guard = walk.pool.truth(true),
+                       .contents = "start",
+                       .arguments = walk.variablesWith(owners),
+                       .shared = space != ir::Space::Private});
+  }
+  return changes;
+}
+
+Term Memory::cell(const Read &read, const Change &contents) const {
+  const ir::Type type = walk.kernel[read.site].type;
+  const auto bytes = static_cast<std::uint8_t>(ir::bytesOf(type));
+  const auto field = static_cast<std::int64_t>(Polynomial::of(read.offset).constant);
+  const bool isSigned = ir::isInteger(type) && ir::scalarAt(walk.kernel, read.object, field).isSigned;
+  std::vector<Term> arguments = {read.offset};
+  arguments.append_range(contents.arguments);
+  return walk.pool.apply({std::format("{}%{}.{}@{}", walk.kernel.objects[read.object].name,
+                                      read.object, bytes, contents.contents),
+                          Range::ofType(8U * bytes, isSigned), trait::data, Symbol::Role::Memory,
+                          read.object, bytes},
+                         std::move(arguments));
+}
+
+Value Memory::typed(const Read &read, const Value &stored) const {
+  const ir::Type type = walk.kernel[read.site].type;
+  if (!stored.term.exists())
+    return unknownValue(read);
+  const bool sameKind = stored.object.exists() == (type == ir::Type::Pointer) &&
+                        stored.term->isFormula() == (type == ir::Type::I1);
+  return sameKind ? stored : valueFromBits(walk, bitsOfValue(walk, stored), type);
+}
+
+Value Memory::unknownValue(const Read &read) const {
+  return typed(read, Value::of(cell(read, renewal(std::to_string(read.site), false))));
+}
+
+/// What a thread that satisfies `guard` reads once these changes are made.
+Value Memory::seenAfter(const Read &read, std::span<const Change> changes, Term guard) {
+  const Int bytes = ir::bytesOf(walk.kernel[read.site].type);
+  const bool decisive = walk.analysis.feedsDecision[read.site];
+  std::vector<std::pair<Term, Value>> cases;
+  std::size_t left = decisive ? changesFollowedForDecision : changesFollowed;
+  for (std::size_t i = changes.size(); i-- > 0 && left-- > 0;) {
+    const Change &change = changes[i];
+    const Term made = beyond(change.guard, guard);
+    if ((change.guard && guard).isFalse())
+      continue;
+    if (change.renews()) {
+      Term held = cell(read, change);
+      if (const auto pinned = walk.plan.pinned.find(held); pinned != walk.plan.pinned.end())
+        held = pinned->second;
+      else if (i == 0 && !walk.kernel.objects[read.object].contents.empty())
+        held = lookUp(walk.kernel.objects[read.object].contents, held);
+      cases.emplace_back(made, typed(read, Value::of(held)));
+    } else {
+      const Term distance = read.offset - change.offset;
+      const bool sameSize = change.bytes == bytes;
+      if (sameSize)
+        cases.emplace_back(made && zero(distance), typed(read, change.value));
+      if (!sameSize || !remainder(distance, bytes).is(0))
+        cases.emplace_back(made && inRange(distance, {1 - bytes, change.bytes - 1}), unknownValue(read));
+    }
+    if (std::ranges::any_of(cases, [](const auto &one) { return one.first.isTrue(); }))
+      break;
+  }
+  const bool complete = !cases.empty() && cases.back().first.isTrue();
+  Value value = complete ? cases.back().second : unknownValue(read);
+  for (const auto &[condition, then] : cases | std::views::reverse)
+    value = chooseValue(condition, then, value);
+  return value;
+}
+
+/// As `seenAfter`, within a type, for a fact about another moment than the load's own. There is no
+/// term if it would rest on the unknown value that stands for that load.
+Term Memory::heldAfter(const Read &read, std::span<const Change> changes, Term guard, const Range &type) {
+  const Term bits = bitsOfValue(walk, seenAfter(read, changes, guard));
+  return mentions(bits, bitsOfValue(walk, unknownValue(read))) ? Term{} : wrapInto(bits, bits->range, type);
+}
+
+/// Nobody else changed a cell that this thread wrote in the interval before a barrier, so the
+/// barrier leaves the cell as the thread did.
+void Memory::recallStores(const Read &read, std::span<const Change> changes) {
+  const auto newest = std::ranges::find_last_if(changes, &Change::renews).begin();
+  decisiveReads[newest->contents].push_back(read);
+  if (!newest->atBarrier)
+    return;
+  const std::span before(changes.begin(), newest);
+  const Int bytes = ir::bytesOf(walk.kernel[read.site].type);
+  for (const Change &store : before | std::views::reverse | std::views::take(mostStoresRecalled)) {
+    if (store.renews())
+      break;
+    if (store.bytes != bytes)
+      continue;
+    const Read again{read.site, read.object, store.offset};
+    const Term both = newest->guard && store.guard;
+    const Term kept = cell(again, *newest);
+    if (const Term left = heldAfter(again, before, both, kept->range); left.exists())
+      walk.learn(implies(both, equal(kept, left)), cell(read, *newest));
+  }
+}
+
+Value Memory::loadFrom(const Read &read) {
+  const ir::Instruction &load = walk.kernel[read.site];
+  if (read.object == nullObject || read.object == unknownObject)
+    return valueFromBits(walk, walk.arbitrary(read.site, Range::ofUnsigned(ir::bitsOf(load.type))),
+                         load.type);
+  if (load.scope != ir::Scope::None || walk.plan.distrusted.contains(read.object))
+    return unknownValue(read);
+  const std::vector<Change> &changes = changesOf(read.object);
+  if (walk.analysis.feedsDecision[read.site] && changes.size() > 1)
+    recallStores(read, changes);
+  return seenAfter(read, changes, walk.at.guard);
+}
+
+Value Memory::load(ir::ValueId site) {
+  const Value &pointer = walk.operand(site, 0);
+  std::optional<Value> value;
+  for (const ir::ObjectId target : walk.targetsOf(pointer.object)) {
+    const Value there = loadFrom({site, target, pointer.term});
+    value = value ? chooseValue(equal(pointer.object, target), there, *value) : there;
+  }
+  return *value;
+}
+
+void Memory::store(ir::ValueId site, const Value &pointer, Int bytes, const Value &value) {
+  for (const ir::ObjectId target : walk.targetsOf(pointer.object)) {
+    if (target == nullObject || target == unknownObject)
+      continue;
+    walk.plan.outdated |= walk.plan.written.insert(target).second;
+    Change change = bytes == 0 ? renewal(std::format("after{}", site), false)
+                               : Change{.offset = pointer.term, .bytes = bytes, .value = value};
+    change.guard = walk.at.guard && equal(pointer.object, target);
+    changesOf(target).push_back(std::move(change));
+  }
+}
+
+void Memory::passBarrier(ir::ValueId site) {
+  const ir::Instruction &barrier = walk.kernel[site];
+  for (const ir::ObjectId object : walk.plan.written) {
+    const ir::Space space = walk.kernel.objects[object].space;
+    const bool forGroup = ordersGroup(barrier, space);
+    if (space == ir::Space::Private || (!forGroup && !ordersWarp(barrier)))
+      continue;
+    Change renewed = renewal(std::to_string(site), forGroup);
+    renewed.atBarrier = forGroup;
+    changesOf(object).push_back(std::move(renewed));
+  }
+}
+
+Memory::Mark Memory::mark() const {
+  Mark sizes;
+  for (const ir::ObjectId object : walk.plan.written)
+    sizes[object] = history.contains(object) ? history.at(object).size() : 1;
+  return sizes;
+}
+
+void Memory::rewind(const Mark &to) {
+  for (auto &[object, changes] : history)
+    changes.resize(to.contains(object) ? to.at(object) : 1);
+}
+
+bool Memory::isShared(ir::ObjectId object) {
+  for (const Change &change : changesOf(object) | std::views::reverse) {
+    if (!change.shared && !(change.guard && walk.at.guard).isFalse())
+      return false;
+    if (change.shared && beyond(change.guard, walk.at.guard).isTrue())
+      break;
+  }
+  return true;
+}
+
+void Memory::enterLoop(ir::LoopId loop) {
+  for (const auto &[object, ownWrites] : walk.plan.changedIn[loop]) {
+    const std::string name = std::format("loop{}", loop);
+    decisiveReads.erase(name);
+    const bool shared = !ownWrites && isShared(object);
+    changesOf(object).push_back(renewal(name, shared));
+  }
+}
+
+std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
+  std::map<ir::ObjectId, bool> &changed = walk.plan.changedIn[loop];
+  for (const auto &[object, size] : entry) {
+    if (changesOf(object).size() == size)
+      continue;
+    const auto [found, isNew] = changed.try_emplace(object, false);
+    const bool ownWrites = !isShared(object);
+    walk.plan.outdated |= isNew || (ownWrites && !found->second);
+    found->second |= ownWrites;
+  }
+  if (walk.plan.outdated)
+    return {};
+
+  // A cell holds at first what it did before the loop, and then what the last iteration left.
+  std::vector<Fact> facts;
+  const Term counter = walk.counters.back();
+  Substitution previous(counter, counter - 1);
+  for (const Read &read : std::vector(decisiveReads[std::format("loop{}", loop)])) {
+    if (read.offset->has(counter->traits))
+      continue;
+    const std::span<const Change> changes = changesOf(read.object);
+    const Change &header = changes[entry.at(read.object)];
+    const Term held = cell(read, header);
+    const Term first = heldAfter(read, changes.first(entry.at(read.object)), header.guard, held->range);
+    const Term later = heldAfter(read, changes, walk.at.guard, held->range);
+    if (first.exists() && later.exists())
+      facts.push_back(
+          {formulaChoice(counter <= 0, equal(held, first), equal(held, previous(later))), held});
+  }
+  return facts;
+}
+
+void Memory::leaveLoop(const Mark &entry, Substitution &atLast) {
+  for (auto &[object, changes] : history)
+    for (Change &change : changes | std::views::drop(entry.contains(object) ? entry.at(object) : 1)) {
+      change.guard = atLast(change.guard);
+      for (Term &argument : change.arguments)
+        argument = atLast(argument);
+      if (change.offset.exists())
+        change.offset = atLast(change.offset);
+      if (change.value.term.exists())
+        change.value = change.value.restated(atLast);
+    }
+}
+
+} // namespace lockstep::prove
