@@ -103,9 +103,12 @@ struct Kernel {
   std::vector<std::string> assumptions;
 
   [[nodiscard]] const Instruction &operator[](ValueId value) const { return instructions[value]; }
-  [[nodiscard]] bool uses(Op op) const { return std::ranges::contains(instructions, op, &Instruction::op); }
+  [[nodiscard]] bool uses(Op op) const {
+    return std::ranges::contains(instructions, op, &Instruction::op);
+  }
   [[nodiscard]] BlockId blockOf(ValueId value) const {
-    return static_cast<BlockId>(std::ranges::upper_bound(blocks, value, {}, &Block::end) - blocks.begin());
+    return static_cast<BlockId>(std::ranges::upper_bound(blocks, value, {}, &Block::end) -
+                                blocks.begin());
   }
 };
 

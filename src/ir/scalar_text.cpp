@@ -28,7 +28,8 @@ std::optional<std::uint64_t> parseInteger(std::string_view text, unsigned bits, 
   const bool negative = text.starts_with('-');
   text = without(text.substr(negative || text.starts_with('+') ? 1 : 0), "uUlL");
   const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
-  const auto size = parseWhole<std::uint64_t>(text.substr(hexadecimal ? 2 : 0), hexadecimal ? 16 : 10);
+  const auto size =
+      parseWhole<std::uint64_t>(text.substr(hexadecimal ? 2 : 0), hexadecimal ? 16 : 10);
   const std::uint64_t mask = ~std::uint64_t{0} >> (64 - bits);
   std::uint64_t largest = isSigned && !hexadecimal ? mask / 2 : mask;
   if (negative)
@@ -51,7 +52,8 @@ std::uint64_t floatBits(double value, Type type) {
 std::uint64_t parseScalar(const std::string &text, const Parameter &parameter) {
   const unsigned bits = bitsOf(parameter.type);
   if (isFloat(parameter.type)) {
-    const std::string_view digits = text.ends_with("inf") ? std::string_view(text) : without(text, "fF");
+    const std::string_view digits =
+        text.ends_with("inf") ? std::string_view(text) : without(text, "fF");
     if (const auto value = parseWhole<double>(digits))
       return floatBits(*value, parameter.type);
     throw InputError(std::format("--arg {}={}: not a number", parameter.name, text));
@@ -65,8 +67,8 @@ std::uint64_t parseScalar(const std::string &text, const Parameter &parameter) {
 std::string formatScalar(std::uint64_t bits, Type type, bool isSigned) {
   switch (type) {
   case Type::F16:
-    return std::format("{}",
-                       static_cast<float>(std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits))));
+    return std::format(
+        "{}", static_cast<float>(std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits))));
   case Type::F32: return std::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
   case Type::F64: return std::format("{}", std::bit_cast<double>(bits));
   default: break;

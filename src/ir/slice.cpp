@@ -59,7 +59,8 @@ std::vector<bool> feedsAnyDecision(const Kernel &kernel) {
     if (block.condition != none)
       roots.push_back(block.condition);
   for (const Instruction &instruction : kernel.instructions)
-    if (instruction.op == Op::Assert || instruction.op == Op::Invariant || instruction.op == Op::Warp)
+    if (instruction.op == Op::Assert || instruction.op == Op::Invariant ||
+        instruction.op == Op::Warp)
       roots.push_back(instruction.operands[0]);
   return sliceFrom(kernel, std::move(roots));
 }

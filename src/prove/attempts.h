@@ -25,7 +25,8 @@ public:
   LaunchSpace space;
 
 private:
-  [[nodiscard]] Outcome attempt(Term precondition, bool exactWraps, const Confirm *confirm, bool quick);
+  [[nodiscard]] Outcome attempt(Term precondition, bool exactWraps, const Confirm *confirm,
+                                bool quick);
 
   bool usedAllowance = false;
 };

@@ -38,8 +38,9 @@ private:
     Substitution values;
     const auto bind = [&](Term variable, Int bits) {
       if (const Term value = pool.constant(bits); variable->has(trait::open))
-        values.bind(variable, variable->range.lo < 0 ? wrapInto(value, value->range, variable->range)
-                                                     : value);
+        values.bind(variable, variable->range.lo < 0
+                                  ? wrapInto(value, value->range, variable->range)
+                                  : value);
     };
     for (unsigned d = 0; d < 3; ++d) {
       bind(space.block[d], witness.block[d]);
@@ -113,17 +114,8 @@ private:
     ++trialRuns;
     const AccessModel nothing{.always = pool.truth(true)};
     const std::set<ir::ObjectId> noObjects;
- Problem problem(prover.kernel, space, nothing, space.background(), noObjects,  prover.solver);
-    // Make each size as large as the condition lets it be, so that loops repeat.
-    Term large = roomy;
-    for (const Term argument : space.parameters)
-      for (const Int least : {2048, 130, 16, 2})
-        if (const Term larger = large && argument >= least;
-            argument->has(trait::open) && !prover.solver.refutesQuickly(larger)) {
-          large = larger;
-          break;
-        }
-    return tryCandidates(problem, large, isRealistic) || tryCandidates(problem, roomy, isRealistic);
+    Problem problem(prover.kernel, space, nothing, space.background(), noObjects, prover.solver);
+    return tryCandidates(problem, roomy, isRealistic);
   }
 
   Prover &prover;
@@ -143,7 +135,8 @@ private:
 
 std::optional<std::string>
 findPrecondition(const ir::Kernel &kernel, const Request &request, const launch::Launch &witness,
-                 const Confirm &confirm, const std::function<bool(const Candidate &)> &isRealistic) {
+                 const Confirm &confirm,
+                 const std::function<bool(const Candidate &)> &isRealistic) {
   Prover prover(kernel, request);
   try {
     const auto chosen = PreconditionSearch(prover, confirm, isRealistic).run(witness);

@@ -15,11 +15,11 @@ namespace lockstep::prove {
 /// A defect that the prover could not rule out.
 struct Suspicion {
   enum class Cause : std::uint8_t {
-    NotModelled,     ///< The instruction is unsupported, or a pointer's target is unknown.
+    NotModelled, ///< The instruction is unsupported, or a pointer's target is unknown.
     SolverGaveUp,
     DependsOnMemory, ///< Or on another value that is not modelled.
     LoopHasNoClosedForm,
-    EqualValues,     ///< Only writes of values that were not proved equal race.
+    EqualValues, ///< Only writes of values that were not proved equal race.
     Other,
   };
 
@@ -61,6 +61,7 @@ struct Outcome {
 };
 
 /// Checks two arbitrary threads of a kernel. Throws InputError if no launch fits the request.
-[[nodiscard]] Outcome prove(const ir::Kernel &kernel, const Request &request, const Confirm &confirm);
+[[nodiscard]] Outcome prove(const ir::Kernel &kernel, const Request &request,
+                            const Confirm &confirm);
 
 } // namespace lockstep::prove

@@ -19,23 +19,23 @@ public:
       : kernel(source), checks(wanted), solver(decider), pool(given.pool()), analysis(source),
         precondition(given),
         result{.space = std::move(launches), .background = given, .pinnedCells = pool.truth(true)} {
-    }
+  }
 
-SettledModel run() {
+  SettledModel run() {
     pinFromPreconditions();
     result.background = result.background && result.space.background();
     do
       build();
     while (!hypothesesHold() || !contentsAreVouchedFor());
- result.distrusted = plan.distrusted;
+    result.distrusted = plan.distrusted;
     return std::move(result);
   }
 
 private:
   void build() {
     do
- result.model = buildModel(pool, kernel, analysis, result.space, plan);
- while (plan.outdated);
+      result.model = buildModel(pool, kernel, analysis, result.space, plan);
+    while (plan.outdated);
   }
 
   /// A precondition such as `n == 512` makes products linear if it is put in from the start.
@@ -48,7 +48,7 @@ private:
       for (const Term condition : result.model.preconditions)
         conditions.append_range(conjunctsOf(condition));
       everWritten = plan.written;
- plan = fresh;
+      plan = fresh;
     }
     for (const Term condition : conditions)
       pinFrom(pinnedIn(condition));
@@ -64,7 +64,8 @@ private:
   }
 
   void pinFrom(Term condition) {
-    if (condition->kind != Kind::Zero || condition->has(trait::ids | trait::counters | trait::unsolved))
+    if (condition->kind != Kind::Zero ||
+        condition->has(trait::ids | trait::counters | trait::unsolved))
       return;
     const Term difference = condition->operands[0];
     const Polynomial sum = Polynomial::of(difference);
@@ -73,7 +74,9 @@ private:
         continue;
       const Term value = atom - difference * coefficient;
       const Symbol::Role role = atom->symbol->role;
-      const bool isCell = role == Symbol::Role::Memory && atom->operands.size() == 1 && atom->operands[0].isConstant() && !everWritten.contains(atom->symbol->object);
+      const bool isCell = role == Symbol::Role::Memory && atom->operands.size() == 1 &&
+                          atom->operands[0].isConstant() &&
+                          !everWritten.contains(atom->symbol->object);
       const bool pinnable = role == Symbol::Role::Parameter
                                 ? !value->has(trait::data) && !mentions(value, atom)
                                 : value.isConstant() && (isCell || role == Symbol::Role::Size);
@@ -129,12 +132,12 @@ private:
     for (const Hypothesis &hypothesis : result.model.hypotheses) {
       const Claim &claim = hypothesis.claim;
       if (hypothesis.topic == Hypothesis::Topic::Invariant) {
- if (solver.decide(failureOf(problem, claim), Effort::Brief) != Answer::Unsatisfiable)
- giveUp(hypothesis, Plan::Hope::None);
- continue;
- }
- const bool wide = hypothesis.topic == Hypothesis::Topic::WideWrap;
- const bool allowance = wide && !checks.strictOverflow;
+        if (solver.decide(failureOf(problem, claim), Effort::Brief) != Answer::Unsatisfiable)
+          giveUp(hypothesis, Plan::Hope::None);
+        continue;
+      }
+      const bool wide = hypothesis.topic == Hypothesis::Topic::WideWrap;
+      const bool allowance = wide && !checks.strictOverflow;
       const Plan::Hope whenBelow =
           wide && claim.allowed.lo == 0 ? Plan::Hope::NotAbove : Plan::Hope::None;
       // Falling just below zero is no matter of size.

@@ -14,7 +14,8 @@ constexpr Int largestBlock = 1024;
 constexpr std::size_t mostSizesRelated = 6;
 
 /// The lengths of fixed arrays and the constants in addresses: tile and block sizes are among them.
-std::set<Int, std::greater<>> sizesInSource(const ir::Kernel &kernel, const std::vector<bool> &inAddress) {
+std::set<Int, std::greater<>> sizesInSource(const ir::Kernel &kernel,
+                                            const std::vector<bool> &inAddress) {
   std::set<Int, std::greater<>> sizes;
   for (ir::ValueId id = 0; const ir::Instruction &instruction : kernel.instructions) {
     const bool isSize = instruction.op == ir::Op::CheckIndex ||
@@ -42,7 +43,8 @@ void addBlockConditions(const LaunchSpace &space, const std::set<Int, std::great
 }
 
 void addArgumentConditions(const LaunchSpace &space, const std::vector<Term> &arguments,
-                           const std::set<Int, std::greater<>> &sizes, std::vector<Term> &conditions) {
+                           const std::set<Int, std::greater<>> &sizes,
+                           std::vector<Term> &conditions) {
   for (const Term argument : arguments) {
     conditions.push_back(argument >= 0);
     conditions.push_back(argument >= 1);
@@ -66,7 +68,8 @@ std::vector<Term> simpleConditions(const ir::Kernel &kernel, const LaunchSpace &
   const auto sizes = sizesInSource(kernel, inDecision);
   std::vector<Term> arguments;
   for (ir::ValueId id = 0; const ir::Instruction &instruction : kernel.instructions) {
-    if (instruction.op == ir::Op::Parameter && inDecision[id] && arguments.size() < mostSizesRelated)
+    if (instruction.op == ir::Op::Parameter && inDecision[id] &&
+        arguments.size() < mostSizesRelated)
       if (const Term argument = space.parameters[instruction.immediate];
           argument->has(trait::open) && !std::ranges::contains(arguments, argument))
         arguments.push_back(argument);
@@ -75,7 +78,8 @@ std::vector<Term> simpleConditions(const ir::Kernel &kernel, const LaunchSpace &
   std::vector<Term> conditions;
   addBlockConditions(space, sizes, conditions);
   addArgumentConditions(space, arguments, sizes, conditions);
-  std::erase_if(conditions, [](Term condition) { return condition.isTrue() || condition.isFalse(); });
+  std::erase_if(conditions,
+                [](Term condition) { return condition.isTrue() || condition.isFalse(); });
   return conditions;
 }
 

@@ -8,6 +8,7 @@
 namespace lockstep::prove {
 
 /// Conditions that a kernel's author may have taken for granted, weaker and likelier ones first.
-[[nodiscard]] std::vector<Term> simpleConditions(const ir::Kernel &kernel, const LaunchSpace &space);
+[[nodiscard]] std::vector<Term> simpleConditions(const ir::Kernel &kernel,
+                                                 const LaunchSpace &space);
 
 } // namespace lockstep::prove

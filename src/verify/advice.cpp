@@ -36,7 +36,8 @@ ir::ValueId barrierWithWrongFlags(const ir::Kernel &kernel, ir::ValueId first, i
     end = kernel.blocks[kernel.loops[loop].end - 1].end;
   }
   for (ir::ValueId id = begin; id < end; ++id)
-    if (kernel[id].op == ir::Op::Barrier && !(local ? kernel[id].spaces.local : kernel[id].spaces.global))
+    if (kernel[id].op == ir::Op::Barrier &&
+        !(local ? kernel[id].spaces.local : kernel[id].spaces.global))
       return id;
   return ir::none;
 }
@@ -46,7 +47,8 @@ std::string missingBarrier(const ir::Kernel &kernel, const simulate::Finding &ra
   const ir::ValueId second = race.parties[1].instruction;
   const bool local = kernel.objects[race.object].space == ir::Space::Local;
   const char *flag = local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
-  if (const ir::ValueId wrong = barrierWithWrongFlags(kernel, first, second, local); wrong != ir::none)
+  if (const ir::ValueId wrong = barrierWithWrongFlags(kernel, first, second, local);
+      wrong != ir::none)
     return std::format("the barrier at line {} does not order {} memory: add {} to its flags",
                        stackOf(kernel, wrong).back().line, local ? "local" : "global", flag);
   const std::string barrier = isCuda(kernel) ? "__syncthreads()" : std::format("barrier({})", flag);
@@ -55,9 +57,11 @@ std::string missingBarrier(const ir::Kernel &kernel, const simulate::Finding &ra
     return "give each thread an element of its own, or make the update atomic";
   if (from == to)
     return std::format("read into a variable first, and put {} between the read and the write at "
-                       "line {}; or make the update atomic", barrier, from);
+                       "line {}; or make the update atomic",
+                       barrier, from);
   if (first > second && kernel.blocks[kernel.blockOf(second)].loop != ir::none)
-    return std::format("add {} between line {} and line {} of the next iteration", barrier, from, to);
+    return std::format("add {} between line {} and line {} of the next iteration", barrier, from,
+                       to);
   return std::format("add {} between line {} and line {}, where every thread reaches it", barrier,
                      std::min(from, to), std::max(from, to));
 }
@@ -89,7 +93,8 @@ std::string adviceFor(const ir::Kernel &kernel, const simulate::Finding &finding
     if (std::ranges::any_of(finding.parties, atWarpOperation))
       return "the mask must name exactly the lanes that make the call: compute it with "
              "__ballot_sync before the branch, or move the call out of the branch";
-    return "move the barrier to where every thread of the group reaches it, and guard only the work";
+    return "move the barrier to where every thread of the group reaches it, and guard only the "
+           "work";
   }
   case DefectKind::OutOfBounds: return "guard the access, or make the array longer";
   case DefectKind::Overflow: return "compute it in 64 bits: widen an operand before the operation";

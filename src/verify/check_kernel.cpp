@@ -38,15 +38,19 @@ void setUnknown(KernelResult &result, const ir::Kernel &kernel, const prove::Out
   result.verdict = Verdict::Unknown;
   const bool unsupported = std::ranges::contains(
       outcome.unsettled, prove::Suspicion::Cause::NotModelled, &prove::Suspicion::cause);
-  result.reason = unsupported ? Reason::Unsupported : outcome.timedOut ? Reason::Timeout : Reason::Unproved;
+  result.reason = unsupported        ? Reason::Unsupported
+                  : outcome.timedOut ? Reason::Timeout
+                                     : Reason::Unproved;
   for (const prove::Suspicion &suspicion : outcome.unsettled) {
     Doubt doubt = describeDoubt(kernel, suspicion);
     if (result.doubts.size() < mostReported &&
-        std::ranges::none_of(result.doubts, [&](const Doubt &x) { return sameLines(x.sites, doubt.sites); }))
+        std::ranges::none_of(result.doubts,
+                             [&](const Doubt &x) { return sameLines(x.sites, doubt.sites); }))
       result.doubts.push_back(std::move(doubt));
   }
   if (outcome.timedOut)
-    result.doubts.push_back({"timeout", "the time ran out", {}, "raise --timeout, or pin sizes with --arg"});
+    result.doubts.push_back(
+        {"timeout", "the time ran out", {}, "raise --timeout, or pin sizes with --arg"});
 }
 
 std::optional<std::string> preconditionFor(const ir::Kernel &kernel, const prove::Request &request,
@@ -66,7 +70,8 @@ std::optional<std::string> preconditionFor(const ir::Kernel &kernel, const prove
 } // namespace
 
 KernelResult checkKernel(const ir::Kernel &kernel, const KernelOptions &options) {
-  const prove::Request request{options.launch, options.checks, options.anyBlockSize, options.deadline};
+  const prove::Request request{options.launch, options.checks, options.anyBlockSize,
+                               options.deadline};
   WitnessSearch search(kernel, request);
   std::vector<Sighting> sightings;
   prove::Outcome outcome = prove::prove(
@@ -91,7 +96,8 @@ KernelResult checkKernel(const ir::Kernel &kernel, const KernelOptions &options)
 
   const bool launchGiven = (options.launch.block || kernel.requiredBlock) && options.launch.grid;
   if (!launchGiven)
-    if (std::optional<std::string> condition = preconditionFor(kernel, request, search, sightings[0])) {
+    if (std::optional<std::string> condition =
+            preconditionFor(kernel, request, search, sightings[0])) {
       result.verdict = Verdict::Unknown;
       result.reason = Reason::NeedsPrecondition;
       result.precondition = std::move(*condition);

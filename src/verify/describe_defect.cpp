@@ -18,7 +18,8 @@ using Action = Party::Action;
 std::string describeFill(const launch::Fill &fill) {
   switch (fill.pattern) {
   case launch::Fill::Pattern::Constant: return std::to_string(fill.low);
-  case launch::Fill::Pattern::Index: return std::format("{}, {}, {}, ...", fill.low, fill.low + 1, fill.low + 2);
+  case launch::Fill::Pattern::Index:
+    return std::format("{}, {}, {}, ...", fill.low, fill.low + 1, fill.low + 2);
   case launch::Fill::Pattern::Random: break;
   }
   return std::format("random from {} to {}", fill.low, fill.high);
@@ -27,8 +28,9 @@ std::string describeFill(const launch::Fill &fill) {
 Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
   Witness witness{input.block, input.grid};
   for (const ir::Parameter &parameter : kernel.parameters)
-    witness.arguments.push_back({parameter.name, ir::formatScalar(input.scalars.at(parameter.name),
-                                                                  parameter.type, parameter.isSigned)});
+    witness.arguments.push_back(
+        {parameter.name,
+         ir::formatScalar(input.scalars.at(parameter.name), parameter.type, parameter.isSigned)});
   std::vector<NamedValue> fills;
   for (ir::ObjectId id = 0; id < kernel.objects.size(); ++id) {
     if (!kernel.objects[id].isSetByHost())
@@ -36,11 +38,13 @@ Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
     const launch::Buffer &buffer = input.buffers.at(kernel.objects[id].name);
     for (const launch::Cell &cell : buffer.cells) {
       const ir::ScalarPlace place = ir::scalarAt(kernel, id, cell.byteOffset);
-      const bool whole = place.byteOffset == cell.byteOffset && ir::bytesOf(place.type) == cell.bytes;
+      const bool whole =
+          place.byteOffset == cell.byteOffset && ir::bytesOf(place.type) == cell.bytes;
       const std::string name = ir::elementName(kernel, id, cell.byteOffset);
       if (!std::ranges::contains(witness.memory, name, &NamedValue::name))
-        witness.memory.push_back({name, whole ? ir::formatScalar(cell.bits, place.type, place.isSigned)
-                                              : std::format("{:#x} ({} bytes)", cell.bits, cell.bytes)});
+        witness.memory.push_back(
+            {name, whole ? ir::formatScalar(cell.bits, place.type, place.isSigned)
+                         : std::format("{:#x} ({} bytes)", cell.bits, cell.bytes)});
     }
     fills.push_back({kernel.objects[id].name + "[*]", describeFill(buffer.fill)});
   }
@@ -57,7 +61,8 @@ std::string arrayOfSubscript(const ir::Kernel &kernel, ir::ValueId check) {
     ir::ValueId pointer = kernel[id].operands[0];
     while (kernel[pointer].op == ir::Op::PointerAdd)
       pointer = kernel[pointer].operands[0];
-    return kernel[pointer].op == ir::Op::Address ? kernel.objects[kernel[pointer].immediate].name : "";
+    return kernel[pointer].op == ir::Op::Address ? kernel.objects[kernel[pointer].immediate].name
+                                                 : "";
   }
   return {};
 }
@@ -92,11 +97,14 @@ private:
   std::string message() const {
     switch (finding.kind) {
     case DefectKind::Race:
-      return std::format("{}-{} race on {}", nounFor(finding.parties[0]), nounFor(finding.parties[1]), element);
+      return std::format("{}-{} race on {}", nounFor(finding.parties[0]),
+                         nounFor(finding.parties[1]), element);
     case DefectKind::Divergence:
-      return instruction().op == ir::Op::Warp ? "divergence at a warp operation" : "barrier divergence";
+      return instruction().op == ir::Op::Warp ? "divergence at a warp operation"
+                                              : "barrier divergence";
     case DefectKind::OutOfBounds: return outOfBounds();
-    case DefectKind::Assertion: return instruction().op == ir::Op::Invariant ? "invariant is false" : "assertion fails";
+    case DefectKind::Assertion:
+      return instruction().op == ir::Op::Invariant ? "invariant is false" : "assertion fails";
     case DefectKind::Overflow: break;
     }
     return "signed overflow in an address or a loop bound";
@@ -113,7 +121,8 @@ private:
     const ir::Object &object = kernel.objects[finding.object];
     if (object.space == ir::Space::Constant && finding.parties[0].action != Action::Read)
       return std::format("write to {}, which is in constant memory", element);
-    const std::string access = std::format("out-of-bounds {} of {}", nounFor(finding.parties[0]), element);
+    const std::string access =
+        std::format("out-of-bounds {} of {}", nounFor(finding.parties[0]), element);
     return finding.objectBytes && finding.byteOffset >= 0
                ? std::format("{}: {} has {} bytes", access, object.name, *finding.objectBytes)
                : std::format("{}, before the start of {}", access, object.name);
@@ -145,8 +154,10 @@ private:
     if (finding.kind != DefectKind::Overflow)
       return "finds this false";
     return std::format("computes {} {} {} in {} bits", finding.operands[0],
-                       op == ir::Op::Add ? '+' : op == ir::Op::Sub ? '-' : '*', finding.operands[1],
-                       ir::bitsOf(kernel[party.instruction].type));
+                       op == ir::Op::Add   ? '+'
+                       : op == ir::Op::Sub ? '-'
+                                           : '*',
+                       finding.operands[1], ir::bitsOf(kernel[party.instruction].type));
   }
 
   const ir::Kernel &kernel;

@@ -17,7 +17,8 @@ struct Wording {
 Wording wordingOf(Cause cause) {
   switch (cause) {
   case Cause::SolverGaveUp:
-    return {"the solver gave up", "pin the launch or the sizes involved with --block, --grid and --arg"};
+    return {"the solver gave up",
+            "pin the launch or the sizes involved with --block, --grid and --arg"};
   case Cause::DependsOnMemory:
     return {"it depends on values from memory or floating point",
             "state what is known of those values with __assume, after they are read"};
@@ -59,7 +60,9 @@ const char *labelOf(const ir::Instruction &instruction) {
 Doubt notModelled(const ir::Kernel &kernel, const ir::Instruction &instruction) {
   if (instruction.op == ir::Op::Unsupported) {
     const std::string &what = kernel.notes[instruction.immediate];
-    return {"unsupported: " + what, what + " is not modelled", {},
+    return {"unsupported: " + what,
+            what + " is not modelled",
+            {},
             "give it an equivalent in plain source for checking, under #ifdef and -D"};
   }
   return {"unsupported: pointer of unknown target",

@@ -59,7 +59,8 @@ simulate::RunResult WitnessSearch::run(const launch::Launch &input,
     return {.end = simulate::RunResult::End::OutOfSteps};
   if (!simulator)
     simulator.emplace(kernel);
-  simulate::RunOptions options{.checks = request.checks, .groups = groups, .maxSteps = stepsForWitness};
+  simulate::RunOptions options{
+      .checks = request.checks, .groups = groups, .maxSteps = stepsForWitness};
   // An assumption that comes later may yet void a finding.
   if (kernel.uses(ir::Op::Assume) || groups.empty())
     options.stepsAfterFinding = stepsForWitness;
@@ -68,15 +69,18 @@ simulate::RunResult WitnessSearch::run(const launch::Launch &input,
 
 /// A run that overflows or leaves a buffer of unknown length is one that a proof would not cover,
 /// unless the prover found that no input avoids it.
-bool WitnessSearch::counts(const simulate::Finding &finding, const prove::Suspicion &suspicion) const {
-  const bool hasNoTarget = finding.kind == DefectKind::OutOfBounds && suspicion.kind == finding.kind && finding.parties[0].instruction == suspicion.sites[0];
+bool WitnessSearch::counts(const simulate::Finding &finding,
+                           const prove::Suspicion &suspicion) const {
+  const bool hasNoTarget = finding.kind == DefectKind::OutOfBounds &&
+                           suspicion.kind == finding.kind &&
+                           finding.parties[0].instruction == suspicion.sites[0];
   if (finding.invented || !(request.checks.has(finding.kind) || hasNoTarget))
     return false;
-  const bool excused =
-      finding.kind == DefectKind::Overflow ||
-      (finding.kind == DefectKind::OutOfBounds && finding.object != ir::none && !finding.objectBytes &&
-       kernel.objects[finding.object].origin == ir::Object::Origin::Argument &&
-       finding.byteOffset < 0);
+  const bool excused = finding.kind == DefectKind::Overflow ||
+                       (finding.kind == DefectKind::OutOfBounds && finding.object != ir::none &&
+                        !finding.objectBytes &&
+                        kernel.objects[finding.object].origin == ir::Object::Origin::Argument &&
+                        finding.byteOffset < 0);
   return !excused || (suspicion.kind == finding.kind &&
                       (finding.kind == DefectKind::Overflow || suspicion.object == finding.object));
 }
@@ -89,15 +93,17 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
     const launch::Launch input = completed(candidate.launch, variant);
     const simulate::RunResult result = run(input, candidate.groups);
     cutShort += result.end == simulate::RunResult::End::OutOfSteps ? 1 : 0;
-    if (result.end == simulate::RunResult::End::AssumptionFailed || (candidate.groups.empty() && result.end == simulate::RunResult::End::OutOfSteps))
- continue;
+    if (result.end == simulate::RunResult::End::AssumptionFailed ||
+        (candidate.groups.empty() && result.end == simulate::RunResult::End::OutOfSteps))
+      continue;
     for (const simulate::Finding &finding : result.findings) {
       if (counts(finding, suspicion))
         seen.push_back({finding, input});
       // Whatever follows undefined behaviour or a failed assertion is no evidence. With bounds not
       // checked, though, a fixed array is taken to be as long as the kernel needs.
-      const bool waived = finding.kind == DefectKind::OutOfBounds && !request.checks.has(finding.kind) &&
-                          (finding.objectBytes || kernel[finding.parties[0].instruction].op == ir::Op::CheckIndex);
+      const bool waived =
+          finding.kind == DefectKind::OutOfBounds && !request.checks.has(finding.kind) &&
+          (finding.objectBytes || kernel[finding.parties[0].instruction].op == ir::Op::CheckIndex);
       if (finding.kind != DefectKind::Race && !waived)
         break;
     }
@@ -105,7 +111,8 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
   return seen;
 }
 
-bool WitnessSearch::exercises(const prove::Candidate &candidate, const std::vector<ir::ValueId> &sites) {
+bool WitnessSearch::exercises(const prove::Candidate &candidate,
+                              const std::vector<ir::ValueId> &sites) {
   for (std::size_t variant = 0; variant < 2; ++variant) {
     const simulate::RunResult result = run(completed(candidate.launch, variant), {{0, 0, 0}});
     if (result.end != simulate::RunResult::End::AssumptionFailed && !result.blockVisits.empty() &&

@@ -25,13 +25,15 @@ public:
   [[nodiscard]] std::vector<Sighting> confirm(const prove::Suspicion &suspicion,
                                               const prove::Candidate &candidate);
   /// Whether a run comes to all these instructions, more than once if they are in a loop.
-  [[nodiscard]] bool exercises(const prove::Candidate &candidate, const std::vector<ir::ValueId> &sites);
+  [[nodiscard]] bool exercises(const prove::Candidate &candidate,
+                               const std::vector<ir::ValueId> &sites);
 
 private:
   [[nodiscard]] launch::Launch completed(const launch::Launch &partial, std::size_t variant) const;
   [[nodiscard]] simulate::RunResult run(const launch::Launch &input,
                                         const std::vector<launch::Dim3> &groups);
-  [[nodiscard]] bool counts(const simulate::Finding &finding, const prove::Suspicion &suspicion) const;
+  [[nodiscard]] bool counts(const simulate::Finding &finding,
+                            const prove::Suspicion &suspicion) const;
 
   const ir::Kernel &kernel;
   const prove::Request &request;

@@ -11,7 +11,8 @@ namespace lockstep::prove {
 namespace {
 
 /// That the pick is one of the thread's accesses since the last barrier before the claim.
-Term isEarlierAccess(Problem &problem, const Claim &claim, const Pick &pick, Substitution &earlier) {
+Term isEarlierAccess(Problem &problem, const Claim &claim, const Pick &pick,
+                     Substitution &earlier) {
   if (pick.object >= problem.kernel.objects.size())
     return problem.model.always;
   const ir::Space space = problem.kernel.objects[pick.object].space;
@@ -19,13 +20,15 @@ Term isEarlierAccess(Problem &problem, const Claim &claim, const Pick &pick, Sub
   const Origins here = barriers.at(claim.at.block, claim.site);
   std::vector<Term> cases;
   for (const Access &access : problem.model.accesses) {
-    if (access.object != pick.object || access.mode != (pick.isWrite ? Access::Mode::Write : Access::Mode::Read))
+    if (access.object != pick.object ||
+        access.mode != (pick.isWrite ? Access::Mode::Write : Access::Mode::Read))
       continue;
-    const Term before = problem.precedes({access.site, access.at.block}, earlier, {claim.site, claim.at.block}, problem.itself);
+    const Term before = problem.precedes({access.site, access.at.block}, earlier,
+                                         {claim.site, claim.at.block}, problem.itself);
     if (before.isFalse())
       continue;
-    const std::vector<Term> together = sameInterval(problem, claim.at, here, access.at,
-                                                    barriers.at(access.at.block, access.site), earlier);
+    const std::vector<Term> together = sameInterval(
+        problem, claim.at, here, access.at, barriers.at(access.at.block, access.site), earlier);
     cases.push_back(before && earlier(problem.being(access.at, {access.offset})) &&
                     equal(pick.offset, earlier(access.offset)) && anyOf(problem.pool, together));
   }
@@ -67,7 +70,8 @@ Term failureOf(Problem &problem, const Claim &claim) {
   if (!claim.value->has(trait::twin))
     return failure;
   const Term here = otherIsHere(problem.pool);
-  Term other = here > 0 && problem.inStep(problem.being(claim.at, {claim.value, problem.inStep(claim.value)}));
+  Term other = here > 0 &&
+               problem.inStep(problem.being(claim.at, {claim.value, problem.inStep(claim.value)}));
   if (mentions(claim.value, here) && mayDiverge(problem, claim.at))
     other = other || here <= 0;
   return failure && other && problem.space.twinIsAnotherThread();
@@ -89,7 +93,8 @@ void checkAssertions(Inquiry &inquiry) {
         continue;
       ++leftOpen;
     }
-    inquiry.note(std::format("the invariant at {} was not proved, and is not used", lineOf(problem.kernel, invariant.site)));
+    inquiry.note(std::format("the invariant at {} was not proved, and is not used",
+                             lineOf(problem.kernel, invariant.site)));
   }
 }
 

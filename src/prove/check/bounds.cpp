@@ -38,7 +38,8 @@ void checkStart(Inquiry &inquiry, const Access &access) {
   const bool mayPointInside = problem.kernel.language == ir::Language::Cuda &&
                               object.origin == ir::Object::Origin::Argument;
   if (object.origin == ir::Object::Origin::DynamicShared) {
-    inquiry.ruleOut(suspicionOf(access), problem.being(access.at, {access.offset}) && access.offset < 0);
+    inquiry.ruleOut(suspicionOf(access),
+                    problem.being(access.at, {access.offset}) && access.offset < 0);
     return;
   }
   const Term negative = startsBeforeAnyBuffer(problem, access);
@@ -55,8 +56,9 @@ Term lengthOf(const Problem &problem, ir::ObjectId object) {
   if (const auto given = problem.model.lengths.find(object); given != problem.model.lengths.end())
     return given->second;
   const ir::Object &declared = problem.kernel.objects[object];
-  const std::optional<std::uint64_t> bytes =
-      declared.origin == ir::Object::Origin::DynamicShared ? problem.space.sharedBytes : declared.bytes;
+  const std::optional<std::uint64_t> bytes = declared.origin == ir::Object::Origin::DynamicShared
+                                                 ? problem.space.sharedBytes
+                                                 : declared.bytes;
   return bytes ? problem.pool.constant(*bytes) : Term{};
 }
 
@@ -80,8 +82,8 @@ void checkBounds(Inquiry &inquiry) {
   std::map<ir::ObjectId, std::vector<const Access *>> unchecked;
   for (const Access &access : problem.model.accesses) {
     if (access.object == unknownObject || access.object == nullObject)
- continue;
-if (const Term length = lengthOf(problem, access.object); length.exists()) {
+      continue;
+    if (const Term length = lengthOf(problem, access.object); length.exists()) {
       for (const Term outside : {access.offset + access.bytes > length, access.offset < 0})
         if (!outside.isFalse())
           inquiry.ruleOut(suspicionOf(access), problem.being(access.at, {outside}) && outside);

@@ -17,7 +17,7 @@ constexpr std::array<Range, 6> searchRanges = {{
     {-twoTo(24), twoTo(24)},
     {},
 }};
-constexpr unsigned mostCandidates = 3;
+constexpr unsigned mostCandidates = 2;
 constexpr unsigned mostUndecided = 2;
 constexpr Int largestGroupSimulated = 1024;
 
@@ -49,8 +49,22 @@ public:
       wanted.insert(wanted.end(), {cell->operands[0], cell});
   }
 
-  Solution within(const Range &range) {
-    std::vector<Term> parts = {formula};
+  /// Makes each size as large as the formula lets it be, so that every thread has work and loops
+  /// repeat.
+  Solution withLargeSizes() {
+    Term large = formula;
+    for (const Term argument : space.parameters)
+      for (const Int least : {2048, 130, 16, 2})
+        if (const Term larger = large && argument >= least;
+            argument->has(trait::open) && !problem.solver.refutesAtOnce(larger)) {
+          large = larger;
+          break;
+        }
+    return large == formula ? Solution{Answer::Unsatisfiable} : within({0, 8192}, large);
+  }
+
+  Solution within(const Range &range, Term goal) {
+    std::vector<Term> parts = {goal};
     for (const Term symbol : symbols)
       parts.push_back(preference(symbol, range));
     return problem.solver.findModel(allOf(problem.pool, parts), wanted);
@@ -109,7 +123,8 @@ private:
   Term preference(Term symbol, const Range &range) const {
     const Term anything = problem.pool.truth(true);
     switch (symbol->symbol->role) {
-    case Symbol::Role::Parameter: return symbol->has(trait::open) ? inRange(symbol, range) : anything;
+    case Symbol::Role::Parameter:
+      return symbol->has(trait::open) ? inRange(symbol, range) : anything;
     case Symbol::Role::Size:
       return inRange(symbol, {1, std::ranges::contains(space.block, symbol)
                                      ? std::min(range.hi, largestGroupSimulated)
@@ -140,18 +155,20 @@ bool tryCandidates(Problem &problem, Term formula,
   Search search(problem, formula);
   std::vector<std::vector<Int>> tried;
   unsigned undecided = 0;
-  for (const Range &range : searchRanges) {
-    Solution solution = search.within(range);
+  const auto succeeds = [&](Solution solution) {
     undecided += solution.answer == Answer::Unknown ? 1 : 0;
-    if (solution.answer == Answer::Satisfiable && !std::ranges::contains(tried, solution.values)) {
-      if (accept(search.candidateFrom(solution.values)))
-        return true;
-      tried.push_back(std::move(solution.values));
-    }
+    if (solution.answer != Answer::Satisfiable || std::ranges::contains(tried, solution.values))
+      return false;
+    tried.push_back(solution.values);
+    return accept(search.candidateFrom(solution.values));
+  };
+  for (const Range &range : searchRanges) {
+    if (succeeds(search.within(range, formula)))
+      return true;
     if (tried.size() >= mostCandidates || undecided >= mostUndecided)
       break;
   }
-  return false;
+  return succeeds(search.withLargeSizes());
 }
 
 } // namespace lockstep::prove

@@ -14,8 +14,8 @@ std::vector<Absence> absencesFrom(Problem &problem, const Event &event) {
   Term inIteration = problem.model.always;
   const auto notReaching = [&](const Point &point) {
     if (const Term rest = beyond(point.guard, inIteration); rest->has(trait::localIds))
-      absences.push_back(
-          {problem.being({point.block, inIteration && !rest, point.facts}, counters), counters.size()});
+      absences.push_back({problem.being({point.block, inIteration && !rest, point.facts}, counters),
+                          counters.size()});
   };
   for (const ir::LoopId id : loopsAround(problem.kernel, event.at.block)) {
     const LoopModel &loop = problem.model.loops[id];
@@ -91,7 +91,8 @@ private:
   void ruleOutLaterArrival(Term missed, const Absence &absence) {
     for (const Event &other : problem.model.synchronisations) {
       const Term later =
-          problem.precedes({event.site, event.at.block}, problem.itself, {other.site, other.at.block}, problem.inGroup, absence.depth);
+          problem.precedes({event.site, event.at.block}, problem.itself,
+                           {other.site, other.at.block}, problem.inGroup, absence.depth);
       if (!later.isFalse())
         ruleOut(missed && later && problem.inGroup(problem.being(other.at, {later})),
                 absence.condition);

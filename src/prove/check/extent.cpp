@@ -44,7 +44,8 @@ public:
         if (const auto scale = cofactor(monomial, limited);
             scale && weight < 0 && coefficient % weight == 0 && limited->has(varying) &&
             context.intervalOf(*scale).lo >= 0)
-          if (const Term raised = maximum(term + inequality * *scale * (coefficient / -weight)); raised.exists())
+          if (const Term raised = maximum(term + inequality * *scale * (coefficient / -weight));
+              raised.exists())
             return raised;
     return atLimit(term, monomial, coefficient);
   }
@@ -59,7 +60,8 @@ private:
     const Range range = context.intervalOf(factor);
     const Int limit = coefficient > 0 ? range.hi : range.lo;
     // An open size that multiplies an index is taken for the length that it nearly always is.
-    if (magnitude(limit) >= (factor->has(trait::ids) && factor->isVariable() ? 2 : 1) * uselessBound - 2)
+    if (magnitude(limit) >=
+        (factor->has(trait::ids) && factor->isVariable() ? 2 : 1) * uselessBound - 2)
       return {};
     return maximum(term + (scale * limit - monomial) * coefficient);
   }
@@ -74,9 +76,10 @@ std::optional<std::string> describeExtent(Problem &problem, ir::ObjectId object,
                                           std::span<const Access *const> accesses) {
   const ir::Kernel &kernel = problem.kernel;
   const ir::Object &buffer = kernel.objects[object];
-  const bool inBytes = buffer.origin == ir::Object::Origin::DynamicShared || buffer.shape == ir::none ||
-                       kernel.shapes[buffer.shape].element == ir::none;
-  const Int unit = inBytes ? 1 : std::max<Int>(1, kernel.shapes[kernel.shapes[buffer.shape].element].bytes);
+  const bool inBytes = buffer.origin == ir::Object::Origin::DynamicShared ||
+                       buffer.shape == ir::none || kernel.shapes[buffer.shape].element == ir::none;
+  const Int unit =
+      inBytes ? 1 : std::max<Int>(1, kernel.shapes[kernel.shapes[buffer.shape].element].bytes);
 
   std::vector<Term> largest;
   for (const Access *access : accesses) {
@@ -97,9 +100,9 @@ std::optional<std::string> describeExtent(Problem &problem, ir::ObjectId object,
   }
   if (largest.empty())
     return std::nullopt;
-  const std::string count = largest.size() == 1
-                                ? toString(largest[0])
-                                : std::format("max({}, {})", toString(largest[0]), toString(largest[1]));
+  const std::string count =
+      largest.size() == 1 ? toString(largest[0])
+                          : std::format("max({}, {})", toString(largest[0]), toString(largest[1]));
   return std::format("up to {} {}{}", count, inBytes ? "byte" : "element", count == "1" ? "" : "s");
 }
 

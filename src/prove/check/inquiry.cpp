@@ -19,9 +19,10 @@ void addOnce(std::vector<std::string> &lines, std::string line) {
 
 } // namespace
 
-Inquiry::Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed, const Confirm *confirmer,
-                 bool quick)
-    : problem(asked), checks(wanted), outcome(result), forWitness(witnessed), confirm(confirmer), hurried(quick) {}
+Inquiry::Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed,
+                 const Confirm *confirmer, bool quick)
+    : problem(asked), checks(wanted), outcome(result), forWitness(witnessed), confirm(confirmer),
+      hurried(quick) {}
 
 bool Inquiry::impossible(Term formula) {
   return hurried ? problem.solver.refutesQuickly(formula)
@@ -43,7 +44,8 @@ bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
 
 bool Inquiry::witness(const Suspicion &suspicion, Term formula) {
   if (confirm == nullptr || confirmed.contains(suspicion.kind) ||
-      !tryCandidates(problem, formula && forWitness, [&](const Candidate &candidate) { return (*confirm)(suspicion, candidate); }))
+      !tryCandidates(problem, formula && forWitness,
+                     [&](const Candidate &candidate) { return (*confirm)(suspicion, candidate); }))
     return false;
   confirmed.insert(suspicion.kind);
   outcome.refuted = true;
@@ -70,7 +72,9 @@ bool Inquiry::closed(DefectKind kind) const {
          (failed != failures.end() && failed->second >= (outcome.refuted ? 1 : mostFailures));
 }
 
-void Inquiry::assume(std::string assumption) { addOnce(outcome.assumptions, std::move(assumption)); }
+void Inquiry::assume(std::string assumption) {
+  addOnce(outcome.assumptions, std::move(assumption));
+}
 void Inquiry::note(std::string text) { addOnce(outcome.notes, std::move(text)); }
 
 std::string lineOf(const ir::Kernel &kernel, ir::ValueId site) {

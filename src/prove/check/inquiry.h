@@ -14,7 +14,8 @@ class Inquiry {
 public:
   /// `witnessed` is what a witness must satisfy beyond its own question. With no `confirmer`,
   /// the first question left open ends the inquiry. `quick` asks no solver.
-  Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed, const Confirm *confirmer, bool quick);
+  Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed,
+          const Confirm *confirmer, bool quick);
 
   [[nodiscard]] bool impossible(Term formula);
   /// Proves that the formula, which describes a defect, is impossible, or else looks for a witness.

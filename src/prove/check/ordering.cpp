@@ -30,18 +30,19 @@ Term cameFrom(const Problem &problem, const Point &at, const Origin &origin) {
 
 } // namespace
 
-Ordering::Ordering(Problem &asked, const Checks &wanted, const ExitedThreads &absent, ir::Space space)
-    : problem(asked), checks(wanted), exited(absent),
-      barriers(barriersOrdering(asked, space)) {
+Ordering::Ordering(Problem &asked, const Checks &wanted, const ExitedThreads &absent,
+                   ir::Space space)
+    : problem(asked), checks(wanted), exited(absent), barriers(barriersOrdering(asked, space)) {
   const ir::Kernel &kernel = problem.kernel;
-  const auto ordersWholeWarp = [&](const Event &event) { return ordersWarp(kernel[event.site]) && event.values[0].is(Range::ofUnsigned(ir::warpWidth).hi) && !exited.contains(event.site);
+  const auto ordersWholeWarp = [&](const Event &event) {
+    return ordersWarp(kernel[event.site]) &&
+           event.values[0].is(Range::ofUnsigned(ir::warpWidth).hi) && !exited.contains(event.site);
   };
   if (std::ranges::any_of(problem.model.synchronisations, ordersWholeWarp))
     warpBarriers.emplace(History::ofBarriers(kernel, problem.model, ordersWholeWarp));
   if (std::ranges::any_of(problem.model.accesses, &Access::async))
     copies.emplace(History::ofPendingCopies(kernel, problem.model));
-
-  }
+}
 
 PlacedAccess Ordering::place(const Access &access) const {
   const auto at = [&](const std::optional<History> &history) {
@@ -62,11 +63,14 @@ History barriersOrdering(const Problem &problem, ir::Space space) {
 }
 
 bool shareABarrier(const Origins &first, const Origins &second) {
-  return std::ranges::any_of(first, [&](const Origin &mine) { return std::ranges::contains(second, mine.site, &Origin::site); });
+  return std::ranges::any_of(first, [&](const Origin &mine) {
+    return std::ranges::contains(second, mine.site, &Origin::site);
+  });
 }
 
 std::vector<Term> sameInterval(const Problem &problem, const Point &firstAt, const Origins &first,
-                               const Point &secondAt, const Origins &second, Substitution &asSecond) {
+                               const Point &secondAt, const Origins &second,
+                               Substitution &asSecond) {
   std::vector<Term> cases;
   for (const Origin &mine : first)
     for (const Origin &theirs : second)
@@ -83,13 +87,14 @@ Term Ordering::unorderedInWarp(const PlacedAccess &first, const PlacedAccess &se
   Term unordered = problem.model.always;
   if (warpBarriers)
     unordered = !problem.sameWarp(ir::warpWidth) ||
-                anyOf(problem.pool,
-                      sameInterval(problem, a.at, first.lastWarpBarrier, b.at, second.lastWarpBarrier, problem.inGroup));
+                anyOf(problem.pool, sameInterval(problem, a.at, first.lastWarpBarrier, b.at,
+                                                 second.lastWarpBarrier, problem.inGroup));
   if (checks.lockStepWidth == 0)
     return unordered;
   // A vector store or a copy is many instructions here, but one in the source.
   const bool sameInstruction =
-      a.at.block == b.at.block && problem.kernel[a.site].location == problem.kernel[b.site].location &&
+      a.at.block == b.at.block &&
+      problem.kernel[a.site].location == problem.kernel[b.site].location &&
       (a.site == b.site || (a.mode != Access::Mode::Read && b.mode != Access::Mode::Read));
   const std::vector<Term> counters = countersAround(problem, a.at.block);
   const Term together = sameInstruction
@@ -142,8 +147,10 @@ std::vector<Term> Ordering::duringCopy(const PlacedAccess &other, const PlacedAc
                                     countersAround(problem, b.at.block), problem.inGroup));
   if (a.async)
     return cases;
-  const Term before = problem.precedes({a.site, a.at.block}, problem.itself, {b.site, b.at.block}, problem.inGroup);
-  for (const Term shared : sameInterval(problem, a.at, other.lastBarrier, b.at, copy.lastBarrier, problem.inGroup))
+  const Term before =
+      problem.precedes({a.site, a.at.block}, problem.itself, {b.site, b.at.block}, problem.inGroup);
+  for (const Term shared :
+       sameInterval(problem, a.at, other.lastBarrier, b.at, copy.lastBarrier, problem.inGroup))
     cases.push_back(shared && before && problem.otherThread());
   return cases;
 }
@@ -160,7 +167,8 @@ std::vector<Term> Ordering::unordered(const PlacedAccess &first, const PlacedAcc
     if (first.access->async)
       addSwapped(duringCopy(second, first));
   } else {
-    cases = sameInterval(problem, first.access->at, first.lastBarrier, second.access->at, second.lastBarrier, problem.inGroup);
+    cases = sameInterval(problem, first.access->at, first.lastBarrier, second.access->at,
+                         second.lastBarrier, problem.inGroup);
     if (!cases.empty()) {
       const Term inWarp = unorderedInWarp(first, second);
       for (Term &one : cases)

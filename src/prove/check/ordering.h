@@ -25,8 +25,9 @@ struct PlacedAccess {
 [[nodiscard]] bool shareABarrier(const Origins &first, const Origins &second);
 /// The cases in which the first thread at one point, and another at a second, passed the same
 /// barrier last.
-[[nodiscard]] std::vector<Term> sameInterval(const Problem &problem, const Point &firstAt, const Origins &first,
-                                             const Point &secondAt, const Origins &second, Substitution &asSecond);
+[[nodiscard]] std::vector<Term> sameInterval(const Problem &problem, const Point &firstAt,
+                                             const Origins &first, const Point &secondAt,
+                                             const Origins &second, Substitution &asSecond);
 
 /// Says when nothing orders two accesses by threads of one group, in one address space.
 class Ordering {
@@ -52,6 +53,6 @@ private:
   History barriers;
   std::optional<History> warpBarriers;
   std::optional<History> copies;
-  };
+};
 
 } // namespace lockstep::prove

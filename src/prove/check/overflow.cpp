@@ -50,8 +50,8 @@ void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
       const bool onData = claim.value->has(trait::data);
       if (problem.solver.refutesQuickly(violation))
         continue;
-      const Suspicion suspicion{DefectKind::Overflow, {claim.site}, ir::none,
-                                causeFrom(claim.value->traits)};
+      const Suspicion suspicion{
+          DefectKind::Overflow, {claim.site}, ir::none, causeFrom(claim.value->traits)};
       if (wanted && inquiry.checks.strictOverflow)
         inquiry.ruleOut(suspicion, violation);
       else if (inquiry.outcome.proved() && bounds.exclude(problem, claim, violation))

@@ -26,10 +26,10 @@ Problem::Problem(const ir::Kernel &source, const LaunchSpace &launches, const Ac
     for (const Term variable : variables)
       if (!variable.isConstant())
         for (Substitution *thread : threads) {
- thread->bind(variable, twinOf(variable));
- // What an annotation says of the other thread, the second thread says of the first.
- thread->bind(twinOf(variable), variable);
- }
+          thread->bind(variable, twinOf(variable));
+          // What an annotation says of the other thread, the second thread says of the first.
+          thread->bind(twinOf(variable), variable);
+        }
   };
   rename(space.localId, {&inStep, &alongside, &inGroup, &anywhere});
   rename(model.counters, {&inGroup, &anywhere});
@@ -90,17 +90,18 @@ Term Problem::sameWarp(Int width) {
   return equal(warp, alongside(warp));
 }
 
-Term Problem::precedes(Instance first, Substitution &asFirst, Instance second, Substitution &asSecond, std::size_t sharedLoops) const {
+Term Problem::precedes(Instance first, Substitution &asFirst, Instance second,
+                       Substitution &asSecond, std::size_t sharedLoops) const {
   const std::vector<ir::LoopId> around = loopsAround(kernel, first.block);
   const std::vector<ir::LoopId> aroundSecond = loopsAround(kernel, second.block);
-  const auto common = static_cast<std::size_t>(
-      std::ranges::mismatch(around, aroundSecond).in1 - around.begin());
-  
+  const auto common =
+      static_cast<std::size_t>(std::ranges::mismatch(around, aroundSecond).in1 - around.begin());
+
   Term earlier = pool.truth(common <= sharedLoops && first.site < second.site);
   for (std::size_t depth = std::min(common, sharedLoops); depth-- > 0;) {
     const Term counter = model.loops[around[depth]].counter;
     const Term lead = asSecond(counter) - asFirst(counter);
- earlier = lead > 0 || (zero(lead) && earlier);
+    earlier = lead > 0 || (zero(lead) && earlier);
   }
   return earlier;
 }

@@ -33,7 +33,8 @@ struct Problem {
   };
   /// That one execution of an instruction comes before another, in lock-step. The caller may know
   /// that the two are never in one run of a loop deeper than `sharedLoops`.
-  [[nodiscard]] Term precedes(Instance first, Substitution &asFirst, Instance second, Substitution &asSecond,
+  [[nodiscard]] Term precedes(Instance first, Substitution &asFirst, Instance second,
+                              Substitution &asSecond,
                               std::size_t sharedLoops = trait::maxLoopDepth) const;
 
   const ir::Kernel &kernel;

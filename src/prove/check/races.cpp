@@ -34,19 +34,19 @@ Term overlap(Term first, Int firstBytes, Term second, Int secondBytes) {
 bool alike(const PlacedAccess &x, const PlacedAccess &y) {
   const Access &a = *x.access;
   const Access &b = *y.access;
-  return a.offset == b.offset && x.made == y.made && a.bytes == b.bytes &&
-         a.mode == b.mode && a.scope == b.scope && a.value == b.value  &&
-         x.lastBarrier == y.lastBarrier && x.lastWarpBarrier == y.lastWarpBarrier;
+  return a.offset == b.offset && x.made == y.made && a.bytes == b.bytes && a.mode == b.mode &&
+         a.scope == b.scope && a.value == b.value && x.lastBarrier == y.lastBarrier &&
+         x.lastWarpBarrier == y.lastWarpBarrier;
 }
 
 class RaceCheck {
 public:
   RaceCheck(Inquiry &owner, Ordering &order, ir::ObjectId id, std::vector<PlacedAccess> all)
-      : inquiry(owner), problem(owner.problem), ordering(order), object(id), accesses(std::move(all)),
-        otherGroup(problem.kernel.objects[id].space != ir::Space::Local &&
-                           owner.checks.racesBetweenGroups
-                       ? problem.otherGroup()
-                       : problem.pool.truth(false)),
+      : inquiry(owner), problem(owner.problem), ordering(order), object(id),
+        accesses(std::move(all)), otherGroup(problem.kernel.objects[id].space != ir::Space::Local &&
+                                                     owner.checks.racesBetweenGroups
+                                                 ? problem.otherGroup()
+                                                 : problem.pool.truth(false)),
         anyOther(problem.anyOther()) {}
 
   void run() {
@@ -68,8 +68,9 @@ private:
     const auto colliding = [&](Substitution &other) {
       const Term meet = overlap(a.offset, a.bytes, other(b.offset), b.bytes);
       if (meet.isFalse())
- return meet;
- return first.made && other(second.made) && meet && ticketsDiffer(problem, a.offset, other(b.offset));
+        return meet;
+      return first.made && other(second.made) && meet &&
+             ticketsDiffer(problem, a.offset, other(b.offset));
     };
     if (scope >= ir::Scope::Device)
       return;
@@ -93,15 +94,17 @@ private:
   /// That a race between the two would do no harm: the write stores what the other write does, or
   /// what the read would give without it.
   Term harmless(const Access &a, const Access &b, Substitution &other) const {
-    const auto plain = [](const Access &x) { return x.scope == ir::Scope::None && x.value.exists(); };
+    const auto plain = [](const Access &x) {
+      return x.scope == ir::Scope::None && x.value.exists();
+    };
     if (!plain(a) || !plain(b) || a.bytes != b.bytes)
       return problem.pool.truth(false);
     return equal(a.offset, other(b.offset)) && equal(a.value, other(b.value));
   }
 
   bool ruleOut(const Access &a, const Access &b, Term race, Substitution &other) {
-    Suspicion suspicion{DefectKind::Race, {a.site, b.site}, object,
-                        causeFrom(a.offset->traits | b.offset->traits)};
+    Suspicion suspicion{
+        DefectKind::Race, {a.site, b.site}, object, causeFrom(a.offset->traits | b.offset->traits)};
     if (suspicion.cause == Suspicion::Cause::Other)
       suspicion.cause = causeFrom(race->traits);
     if (problem.solver.refutesAtOnce(race) || !inquiry.checks.tolerateBenignRaces)
@@ -135,12 +138,14 @@ void checkRaces(Inquiry &inquiry, const ExitedThreads &exited, std::optional<ir:
   const std::vector<ir::Object> &objects = problem.kernel.objects;
   std::map<ir::ObjectId, std::vector<const Access *>> byObject;
   for (const Access &access : problem.model.accesses)
-    if (access.object < objects.size() && objects[access.object].space != ir::Space::Private && access.object == only.value_or(access.object))
+    if (access.object < objects.size() && objects[access.object].space != ir::Space::Private &&
+        access.object == only.value_or(access.object))
       byObject[access.object].push_back(&access);
 
   std::map<ir::Space, Ordering> orderings;
   for (const auto &[object, accesses] : byObject) {
-    if (std::ranges::all_of(accesses, [](const Access *x) { return x->mode == Access::Mode::Read; }))
+    if (std::ranges::all_of(accesses,
+                            [](const Access *x) { return x->mode == Access::Mode::Read; }))
       continue;
     const ir::Space space = objects[object].space;
     Ordering &ordering =

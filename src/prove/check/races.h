@@ -7,6 +7,7 @@ namespace lockstep::prove {
 
 /// Checks that no two threads make unordered, conflicting accesses to one byte, of any object or of
 /// `only`.
-void checkRaces(Inquiry &inquiry, const ExitedThreads &exited, std::optional<ir::ObjectId> only = std::nullopt);
+void checkRaces(Inquiry &inquiry, const ExitedThreads &exited,
+                std::optional<ir::ObjectId> only = std::nullopt);
 
 } // namespace lockstep::prove

@@ -39,8 +39,8 @@ Int largestCap(const std::function<bool(Int)> &passes) {
       (passes(likely) ? good : bad) = likely;
   while (good + 1 < bad) {
     // Find the order of magnitude first.
-    const Int middle = bad > 4 * good ? twoTo((bitLength(good) + bitLength(bad)) / 2 - 1)
-                                      : (good + bad) / 2;
+    const Int middle =
+        bad > 4 * good ? twoTo((bitLength(good) + bitLength(bad)) / 2 - 1) : (good + bad) / 2;
     (passes(middle) ? good : bad) = middle;
   }
   return good;
@@ -81,7 +81,9 @@ bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation) {
     return false;
 
   // A cap of 1 may hold only because it keeps threads out, so pick the method by a roomy one too.
-  const auto under = [&](Int cap) { return violation && formulaOf(problem.pool, capped(sides, cap)); };
+  const auto under = [&](Int cap) {
+    return violation && formulaOf(problem.pool, capped(sides, cap));
+  };
   const bool direct = solver.refutesAtOnce(under(64));
   const auto passes = [&](Int cap) {
     return direct ? solver.refutesAtOnce(under(cap)) : solver.refutesQuickly(under(cap));
@@ -100,7 +102,8 @@ bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation) {
     cap = largestCap(passes);
 
   Limits found = capped(sides, cap);
-  if (solver.refutesQuickly(problem.being(claim.at, {claim.value}) && formulaOf(problem.pool, found)))
+  if (solver.refutesQuickly(problem.being(claim.at, {claim.value}) &&
+                            formulaOf(problem.pool, found)))
     return false;
   limits = std::move(found);
   return true;
@@ -109,8 +112,8 @@ bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation) {
 std::vector<std::string> SizeBounds::describe() const {
   std::vector<std::string> lines;
   for (const auto &[side, limit] : limits)
-    lines.push_back(
-        std::format("{} {} {}", toString(side.size), side.sign > 0 ? "<=" : ">=", limit * side.sign));
+    lines.push_back(std::format("{} {} {}", toString(side.size),
+                                side.sign > 0 ? "<=" : ">=", limit * side.sign));
   return lines;
 }
 

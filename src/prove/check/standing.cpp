@@ -87,7 +87,6 @@ void addStandingAssumptions(Inquiry &inquiry) {
     for (const std::string &assumption : given)
       inquiry.assume(assumption);
 
-  
   if (kernel.uses(ir::Op::GlobalOffset) && problem.space.globalOffset == launch::Dim3{})
     inquiry.assume("groups are whole and the global offset is 0");
   if (kernel.uses(ir::Op::Require) || kernel.uses(ir::Op::Assume))

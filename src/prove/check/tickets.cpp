@@ -33,12 +33,15 @@ std::vector<Drawn> ticketsIn(const AccessModel &model, Term term) {
 
 /// The accesses that could move the counter otherwise than this ticket does.
 std::vector<const Access *> otherWriters(const AccessModel &model, const Ticket &ticket) {
-  const auto bytesAt = [&](ir::ValueId site) { return std::ranges::find(model.accesses, site, &Access::site)->bytes; };
+  const auto bytesAt = [&](ir::ValueId site) {
+    return std::ranges::find(model.accesses, site, &Access::site)->bytes;
+  };
   std::vector<const Access *> writers;
   for (const Access &access : model.accesses) {
     const auto same = std::ranges::find(model.tickets, access.site, &Ticket::site);
     if (access.object == ticket.object && access.mode != Access::Mode::Read &&
-        (same == model.tickets.end() || same->countsDown != ticket.countsDown || access.bytes != bytesAt(ticket.site)))
+        (same == model.tickets.end() || same->countsDown != ticket.countsDown ||
+         access.bytes != bytesAt(ticket.site)))
       writers.push_back(&access);
   }
   return writers;
@@ -57,15 +60,17 @@ Term undisturbed(Problem &problem, Drawn &a, Drawn &b, Term sameGroup) {
   const Origins second = barriers.at(b.ticket->at.block, b.ticket->site);
   const auto mayIntervene = [&](const Access *writer) {
     return writer->mode == Access::Mode::Atomic &&
-           (space != ir::Space::Local || shareABarrier(first, barriers.at(writer->at.block, writer->site)));
+           (space != ir::Space::Local ||
+            shareABarrier(first, barriers.at(writer->at.block, writer->site)));
   };
   if (std::ranges::any_of(writers, mayIntervene))
     return problem.pool.truth(false);
   // A warp barrier could order a plain write within the interval.
-  const bool oneInterval = first.size() == 1 && second.size() == 1 && first[0].site == second[0].site &&
-                           std::ranges::none_of(problem.model.synchronisations, [&](const Event &event) {
-                             return ordersWarp(problem.kernel[event.site]);
-                           });
+  const bool oneInterval =
+      first.size() == 1 && second.size() == 1 && first[0].site == second[0].site &&
+      std::ranges::none_of(problem.model.synchronisations, [&](const Event &event) {
+        return ordersWarp(problem.kernel[event.site]);
+      });
   Term together = problem.pool.truth(oneInterval);
   for (std::size_t i = 0; oneInterval && i < first[0].iteration.size(); ++i)
     together = together && equal(a.then(first[0].iteration[i]), b.then(second[0].iteration[i]));
@@ -76,8 +81,8 @@ Term differ(Problem &problem, Drawn &a, Drawn &b) {
   const Ticket &x = *a.ticket;
   const Ticket &y = *b.ticket;
   const Int period = a.value->range.hi - a.value->range.lo + 1;
-  if (x.object != y.object || x.countsDown != y.countsDown || problem.distrusted.contains(x.object) ||
-      period != b.value->range.hi - b.value->range.lo + 1)
+  if (x.object != y.object || x.countsDown != y.countsDown ||
+      problem.distrusted.contains(x.object) || period != b.value->range.hi - b.value->range.lo + 1)
     return problem.model.always;
   const auto agreeOn = [&](const LaunchSpace::Dimensions &ids) {
     Term same = problem.model.always;
@@ -86,12 +91,14 @@ Term differ(Problem &problem, Drawn &a, Drawn &b) {
     return same;
   };
   const Term sameGroup = agreeOn(problem.space.groupId);
-  Term oneCounter = equal(a.then(x.offset), b.then(y.offset)) && a.then(x.at.guard) && b.then(y.at.guard) &&
-                    !(sameGroup && agreeOn(problem.space.localId)) && undisturbed(problem, a, b, sameGroup);
+  Term oneCounter = equal(a.then(x.offset), b.then(y.offset)) && a.then(x.at.guard) &&
+                    b.then(y.at.guard) && !(sameGroup && agreeOn(problem.space.localId)) &&
+                    undisturbed(problem, a, b, sameGroup);
   if (problem.kernel.objects[x.object].space == ir::Space::Local)
     oneCounter = oneCounter && sameGroup;
   // Going round the type from either value, that draw's step is passed before the other is met.
-  const Term distance = (wrapInto(b.value, b.value->range, a.value->range) - a.value) * (x.countsDown ? -1 : 1);
+  const Term distance =
+      (wrapInto(b.value, b.value->range, a.value->range) - a.value) * (x.countsDown ? -1 : 1);
   const auto clears = [&](Term ahead, Term ownStep, Term otherStep) {
     return ahead >= ownStep && ahead + otherStep <= period;
   };

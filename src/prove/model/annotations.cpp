@@ -23,8 +23,8 @@ Term usable(Walk &walk, Term formula) {
 }
 
 void assume(Walk &walk, Term formula) {
-  walk.model.assumptionTraits |= formula->traits | walk.at.guard->traits |
-                                 (walk.counters.empty() ? 0 : trait::groupIds);
+  walk.model.assumptionTraits |=
+      formula->traits | walk.at.guard->traits | (walk.counters.empty() ? 0 : trait::groupIds);
   const Term known = usable(walk, formula);
   if (walk.at.guard.isTrue() && walk.counters.empty())
     walk.model.preconditions.push_back(known);
@@ -40,7 +40,9 @@ void instantiate(Walk &walk, ir::ValueId id, Term invariant) {
     return;
   for (std::size_t i = 1; i < walk.kernel[id].operands.size(); ++i) {
     const Term named = walk.operand(id, i).term;
-    walk.learn(implies(named >= 0 && named < walk.space.block[0], Substitution(own, named)(invariant)), {});
+    walk.learn(
+        implies(named >= 0 && named < walk.space.block[0], Substitution(own, named)(invariant)),
+        {});
   }
 }
 
@@ -64,8 +66,9 @@ Value pickedAccess(Walk &walk, ir::ValueId id) {
   std::optional<Term> result;
   for (const ir::ObjectId target : walk.targetsOf(object)) {
     // The name changes with each access or barrier, so one annotation makes one choice.
-    const std::string name = std::format("{}.{}.{}", target, instruction.immediate,
-                                         walk.model.accesses.size() + walk.model.synchronisations.size());
+    const std::string name =
+        std::format("{}.{}.{}", target, instruction.immediate,
+                    walk.model.accesses.size() + walk.model.synchronisations.size());
     const auto unknown = [&](const char *part, const Range &range) {
       return walk.functionOf({part + name, range, trait::pick}, trait::inputs & ~trait::open);
     };
@@ -81,7 +84,9 @@ Value pickedAccess(Walk &walk, ir::ValueId id) {
 
 } // namespace
 
-Term otherIsHere(TermPool &pool) { return pool.apply({"other is here", {0, 1}, trait::twin | trait::data}); }
+Term otherIsHere(TermPool &pool) {
+  return pool.apply({"other is here", {0, 1}, trait::twin | trait::data});
+}
 
 bool executeAnnotation(Walk &walk, ir::ValueId id) {
   Value &value = walk.values[id];

@@ -9,9 +9,9 @@
 #include "support/error.h"
 
 #include <algorithm>
-#include <utility>
 #include <format>
 #include <ranges>
+#include <utility>
 
 namespace lockstep::prove {
 namespace {
@@ -50,7 +50,8 @@ public:
 private:
   Edge &edge(ir::BlockId from, ir::BlockId to) {
     const std::vector<ir::BlockId> &sources = kernel.blocks[to].predecessors;
-    return incoming[to][static_cast<std::size_t>(std::ranges::find(sources, from) - sources.begin())];
+    return incoming[to]
+                   [static_cast<std::size_t>(std::ranges::find(sources, from) - sources.begin())];
   }
 
   /// Sets the block's phis, and returns its guard.
@@ -186,7 +187,8 @@ private:
   std::vector<Fact> factsOfPreviousIteration(Term counter, std::uint32_t headerFacts) {
     std::vector<Fact> facts;
     Substitution previous(counter, counter - 1);
-    for (std::uint32_t group = walk.at.facts; group > headerFacts; group = walk.model.facts[group].previous)
+    for (std::uint32_t group = walk.at.facts; group > headerFacts;
+         group = walk.model.facts[group].previous)
       for (const Fact &fact : walk.model.facts[group].facts)
         if (!fact.subject.exists() || fact.subject->has(trait::unsolved))
           facts.push_back({counter <= 0 || previous(fact.holds),
@@ -210,7 +212,8 @@ private:
   }
 
   /// Restates the loop's exits and facts for its last iteration.
-  void leave(const ir::Loop &loop, LoopModel &summary, std::uint32_t headerFacts, Substitution &atLast) {
+  void leave(const ir::Loop &loop, LoopModel &summary, std::uint32_t headerFacts,
+             Substitution &atLast) {
     for (ir::BlockId block = loop.header; block < loop.end; ++block)
       for (const ir::BlockId next : kernel.blocks[block].successors) {
         if (next < loop.end)

@@ -75,11 +75,11 @@ private:
 
   void setArbitraryValue() {
     if (instruction.type != ir::Type::Void)
-      walk.values[id] = valueFromBits(
-          walk,
-          walk.arbitrary(id, Range::ofType(ir::bitsOf(instruction.type),
-                                           walk.analysis.usedAsSigned[id])),
-          instruction.type);
+      walk.values[id] =
+          valueFromBits(walk,
+                        walk.arbitrary(id, Range::ofType(ir::bitsOf(instruction.type),
+                                                         walk.analysis.usedAsSigned[id])),
+                        instruction.type);
   }
 
   void synchronise(std::vector<Term> values) {
@@ -116,13 +116,14 @@ private:
   }
 
   void store() {
-    Access made = scalar(walk.kernel[instruction.operands[1]].type,
-                         instruction.scope == ir::Scope::None ? Access::Mode::Write
-                                                              : Access::Mode::Atomic);
+    Access made =
+        scalar(walk.kernel[instruction.operands[1]].type,
+               instruction.scope == ir::Scope::None ? Access::Mode::Write : Access::Mode::Atomic);
     made.value = bitsOfValue(walk, given(1));
     if (!instruction.ghost)
       access(given(0), made);
-    walk.memory.store(id, given(0), made.bytes, made.mode == Access::Mode::Write ? given(1) : Value{});
+    walk.memory.store(id, given(0), made.bytes,
+                      made.mode == Access::Mode::Write ? given(1) : Value{});
   }
 
   /// Records an atomic addition or subtraction as a ticket, on the hypothesis that it uses up no
@@ -154,8 +155,10 @@ private:
     for (const Term counter : walk.counters)
       total = total * (counter + 1);
     const Range share{-infinity, twoTo(bits) / static_cast<Int>(walk.analysis.atomics)};
-    model.hypotheses.push_back({site, {id, walk.at, total, total->range, share},
-                                bits >= 32 ? Hypothesis::Topic::WideWrap : Hypothesis::Topic::Range});
+    model.hypotheses.push_back(
+        {site,
+         {id, walk.at, total, total->range, share},
+         bits >= 32 ? Hypothesis::Topic::WideWrap : Hypothesis::Topic::Range});
     model.tickets.push_back({id, walk.at, object, pointer.term, walk.values[id].term,
                              negative ? -amount.term : amount.term,
                              negative != (op == ir::AtomicOp::Sub)});
@@ -171,8 +174,11 @@ private:
     model.counters.push_back(element);
     Value pointer = given(operand);
     pointer.term = pointer.term + element * stride * bytes;
-    Access made{
-        .site = id, .at = walk.at, .bytes = bytes, .mode = mode, .async = instruction.op == AsyncCopy};
+    Access made{.site = id,
+                .at = walk.at,
+                .bytes = bytes,
+                .mode = mode,
+                .async = instruction.op == AsyncCopy};
     made.at.guard = made.at.guard && element < elements;
     if (instruction.op == Set)
       made.value = given(1).term;
@@ -191,8 +197,8 @@ private:
     accessElements(1, Access::Mode::Read, elements, instruction.immediate, count(4));
     // Only the identity of an event matters, so each call gets a range of numbers to itself.
     const Int first = (Int{id} + 1) * twoTo(36);
-    const Term fresh = walk.functionOf({std::format("event%{}", id), {first, first + twoTo(36) - 1}},
-                                       trait::counters);
+    const Term fresh = walk.functionOf(
+        {std::format("event%{}", id), {first, first + twoTo(36) - 1}}, trait::counters);
     const Term event = choice(zero(given(5).term), fresh, given(5).term);
     walk.values[id] = Value::of(event);
     synchronise({event, given(0).object, given(0).term, given(1).object, given(1).term, elements,

@@ -45,7 +45,8 @@ bool ordersGroup(const ir::Instruction &instruction, ir::Space space) {
 }
 
 bool ordersWarp(const ir::Instruction &instruction) {
-  return instruction.op == ir::Op::Warp && static_cast<ir::WarpOp>(instruction.immediate) == ir::WarpOp::Sync;
+  return instruction.op == ir::Op::Warp &&
+         static_cast<ir::WarpOp>(instruction.immediate) == ir::WarpOp::Sync;
 }
 
 std::vector<ir::LoopId> loopsAround(const ir::Kernel &kernel, ir::BlockId block) {
@@ -127,8 +128,9 @@ Origins History::merged(ir::BlockId block) const {
     if (!flow.taken.isFalse())
       live.push_back(&flow);
   }
-  if (!live.empty() &&
-      std::ranges::all_of(live, [&](const Flow *flow) { return flow->origins == live[0]->origins; }))
+  if (!live.empty() && std::ranges::all_of(live, [&](const Flow *flow) {
+        return flow->origins == live[0]->origins;
+      }))
     return live[0]->origins;
   Origins origins;
   for (const Flow *flow : live)
@@ -152,8 +154,9 @@ void History::flowThrough(ir::BlockId begin, ir::BlockId end, ir::LoopId loop) {
 /// What becomes of `origin` if it held at the header and `inherited` says how that fared since.
 Origin History::continued(const Origin &inherited, const Origin &origin) const {
   Origin result = origin;
-  const Term survived =
-      origin.event.exists() ? Substitution(anyEvent, origin.event)(inherited.condition) : inherited.condition;
+  const Term survived = origin.event.exists()
+                            ? Substitution(anyEvent, origin.event)(inherited.condition)
+                            : inherited.condition;
   result.condition = origin.condition && survived;
   return result;
 }

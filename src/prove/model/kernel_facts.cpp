@@ -64,7 +64,8 @@ std::vector<ir::BlockId> blocksReachedTogether(const ir::Kernel &kernel) {
     };
     while (insideFinishedLoop())
       above = dominator[above];
-    if (kernel.blocks[above].loop == kernel.blocks[block].loop && alwaysLeadsTo(kernel, above, block))
+    if (kernel.blocks[above].loop == kernel.blocks[block].loop &&
+        alwaysLeadsTo(kernel, above, block))
       together[block] = above;
   }
   return together;
@@ -73,7 +74,10 @@ std::vector<ir::BlockId> blocksReachedTogether(const ir::Kernel &kernel) {
 } // namespace
 
 KernelFacts::KernelFacts(const ir::Kernel &kernel)
-    : feedsAddress(ir::feedsAddressOrLoopBound(kernel)), feedsDecision(ir::feedsAnyDecision(kernel)),
-      usedAsSigned(signedUses(kernel)), atomics(static_cast<std::size_t>(std::ranges::count(kernel.instructions, ir::Op::Atomic, &ir::Instruction::op))), reachedWith(blocksReachedTogether(kernel)) {}
+    : feedsAddress(ir::feedsAddressOrLoopBound(kernel)),
+      feedsDecision(ir::feedsAnyDecision(kernel)), usedAsSigned(signedUses(kernel)),
+      atomics(static_cast<std::size_t>(
+          std::ranges::count(kernel.instructions, ir::Op::Atomic, &ir::Instruction::op))),
+      reachedWith(blocksReachedTogether(kernel)) {}
 
 } // namespace lockstep::prove

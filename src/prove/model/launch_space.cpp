@@ -54,8 +54,9 @@ LaunchSpace::Dimensions sizesOf(TermPool &pool, const ir::Kernel &kernel, const 
     if (const std::optional<std::uint64_t> size = given ? (*given)[d] : std::nullopt) {
       const Int limit = limitsAreHard ? limits[d] : std::max(limits[d], twoTo(32) - 1);
       if (*size == 0 || *size > limit)
-        throw InputError(std::format("impossible launch: {} gives {} = {}, which must be from 1 to {}",
-                                     level.option, name, *size, limit));
+        throw InputError(
+            std::format("impossible launch: {} gives {} = {}, which must be from 1 to {}",
+                        level.option, name, *size, limit));
       sizes[d] = pool.constant(*size);
     } else if (!given && !reads(kernel, level, d)) {
       sizes[d] = pool.constant(1);
@@ -67,7 +68,8 @@ LaunchSpace::Dimensions sizesOf(TermPool &pool, const ir::Kernel &kernel, const 
   return sizes;
 }
 
-std::optional<launch::OpenDim3> blockOf(const ir::Kernel &kernel, const launch::Family &family, bool anyBlockSize) {
+std::optional<launch::OpenDim3> blockOf(const ir::Kernel &kernel, const launch::Family &family,
+                                        bool anyBlockSize) {
   if (!kernel.requiredBlock || (anyBlockSize && family.block))
     return family.block;
   const auto [x, y, z] = *kernel.requiredBlock;
@@ -107,8 +109,9 @@ LaunchSpace::LaunchSpace(TermPool &pool, const ir::Kernel &kernel, const launch:
                   hardware ? cudaBlockLimits : anyBlockLimits, hardware, unread);
   grid = sizesOf(pool, kernel, gridLevel, family.grid, cuda ? cudaGridLimits : anyGridLimits,
                  hardware, unread);
-  dimensions = family.dimensions ? pool.constant(*family.dimensions)
-                                 : pool.apply({"get_work_dim()", {1, 3}, trait::open, Symbol::Role::Size});
+  dimensions = family.dimensions
+                   ? pool.constant(*family.dimensions)
+                   : pool.apply({"get_work_dim()", {1, 3}, trait::open, Symbol::Role::Size});
   if (kernel.uses(ir::Op::WorkDimensions) && !family.dimensions)
     for (unsigned d = 1; d < 3; ++d)
       limits = limits && (dimensions > d || (block[d] <= 1 && grid[d] <= 1));

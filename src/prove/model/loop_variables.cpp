@@ -68,8 +68,9 @@ Value LoopVariables::typed(const Variable &variable, const Value &value, std::ui
 }
 
 bool LoopVariables::worthSolving() const {
-  return std::ranges::any_of(
-      variables, [&](const Variable &variable) { return !ir::isFloat(walk.kernel[variable.phi].type); });
+  return std::ranges::any_of(variables, [&](const Variable &variable) {
+    return !ir::isFloat(walk.kernel[variable.phi].type);
+  });
 }
 
 Value LoopVariables::currentValue(const Variable &variable) const {

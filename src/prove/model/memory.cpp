@@ -24,7 +24,8 @@ constexpr std::size_t mostStoresRecalled = 4;
 Memory::Change Memory::renewal(std::string name, bool shared) const {
   return {.guard = walk.at.guard,
           .contents = std::move(name),
-          .arguments = walk.variablesWith((shared ? trait::groupIds : trait::ids) | trait::counters),
+          .arguments =
+              walk.variablesWith((shared ? trait::groupIds : trait::ids) | trait::counters),
           .shared = shared};
 }
 
@@ -47,7 +48,8 @@ Term Memory::cell(const Read &read, const Change &contents) const {
   const ir::Type type = walk.kernel[read.site].type;
   const auto bytes = static_cast<std::uint8_t>(ir::bytesOf(type));
   const auto field = static_cast<std::int64_t>(Polynomial::of(read.offset).constant);
-  const bool isSigned = ir::isInteger(type) && ir::scalarAt(walk.kernel, read.object, field).isSigned;
+  const bool isSigned =
+      ir::isInteger(type) && ir::scalarAt(walk.kernel, read.object, field).isSigned;
   std::vector<Term> arguments = {read.offset};
   arguments.append_range(contents.arguments);
   return walk.pool.apply({std::format("{}%{}.{}@{}", walk.kernel.objects[read.object].name,
@@ -94,7 +96,8 @@ Value Memory::seenAfter(const Read &read, std::span<const Change> changes, Term 
       if (sameSize)
         cases.emplace_back(made && zero(distance), typed(read, change.value));
       if (!sameSize || !remainder(distance, bytes).is(0))
-        cases.emplace_back(made && inRange(distance, {1 - bytes, change.bytes - 1}), unknownValue(read));
+        cases.emplace_back(made && inRange(distance, {1 - bytes, change.bytes - 1}),
+                           unknownValue(read));
     }
     if (std::ranges::any_of(cases, [](const auto &one) { return one.first.isTrue(); }))
       break;
@@ -108,9 +111,11 @@ Value Memory::seenAfter(const Read &read, std::span<const Change> changes, Term 
 
 /// As `seenAfter`, within a type, for a fact about another moment than the load's own. There is no
 /// term if it would rest on the unknown value that stands for that load.
-Term Memory::heldAfter(const Read &read, std::span<const Change> changes, Term guard, const Range &type) {
+Term Memory::heldAfter(const Read &read, std::span<const Change> changes, Term guard,
+                       const Range &type) {
   const Term bits = bitsOfValue(walk, seenAfter(read, changes, guard));
-  return mentions(bits, bitsOfValue(walk, unknownValue(read))) ? Term{} : wrapInto(bits, bits->range, type);
+  return mentions(bits, bitsOfValue(walk, unknownValue(read))) ? Term{}
+                                                               : wrapInto(bits, bits->range, type);
 }
 
 /// Nobody else changed a cell that this thread wrote in the interval before a barrier, so the
@@ -237,7 +242,8 @@ std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
     const std::span<const Change> changes = changesOf(read.object);
     const Change &header = changes[entry.at(read.object)];
     const Term held = cell(read, header);
-    const Term first = heldAfter(read, changes.first(entry.at(read.object)), header.guard, held->range);
+    const Term first =
+        heldAfter(read, changes.first(entry.at(read.object)), header.guard, held->range);
     const Term later = heldAfter(read, changes, walk.at.guard, held->range);
     if (first.exists() && later.exists())
       facts.push_back(
@@ -248,7 +254,8 @@ std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
 
 void Memory::leaveLoop(const Mark &entry, Substitution &atLast) {
   for (auto &[object, changes] : history)
-    for (Change &change : changes | std::views::drop(entry.contains(object) ? entry.at(object) : 1)) {
+    for (Change &change :
+         changes | std::views::drop(entry.contains(object) ? entry.at(object) : 1)) {
       change.guard = atLast(change.guard);
       for (Term &argument : change.arguments)
         argument = atLast(argument);

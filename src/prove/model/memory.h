@@ -70,7 +70,8 @@ private:
   [[nodiscard]] Value typed(const Read &read, const Value &stored) const;
   [[nodiscard]] Value unknownValue(const Read &read) const;
   [[nodiscard]] Value seenAfter(const Read &read, std::span<const Change> changes, Term guard);
-  [[nodiscard]] Term heldAfter(const Read &read, std::span<const Change> changes, Term guard, const Range &type);
+  [[nodiscard]] Term heldAfter(const Read &read, std::span<const Change> changes, Term guard,
+                               const Range &type);
   void recallStores(const Read &read, std::span<const Change> changes);
 
   Walk &walk;

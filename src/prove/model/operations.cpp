@@ -61,8 +61,7 @@ public:
     case GlobalOffset: return Value::of(pool.constant(walk.space.globalOffset[immediate]));
     case WorkDimensions: return Value::of(walk.space.dimensions);
     case Select: return chooseValue(given(0).term, given(1), given(2));
-    case PointerAdd:
-      return {given(0).term + as(1, true).term * immediate, {}, given(0).object};
+    case PointerAdd: return {given(0).term + as(1, true).term * immediate, {}, given(0).object};
     case PointerToInt: return Value::of(addressOf(walk, given(0)));
     case IntToPointer: return valueFromBits(walk, given(0).term, ir::Type::Pointer);
     case Bitcast: return given(0);
@@ -292,8 +291,8 @@ Value evaluateOperation(Walk &walk, ir::ValueId id) { return Operation(walk, id)
 Value chooseValue(Term condition, const Value &then, const Value &otherwise) {
   if (condition.isTrue() || condition.isFalse())
     return condition.isTrue() ? then : otherwise;
-  Value result = narrowed(choice(condition, then.term, otherwise.term),
-                          then.range.join(otherwise.range));
+  Value result =
+      narrowed(choice(condition, then.term, otherwise.term), then.range.join(otherwise.range));
   if (then.object.exists())
     result.object = choice(condition, then.object, otherwise.object);
   return result;

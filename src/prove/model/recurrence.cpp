@@ -34,7 +34,8 @@ std::optional<Recurrence> Recurrence::guess(const Trial &trial, std::span<const 
       return Recurrence(Shape::Wrapping, first + step * counter, counter, step, trial.period);
   if (const std::optional<Recurrence> geometric = guessGeometric(trial, counter))
     return geometric;
-  if (std::ranges::none_of(all, [&](const Trial &x) { return mentions(trial.next, x.placeholder); }))
+  if (std::ranges::none_of(all,
+                           [&](const Trial &x) { return mentions(trial.next, x.placeholder); }))
     return Recurrence(Shape::Delayed,
                       choice(counter <= 0, first, Substitution(counter, counter - 1)(trial.next)),
                       counter, trial.next);

@@ -23,14 +23,16 @@ struct Trial {
 class Recurrence {
 public:
   /// `all` are the trials of every variable of the loop.
-  [[nodiscard]] static std::optional<Recurrence> guess(const Trial &trial, std::span<const Trial> all,
-                                                       Term counter);
+  [[nodiscard]] static std::optional<Recurrence> guess(const Trial &trial,
+                                                       std::span<const Trial> all, Term counter);
 
   [[nodiscard]] Term value() const { return closedForm; }
   /// The value is only congruent to the variable's, and may lie outside its type.
   [[nodiscard]] bool wraps() const { return shape == Shape::Wrapping; }
   /// The value is never further from zero than at first.
-  [[nodiscard]] bool shrinks() const { return shape == Shape::Halving || shape == Shape::Truncating; }
+  [[nodiscard]] bool shrinks() const {
+    return shape == Shape::Halving || shape == Shape::Truncating;
+  }
   /// Whether an iteration that starts with `value()` is sure to end with the next value.
   [[nodiscard]] bool follows(Term next, Term unwrappedNext) const;
 

@@ -31,7 +31,8 @@ void Walk::learn(Term fact, Term subject) {
 
 std::vector<Term> Walk::variablesWith(Traits inputs) const {
   std::vector<Term> found;
-  for (const std::span<const Term> variables : std::initializer_list<std::span<const Term>>{space.localId, space.groupId, counters})
+  for (const std::span<const Term> variables :
+       std::initializer_list<std::span<const Term>>{space.localId, space.groupId, counters})
     for (const Term variable : variables)
       if (variable->has(inputs))
         found.push_back(variable);
@@ -54,8 +55,7 @@ void Walk::hopeFor(Value &value, const Range &range, Site site, Hypothesis::Topi
   if (value.range.within(range) || value.range.meet(range).empty() || hopeless ||
       !analysis.feedsDecision[site.value] || plan.hopeAt(site) == Plan::Hope::None)
     return;
-  model.hypotheses.push_back(
-      {site, {site.value, at, value.term, value.range, range}, topic});
+  model.hypotheses.push_back({site, {site.value, at, value.term, value.range, range}, topic});
   value.range = value.range.meet(range);
 }
 
@@ -64,7 +64,8 @@ Value Walk::view(Value value, unsigned bits, bool isSigned, Site site) {
   if (value.range.within(type))
     return value;
   const Int slack = plan.hopeAt(site) == Plan::Hope::NotAbove ? twoTo(bits) : 0;
-  hopeFor(value, {type.lo - slack, type.hi}, site, bits >= 32 ? Hypothesis::Topic::WideWrap : Hypothesis::Topic::Range);
+  hopeFor(value, {type.lo - slack, type.hi}, site,
+          bits >= 32 ? Hypothesis::Topic::WideWrap : Hypothesis::Topic::Range);
   if (value.range.within(type))
     return value;
 

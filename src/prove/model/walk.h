@@ -49,7 +49,8 @@ struct Walk {
   /// there is none.
   [[nodiscard]] Value view(Value value, unsigned bits, bool isSigned, Site site);
   /// Narrows the value's range by a hypothesis, unless that hope has been given up.
-  void hopeFor(Value &value, const Range &range, Site site, Hypothesis::Topic topic = Hypothesis::Topic::Range);
+  void hopeFor(Value &value, const Range &range, Site site,
+               Hypothesis::Topic topic = Hypothesis::Topic::Range);
 
   [[nodiscard]] Term objectTerm(ir::ObjectId object) const { return pool.constant(object); }
   [[nodiscard]] std::set<ir::ObjectId> targetsOf(Term object) const;

@@ -14,8 +14,9 @@ unsigned bitsFor(const Range &range) {
 
 z3::expr resize(const z3::expr &value, unsigned width) {
   const unsigned has = value.get_sort().bv_size();
-  return has == width ? value
-                      : has < width ? z3::sext(value, width - has) : value.extract(width - 1, 0);
+  return has == width  ? value
+         : has < width ? z3::sext(value, width - has)
+                       : value.extract(width - 1, 0);
 }
 
 } // namespace
@@ -81,8 +82,8 @@ z3::expr BitVectorEncoding::encodeInteger(Term term) {
   case Kind::PowerOfTwo: {
     const unsigned wide = std::max({width, widthOf(parts[0]), 8U});
     const z3::expr exponent = resized(parts[0], wide);
-    const z3::expr clamped = z3::ite(exponent < 0, number(0, wide),
-                                     z3::ite(exponent > 64, number(64, wide), exponent));
+    const z3::expr clamped =
+        z3::ite(exponent < 0, number(0, wide), z3::ite(exponent > 64, number(64, wide), exponent));
     return resize(z3::shl(number(1, wide), clamped), width);
   }
   case Kind::BitAnd: return resized(parts[0], width) & resized(parts[1], width);

@@ -223,7 +223,8 @@ Int Context::searchByCancelling(const Polynomial &sum, const Addend &target, Ter
     Polynomial raised;
     try {
       raised = sum.scaled(scale);
-      raised.add(multiplier.isConstant() ? *known : Polynomial::of(known->toTerm(pool) * multiplier),
+      raised.add(multiplier.isConstant() ? *known
+                                         : Polynomial::of(known->toTerm(pool) * multiplier),
                  magnitude(target.coefficient) / common);
     } catch (const TooComplex &) {
       continue;

@@ -28,8 +28,8 @@ std::optional<Binding> solve(Term difference) {
     if (atom->kind == Kind::Product || magnitude(coefficient) != 1)
       continue;
     const Term value = atom - difference * coefficient;
-    if (!mentions(value, atom) && (sum.addends.size() == 1 || atom->isVariable() ||
-                                   !sum.addends[0].monomial->isVariable()))
+    if (!mentions(value, atom) &&
+        (sum.addends.size() == 1 || atom->isVariable() || !sum.addends[0].monomial->isVariable()))
       return Binding{atom, value};
   }
   return std::nullopt;
@@ -65,13 +65,13 @@ private:
     std::vector<Term> parts;
     std::vector<Term> rest;
     for (const Term part : conjunctsOf(formula)) {
-      const std::optional<Binding> found =
-          part->kind == Kind::Zero && !solved.contains(part) ? solve(part->operands[0])
-                                                             : std::nullopt;
-      const bool independent = found && std::ranges::none_of(bindings, [&](const Binding &other) {
-                                 return mentions(part, other.atom) ||
-                                        mentions(other.value, found->atom);
-                               });
+      const std::optional<Binding> found = part->kind == Kind::Zero && !solved.contains(part)
+                                               ? solve(part->operands[0])
+                                               : std::nullopt;
+      const bool independent =
+          found && std::ranges::none_of(bindings, [&](const Binding &other) {
+            return mentions(part, other.atom) || mentions(other.value, found->atom);
+          });
       if (!independent) {
         rest.push_back(part);
         continue;

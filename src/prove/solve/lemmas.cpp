@@ -43,8 +43,7 @@ Term nonlinearLemmas(Term formula) {
     lemmas.append_range(radixLemmas(definition));
     for (std::size_t j = 0; j < i && i < mostDivisionsPaired; ++j)
       if (const Term other = quotients[j]; other->operands[1] == divisor)
-        lemmas.append_range(
-            radixLemmas(dividend - other->operands[0] - divisor * (whole - other)));
+        lemmas.append_range(radixLemmas(dividend - other->operands[0] - divisor * (whole - other)));
   }
   return allOf(pool, lemmas);
 }

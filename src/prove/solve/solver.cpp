@@ -24,7 +24,8 @@ Term sharedPowerIn(Term formula) {
     return found;
   TermSet seen;
   visitParts(formula, seen, [&](Term part) {
-    if (!found.exists() && part->kind == Kind::PowerOfTwo && !part->has(trait::localIds | trait::data))
+    if (!found.exists() && part->kind == Kind::PowerOfTwo &&
+        !part->has(trait::localIds | trait::data))
       found = part;
   });
   return found;
@@ -106,7 +107,10 @@ bool Solver::refutesQuickly(Term formula) {
   return quickAnswers[formula] = refutesByCases(formula, casesLeft);
 }
 
-Solution Solver::search(Term formula, std::span<const Term> wanted, unsigned work, int &casesLeft) { const Term residue = residueOf(formula); if (residue.isFalse()) return {Answer::Unsatisfiable};
+Solution Solver::search(Term formula, std::span<const Term> wanted, unsigned work, int &casesLeft) {
+  const Term residue = residueOf(formula);
+  if (residue.isFalse())
+    return {Answer::Unsatisfiable};
   // A model must satisfy the formula itself, and a residue may have lost variables.
   const Term current = wanted.empty() ? residue : formula;
   const Term power = sharedPowerIn(current);
@@ -134,7 +138,9 @@ Solution Solver::solve(Term formula, std::span<const Term> wanted, unsigned work
   }
 }
 
-Solution Solver::findModel(Term formula, std::span<const Term> wanted) { return solve(formula, wanted, modelWork); }
+Solution Solver::findModel(Term formula, std::span<const Term> wanted) {
+  return solve(formula, wanted, modelWork);
+}
 
 Answer Solver::decide(Term formula, Effort effort) {
   if (const auto found = answers.find(formula); found != answers.end())
@@ -144,7 +150,8 @@ Answer Solver::decide(Term formula, Effort effort) {
   if (answer == Answer::Satisfiable) {
     // Deduction may have dropped a fact that the proof needs.
     const Term anything = formula.pool().constant(0);
-    if (solve(formula, std::span(&anything, 1), std::min(work, modelWork)).answer == Answer::Unsatisfiable)
+    if (solve(formula, std::span(&anything, 1), std::min(work, modelWork)).answer ==
+        Answer::Unsatisfiable)
       answer = Answer::Unsatisfiable;
   }
   if (answer != Answer::Unknown || effort == Effort::Full)

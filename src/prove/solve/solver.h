@@ -25,7 +25,8 @@ public:
 private:
   [[nodiscard]] Term residueOf(Term formula);
   [[nodiscard]] bool refutesByCases(Term formula, int &casesLeft);
-  [[nodiscard]] Solution search(Term formula, std::span<const Term> wanted, unsigned work, int &casesLeft);
+  [[nodiscard]] Solution search(Term formula, std::span<const Term> wanted, unsigned work,
+                                int &casesLeft);
   [[nodiscard]] Solution solve(Term formula, std::span<const Term> wanted, unsigned work);
 
   Deadline deadline;

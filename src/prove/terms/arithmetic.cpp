@@ -27,9 +27,9 @@ bool canMultiplyOut(const Polynomial &a, const Polynomial &b) {
   const auto degree = [](const Polynomial &p) {
     std::size_t result = 0;
     for (const Addend &addend : p.addends)
-      result = std::max(result, addend.monomial->kind == Kind::Product
-                                    ? addend.monomial->operands.size()
-                                    : std::size_t{1});
+      result =
+          std::max(result, addend.monomial->kind == Kind::Product ? addend.monomial->operands.size()
+                                                                  : std::size_t{1});
     return result;
   };
   return a.addends.size() * b.addends.size() <= mostAddendsInProduct &&

@@ -49,7 +49,8 @@ Term connect(TermPool &pool, Kind kind, const std::vector<Term> &formulas) {
   if (parts.size() == 1)
     return parts[0];
   // Only negations that exist already can be among the parts.
-  if (std::ranges::any_of(parts, [&](Term p) { return p->negation.exists() && holds(parts, p->negation); }))
+  if (std::ranges::any_of(
+          parts, [&](Term p) { return p->negation.exists() && holds(parts, p->negation); }))
     return absorbing;
   return pool.intern({.kind = kind, .operands = std::move(parts)});
 }

@@ -62,8 +62,9 @@ std::string toString(Term term) {
   case Kind::Sum: return sumToString(Polynomial::of(term));
   case Kind::Product: return joined(term, " * ");
   case Kind::Apply:
-    return operands.empty() ? term->symbol->name
-                            : std::format("{}({})", term->symbol->name, joined(term, ", ", toString));
+    return operands.empty()
+               ? term->symbol->name
+               : std::format("{}({})", term->symbol->name, joined(term, ", ", toString));
   case Kind::Quotient: return joined(term, " / ");
   case Kind::Remainder: return joined(term, " % ");
   case Kind::PowerOfTwo: return "1 << " + asOperand(operands[0]);

@@ -7,7 +7,8 @@ namespace lockstep::prove {
 namespace {
 
 std::size_t mix(std::size_t hash, Int value) {
-  const auto folded = static_cast<std::size_t>(value) ^ (static_cast<std::size_t>(value >> 64) * 31);
+  const auto folded =
+      static_cast<std::size_t>(value) ^ (static_cast<std::size_t>(value >> 64) * 31);
   hash = (hash ^ folded) * 0x9E3779B97F4A7C15ULL;
   return hash ^ (hash >> 29);
 }
@@ -48,8 +49,8 @@ Range armRange(Term arm, Term difference, bool holds, Range range) {
   const auto [parts, scales] = partsOf(difference);
   if (armParts != parts)
     return range;
-  const Range known = (holds ? Range{0, infinity} : Range{-infinity, -1}) -
-                      Range::only(constantOf(difference));
+  const Range known =
+      (holds ? Range{0, infinity} : Range{-infinity, -1}) - Range::only(constantOf(difference));
   for (const Int sign : {1, -1})
     if (std::ranges::equal(armScales, scales, [&](Int a, Int b) { return a == sign * b; })) {
       const Range narrowed = range.meet(known * Range::only(sign) + Range::only(constantOf(arm)));

@@ -135,7 +135,8 @@ struct OlderTerm {
 struct TermHash {
   std::size_t operator()(Term term) const noexcept { return term->id; }
 };
-template <typename Value> using TermMap = std::unordered_map<Term, Value, TermHash>;
+template <typename Value>
+using TermMap = std::unordered_map<Term, Value, TermHash>;
 using TermSet = std::unordered_set<Term, TermHash>;
 
 /// The range of an integer term, given the ranges of its operands.
