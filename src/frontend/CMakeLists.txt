@@ -32,7 +32,7 @@ set_property(SOURCE source/command_line.cpp PROPERTY COMPILE_DEFINITIONS
   LOCKSTEP_CLANG_HEADERS="${resource_dir}/include" LOCKSTEP_CUDA_HEADERS=${cuda_dirs})
 
 # A compiler cache does not see what #embed reads, so the preludes' hashes go on the command line.
-file(GLOB preludes CONFIGURE_DEPENDS prelude/*.h)
+file(GLOB preludes CONFIGURE_DEPENDS prelude/*.h ${PROJECT_SOURCE_DIR}/include/lockstep/*.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preludes})
 foreach(prelude IN LISTS preludes)
   file(MD5 ${prelude} hash)

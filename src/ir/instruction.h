@@ -112,11 +112,13 @@ enum class Op : std::uint8_t {
   PointerAdd, ///< [pointer, I64 index]. Moves by the signed index times imm bytes.
   Load,       ///< [pointer]. Atomic if it has a scope.
   Store,      ///< [pointer, value]. Atomic if it has a scope.
-  Atomic,  ///< [pointer, value] or [pointer, value, expected]. imm: an `AtomicOp`. Gives the old.
-  Copy,    ///< [to, from, I64 bytes], as memmove. Small fixed copies become loads and stores.
-  Set,     ///< [to, I8 byte, I64 bytes], as memset.
-  Fence,   ///< Has an order, a scope and spaces.
-  Barrier, ///< For the whole group; orders the memory in `spaces`.
+  Atomic, ///< [pointer, value] or [pointer, value, expected]. imm: an `AtomicOp`. Gives the old.
+  Copy,   ///< [to, from, I64 bytes], as memmove. Small fixed copies become loads and stores.
+  Set,    ///< [to, I8 byte, I64 bytes], as memset.
+  Fence,  ///< Has an order, a scope and spaces.
+  /// For the whole group; orders the memory in `spaces`. Where the flags are not constant it has
+  /// [I1 local, I1 global], which say what this thread names, and `spaces` is what all surely do.
+  Barrier,
   BarrierCount, ///< [I1] to I32. A barrier that also counts the threads whose operand is true.
   Warp,         ///< imm: a `WarpOp`, which says what the operands are. The first is the I32 mask.
   /// [to, from, I64 elements, I64 to-stride, I64 from-stride, I64 event] to an I64 event, made by
@@ -151,6 +153,11 @@ enum class Op : std::uint8_t {
   /// `Kernel::notes`. No proof passes it, and a simulated run ends there.
   Unsupported,
 };
+
+/// Whether the op neither touches memory, nor synchronises, nor states anything.
+[[nodiscard]] constexpr bool onlyGivesValue(Op op) {
+  return op < Op::Load || (op >= Op::Other && op <= Op::WorkDimensions);
+}
 
 /// A stated invariant that is false is a defect; a false candidate is only left unused.
 enum class InvariantKind : std::uint8_t { Stated, Candidate };

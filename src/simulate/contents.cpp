@@ -12,10 +12,9 @@ namespace {
 /// Random floats are multiples of 2^-8, so that small sums and products of them stay exact.
 constexpr Bits fractionSteps = 256;
 
-/// Uninitialised words hold 1, 2, 3, 1, ...: unlike their neighbours, yet harmless as indices.
-std::uint8_t leftover(std::int64_t offset) {
+std::uint8_t leftoverByte(std::int64_t offset, Bits copy) {
   const auto at = static_cast<Bits>(offset);
-  return static_cast<std::uint8_t>(at % 4 == 0 ? 1 + at / 4 % 3 : 0);
+  return static_cast<std::uint8_t>(at % 4 == 0 ? leftoverAt(copy + at / 4) : 0);
 }
 
 Bits scalarBits(const launch::Fill &fill, const ir::ScalarPlace &place) {
@@ -61,14 +60,15 @@ Contents::Contents(const ir::Kernel &owner, ir::ObjectId described, const launch
       givenBytes_[cell.byteOffset + byte] = static_cast<std::uint8_t>(cell.bits >> 8 * byte);
 }
 
-void Contents::read(std::int64_t begin, std::int64_t end, std::uint8_t *values,
+void Contents::read(std::int64_t begin, std::int64_t end, Bits copy, std::uint8_t *values,
                     Taint *taints) const {
   const std::vector<std::uint8_t> &fixed = kernel_.objects[object_].contents;
   if (!fixed.empty() || !setByHost_) {
+    const Taint elsewhere = fixed.empty() ? unwritten : madeUp;
     for (std::int64_t at = begin; at < end; ++at) {
       const bool isFixed = at >= 0 && at < std::ssize(fixed);
-      values[at - begin] = isFixed ? fixed[static_cast<std::size_t>(at)] : leftover(at);
-      taints[at - begin] = isFixed ? 0 : unwritten;
+      values[at - begin] = isFixed ? fixed[static_cast<std::size_t>(at)] : leftoverByte(at, copy);
+      taints[at - begin] = isFixed ? 0 : elsewhere;
     }
     return;
   }

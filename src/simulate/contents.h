@@ -13,14 +13,20 @@ namespace lockstep::simulate {
 /// Marks a byte of local or private memory that nothing has written.
 inline constexpr Taint unwritten = 4;
 
+/// What an uninitialised word holds: a number that is harmless as an index, and differs for places
+/// that are neighbours or a power of two apart.
+[[nodiscard]] constexpr Bits leftoverAt(Bits place) { return place % 5; }
+
 /// What an object holds when a launch starts, and how long it is.
 class Contents {
 public:
   Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch);
 
   [[nodiscard]] std::optional<std::uint64_t> bytes() const { return length_; }
-  /// Gives the value and the taint of each byte of a range.
-  void read(std::int64_t begin, std::int64_t end, std::uint8_t *values, Taint *taints) const;
+  /// Gives the value and the taint of each byte of a range. `copy` is added to the place of each
+  /// uninitialised word.
+  void read(std::int64_t begin, std::int64_t end, Bits copy, std::uint8_t *values,
+            Taint *taints) const;
 
 private:
   const ir::Kernel &kernel_;

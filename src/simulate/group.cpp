@@ -5,6 +5,19 @@
 
 namespace lockstep::simulate {
 
+namespace {
+
+void setUndefined(Registers &registers, Register r, Lane lane, ir::Type type, Bits number) {
+  if (type == ir::Type::Pointer)
+    registers.set(r, lane, Pointers::lost, uninitialised | madeUp);
+  else if (ir::isFloat(type))
+    registers.set(r, lane, fromReal(type, static_cast<double>(number)), uninitialised);
+  else
+    registers.set(r, lane, number & lowMask(ir::bitsOf(type)), uninitialised);
+}
+
+} // namespace
+
 void Bundles::add(Bundle bundle) {
   const auto place =
       std::ranges::lower_bound(bundles_, bundle.position, std::greater{}, &Bundle::position);
@@ -30,8 +43,15 @@ Group::Group(Run &owner, GroupIndex number)
   for (ir::ObjectId object = 0; object < run.globals.size(); ++object) {
     Storage *shared = run.globals[object].get();
     storage.push_back(shared != nullptr ? shared
-                                        : owned_.emplace_back(run.newStorage(object)).get());
+                                        : owned_.emplace_back(run.newStorage(object, index)).get());
   }
+  // In lock-step, a thread's accesses are also over for its mates at each instruction, which an
+  // annotation may rely on. Picking none is always right.
+  if (run.options.checks.lockStepWidth <= 1)
+    for (const ir::ObjectId object : run.program.recalled) {
+      latest_.resize(storage.size());
+      latest_[object].resize(size);
+    }
   setPresets();
   Lanes all(size);
   std::ranges::iota(all, 0);
@@ -48,8 +68,9 @@ void Group::setPresets() {
       for (Lane lane = 0; lane < size; ++lane)
         registers[r][lane] = run.grid.localId(lane).at(instruction.immediate);
     } else if (instruction.op == ir::Op::Undefined) {
+      const Bits place = run.placeOf(index) + r;
       for (Lane lane = 0; lane < size; ++lane)
-        registers.setTaint(r, lane, uninitialised);
+        setUndefined(registers, r, lane, instruction.type, leftoverAt(place + lane));
     }
   }
 }

@@ -34,6 +34,13 @@ private:
   std::vector<Bundle> bundles_;
 };
 
+/// A thread's latest read, or write, of one object.
+struct PastAccess {
+  /// Absent if there has been none.
+  std::optional<Tick> tick;
+  std::int64_t offset = 0;
+};
+
 /// The state of a group that has started.
 struct Group {
   Group(Run &owner, GroupIndex number);
@@ -46,7 +53,13 @@ struct Group {
     const Taint taint = registers.taint(operand, lane);
     if (taint != 0)
       run.log.noteUse(taint, thread(lane), step.source);
-    return taint != 0 || isAstray(lane);
+    return isDoubtful(taint) || isAstray(lane);
+  }
+  /// Null unless an annotation asks about the object.
+  [[nodiscard]] PastAccess *latestAccess(ir::ObjectId object, bool writes, Lane lane) {
+    if (latest_.empty() || latest_[object].empty())
+      return nullptr;
+    return &latest_[object][lane][writes ? 1 : 0];
   }
   /// Ends the run if the memory that this group can reach has grown too large.
   void checkMemoryLimit();
@@ -72,6 +85,9 @@ struct Group {
   std::vector<ir::BlockId> rejoinsAt;
   Lane astray = 0;
 
+  /// By lane: the other thread of the annotation in hand, or none.
+  std::vector<Lane> partners;
+
   /// The pending asynchronous copies of each event.
   std::map<Bits, std::vector<std::uint32_t>> copies;
   Bits lastEvent = 0;
@@ -90,6 +106,8 @@ private:
   void setPresets();
 
   std::vector<std::unique_ptr<Storage>> owned_;
+  /// By object and lane.
+  std::vector<std::vector<std::array<PastAccess, 2>>> latest_;
 };
 
 } // namespace lockstep::simulate

@@ -6,12 +6,18 @@
 #include <set>
 
 namespace lockstep::simulate {
+namespace {
+
+bool asksOtherThread(ir::Op op) { return op == ir::Op::Other || op == ir::Op::OtherEnabled; }
+
+} // namespace
 
 Program::Program(const ir::Kernel &translated)
     : kernel(translated), flow(kernel), registers(allocateRegisters(kernel)),
       edges(kernel.blocks.size()), loops(kernel.loops.size()) {
   planLoops();
   const std::vector<Position> starts = layOutSteps();
+  planAnnotations();
   std::vector<Register> scratch;
   for (ir::BlockId from = 0; from < kernel.blocks.size(); ++from) {
     for (const ir::BlockId to : kernel.blocks[from].successors) {
@@ -31,11 +37,41 @@ void Program::planLoops() {
     const ir::Loop &loop = kernel.loops[id];
     loops[id].polling = flow.pollingOf(loop);
     const auto first = kernel.instructions.begin();
-    if (kernel.language == ir::Language::OpenCL &&
-        std::ranges::any_of(first + kernel.blocks[loop.header].begin,
-                            first + kernel.blocks[loop.end - 1].end, isCollective,
-                            &ir::Instruction::op))
+    const auto has = [&](auto isSought) {
+      return std::ranges::any_of(first + kernel.blocks[loop.header].begin,
+                                 first + kernel.blocks[loop.end - 1].end, isSought,
+                                 &ir::Instruction::op);
+    };
+    loops[id].mustAgree = kernel.language == ir::Language::OpenCL && has(isCollective);
+    if (loops[id].mustAgree || has(asksOtherThread))
       loops[id].counter = registers.count++;
+  }
+}
+
+/// The steps of an annotation follow each other, and its claim is the last.
+void Program::planAnnotations() {
+  using enum ir::Op;
+  bool hasPartners = false;
+  bool hasPicks = false;
+  bool hasAccesses = false;
+  for (Step &step : steps) {
+    const ir::Op op = step.operation.op;
+    hasAccesses |= kernel.blocks[step.block].loop != ir::none ||
+                   (step.source != ir::none && !ir::onlyGivesValue(op) && op < CheckIndex &&
+                    !kernel[step.source].ghost);
+    if (asksOtherThread(op)) {
+      step.choosesPartners = !std::exchange(hasPartners, true);
+    } else if (op == Accessed || op == AccessedOffset) {
+      // A kernel starts with no past.
+      hasPicks = hasAccesses;
+      for (const ir::ObjectId object : flow.targets(kernel[step.source].operands[0]))
+        if (const ir::Space space = kernel.objects[object].space;
+            space == ir::Space::Local || space == ir::Space::Global)
+          recalled.insert(object);
+    } else if (op == Assert || op == Assume || op == Require || op == Invariant) {
+      step.dependsOnChoice = hasPartners || hasPicks;
+      hasPartners = hasPicks = false;
+    }
   }
 }
 

@@ -23,6 +23,10 @@ struct Step {
   ir::ValueId source = ir::none;
   ir::BlockId block = 0;
   bool checksOverflow = false;
+  /// The first step of an annotation that asks about another thread.
+  bool choosesPartners = false;
+  /// The end of an annotation that asks about another thread or a past access.
+  bool dependsOnChoice = false;
 };
 
 struct Move {
@@ -42,8 +46,10 @@ struct Edge {
 
 struct LoopPlan {
   Polling polling = Polling::None;
-  /// Holds each thread's iteration, where threads must agree on it; otherwise `zeroRegister`.
+  /// Holds each thread's iteration, where that matters; otherwise `zeroRegister`.
   Register counter = zeroRegister;
+  /// Whether the threads at a collective call must be in the same iteration.
+  bool mustAgree = false;
 };
 
 /// A kernel in the form that the simulator runs.
@@ -61,9 +67,12 @@ struct Program {
   /// By block, in the order of its successors.
   std::vector<std::vector<Edge>> edges;
   std::vector<LoopPlan> loops;
+  /// The objects whose past accesses an annotation asks about.
+  std::set<ir::ObjectId> recalled;
 
 private:
   void planLoops();
+  void planAnnotations();
   [[nodiscard]] std::vector<Position> layOutSteps();
   [[nodiscard]] std::vector<Move> phiMoves(ir::BlockId from, ir::BlockId to,
                                            std::vector<Register> &scratch);

@@ -13,9 +13,9 @@ constexpr std::int64_t largestPrivateObject = std::int64_t{1} << 31;
 
 } // namespace
 
-Region::Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &initial)
-    : contents_(initial), addressSpace_(kernel.objects[object].space), lowest_(Limits::min()),
-      end_(Limits::max()) {
+Region::Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &initial, Bits place)
+    : contents_(initial), place_(place), addressSpace_(kernel.objects[object].space),
+      lowest_(Limits::min()), end_(Limits::max()) {
   // A sampler gives a meaning to coordinates outside an image.
   if (kernel.objects[object].origin == ir::Object::Origin::Image)
     return;
@@ -39,11 +39,13 @@ void Region::initialise(Page &page, std::int64_t first) const {
   for (unsigned done = 0; done < pageBytes;) {
     std::int64_t begin = first + done;
     std::int64_t bytes = pageBytes - done;
+    Bits place = place_;
     if (laneStride_ != 0) {
+      place += static_cast<Bits>(begin / laneStride_);
       begin %= laneStride_;
       bytes = std::min(bytes, laneStride_ - begin);
     }
-    contents_.read(begin, begin + bytes, &page.values[done], &page.taints[done]);
+    contents_.read(begin, begin + bytes, place, &page.values[done], &page.taints[done]);
     done += static_cast<unsigned>(bytes);
   }
 }

@@ -39,7 +39,8 @@ struct Word {
 /// The sparse memory of an object: the grid's one copy, a group's, or those of a group's threads.
 class Region {
 public:
-  Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &initial);
+  /// `place` sets what is uninitialised in this copy apart from other copies.
+  Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &initial, Bits place);
 
   [[nodiscard]] ir::Space space() const { return addressSpace_; }
   [[nodiscard]] std::optional<std::uint64_t> length() const { return knownLength_; }
@@ -87,6 +88,7 @@ private:
   [[nodiscard]] Word readAcrossPages(Lane lane, std::int64_t offset, unsigned bytes);
 
   const Contents &contents_;
+  Bits place_;
   ir::Space addressSpace_;
   std::optional<std::uint64_t> knownLength_;
   std::int64_t lowest_;

@@ -64,8 +64,9 @@ Allocation allocateRegisters(const ir::Kernel &kernel) {
   for (ir::ValueId value = 0; value < kernel.instructions.size(); ++value) {
     const ir::Instruction &instruction = kernel[value];
     if (isPreset(instruction.op)) {
-      const auto [entry, isNew] = presets.try_emplace(
-          {instruction.op, instruction.type, instruction.immediate}, allocation.count);
+      const std::uint64_t key = instruction.op == ir::Op::Undefined ? value : instruction.immediate;
+      const auto [entry, isNew] =
+          presets.try_emplace({instruction.op, instruction.type, key}, allocation.count);
       allocation.registerOf[value] = entry->second;
       if (isNew) {
         allocation.presets.push_back(value);

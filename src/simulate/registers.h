@@ -28,10 +28,18 @@ void forEach(const Lanes &lanes, Visit visit) {
   }
 }
 
-/// Why a value is not one that a real run is known to have. Zero for one that is.
+/// Where a value is from, if not from the kernel's inputs alone.
 using Taint = std::uint8_t;
 inline constexpr Taint madeUp = 1;
+/// Such a value can be anything on a device, so the one chosen here is as real as any.
 inline constexpr Taint uninitialised = 2;
+/// Of another thread, where none was at hand.
+inline constexpr Taint unpartnered = 8;
+
+/// Whether a real run is not known to be able to have the value.
+[[nodiscard]] constexpr bool isDoubtful(Taint taint) {
+  return (taint & (madeUp | unpartnered)) != 0;
+}
 
 /// The registers of a group, each an array over its threads. Only a register that has held a
 /// tainted value has an array of taints, so that most runs pay nothing for them.

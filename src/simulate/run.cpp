@@ -5,7 +5,7 @@ namespace lockstep::simulate {
 Run::Run(Program &translated, const launch::Launch &input, RunOptions chosen)
     : program(translated), kernel(program.kernel), options(std::move(chosen)),
       blockSize(input.block), gridSize(input.grid), globalOffset(input.globalOffset),
-      grid(input, options.groups), pointers(kernel.objects.size()),
+      dimensions(input.dimensions), grid(input, options.groups), pointers(kernel.objects.size()),
       log(grid, options, kernel.blocks.size()),
       races(kernel, options.checks, grid.groupSize(), log) {
   for (const ir::Parameter &parameter : kernel.parameters) {
@@ -18,12 +18,18 @@ Run::Run(Program &translated, const launch::Launch &input, RunOptions chosen)
     contents.emplace_back(kernel, object, input);
     const ir::Space space = kernel.objects[object].space;
     const bool isGlobal = space == ir::Space::Global || space == ir::Space::Constant;
-    globals.push_back(isGlobal ? newStorage(object) : nullptr);
+    globals.push_back(isGlobal ? newStorage(object, 0) : nullptr);
   }
 }
 
-std::unique_ptr<Storage> Run::newStorage(ir::ObjectId object) const {
-  auto storage = std::make_unique<Storage>(Region(kernel, object, contents[object]));
+Bits Run::placeOf(GroupIndex group) const {
+  const auto [x, y, z] = grid.groupId(group);
+  return x + 2 * y + 3 * z;
+}
+
+std::unique_ptr<Storage> Run::newStorage(ir::ObjectId object, GroupIndex group) const {
+  auto storage =
+      std::make_unique<Storage>(Region(kernel, object, contents[object], placeOf(group) + object));
   if (options.checks.has(DefectKind::Race) && program.flow.isContended(object))
     storage->history.emplace(kernel.objects[object].space);
   return storage;
@@ -40,7 +46,8 @@ Bits Run::preset(const ir::Instruction &instruction, GroupIndex group) const {
   case ir::Op::LocalSize: return blockSize.at(immediate) & mask;
   case ir::Op::GroupCount: return gridSize.at(immediate) & mask;
   case ir::Op::GlobalOffset: return globalOffset.at(immediate) & mask;
-  default: return instruction.type == ir::Type::Pointer ? Pointers::lost : 0;
+  case ir::Op::WorkDimensions: return dimensions;
+  default: return 0;
   }
 }
 

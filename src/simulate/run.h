@@ -30,7 +30,9 @@ struct Run {
   Run(const Run &) = delete;
   Run &operator=(const Run &) = delete;
 
-  [[nodiscard]] std::unique_ptr<Storage> newStorage(ir::ObjectId object) const;
+  [[nodiscard]] std::unique_ptr<Storage> newStorage(ir::ObjectId object, GroupIndex group) const;
+  /// A number for `leftoverAt`, which does not depend on which other groups are run.
+  [[nodiscard]] Bits placeOf(GroupIndex group) const;
   /// The value of a preset op other than LocalId.
   [[nodiscard]] Bits preset(const ir::Instruction &instruction, GroupIndex group) const;
 
@@ -40,6 +42,7 @@ struct Run {
   launch::Dim3 blockSize;
   launch::Dim3 gridSize;
   launch::Dim3 globalOffset;
+  unsigned dimensions;
   std::vector<Bits> parameters;
   Grid grid;
   Pointers pointers;

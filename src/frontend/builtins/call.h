@@ -90,6 +90,14 @@ private:
   llvm::StringMap<Expansion> expansions_;
 };
 
+/// What is left of a call through a pointer, its first argument, that equals none of the others.
+llvm::Value *invalidCall(Call &call);
+/// The value in another thread, if the call is part of an annotation.
+llvm::Value *inOtherThread(Call &call, llvm::Value *value);
+
+/// Makes arbitrary what is read from an array that `__array_snapshot` has copied to.
+void hideSnapshots(llvm::Function &function);
+
 /// Under the names of C and OpenCL.
 void addMathFunctions(BuiltinTable &table);
 void addIntrinsics(BuiltinTable &table);

@@ -143,7 +143,7 @@ void addCudaArithmetic(BuiltinTable &table) {
   addBitCasts(table);
   addIntegerFunctions(table);
   table.add("__lockstep_random",
-            [](Call &c) { return c.opaque(true, "a random number", c.type(), c.arguments()); });
+            [](Call &c) { return c.opaque(false, "a random number", c.type(), {}); });
 }
 
 } // namespace lockstep::frontend

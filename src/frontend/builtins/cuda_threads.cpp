@@ -225,6 +225,8 @@ void addCudaThreads(BuiltinTable &table) {
     return c.barrier(allMemory);
   });
   table.add("llvm.nvvm.barrier.cta.red.*", barrierReduction);
+  table.add("__lockstep_grid_barrier",
+            [](Call &) -> Value * { throw Unmodelled{"a barrier for the whole grid"}; });
   table.add("llvm.nvvm.membar.*", [](Call &c) {
     return c.fence(c.name().ends_with("cta") ? ir::Scope::Group : ir::Scope::Device,
                    ir::Order::AcquireRelease, allMemory);
@@ -232,6 +234,9 @@ void addCudaThreads(BuiltinTable &table) {
   table.add("llvm.nvvm.bar.warp.sync", [](Call &c) { return warp(c, WarpOp::Sync, c[0], {}); });
   table.add("llvm.nvvm.shfl.*", shuffleIntrinsic);
   table.add("llvm.nvvm.vote.*", [](Call &c) {
+    // In an annotation, `__all` speaks of every thread of the launch.
+    if (c.name() == "llvm.nvvm.vote.all" && c.site().hasMetadata(ghostMark))
+      return c.CreateAnd(c[0], inOtherThread(c, c[0]));
     return vote(c, partsOf(c)[1], c.size() == 2 ? c[0] : nullptr, c.arguments().back());
   });
   table.add("llvm.nvvm.activemask", activeMask);

@@ -60,11 +60,13 @@ Value *expand(Call &call, const BuiltinTable &table, ir::Language language,
 
 void expandBuiltins(Function &function, ir::Language language, bool trustDeclarations) {
   const BuiltinTable table = tableFor(language);
-  // Calls that only name a handle go first, since others look at what they give.
+  // Calls that only name a handle go first, since others look at what they give. So do those that
+  // look at the calls in their arguments.
   std::vector<CallInst *> sites = allOf<CallInst>(function);
   std::ranges::stable_partition(sites, [](const CallInst *site) {
-    return site->getCalledOperand()->getName().starts_with("llvm.nvvm.texsurf.handle") ||
-           site->getCalledOperand()->getName() == "__translate_sampler_initializer";
+    const StringRef name = site->getCalledOperand()->getName();
+    return name.starts_with("llvm.nvvm.texsurf.handle") ||
+           is_contained({"__translate_sampler_initializer", "__other_bool"}, name);
   });
   for (CallInst *site : sites) {
     if (asPrimitive(site))
@@ -79,6 +81,7 @@ void expandBuiltins(Function &function, ir::Language language, bool trustDeclara
       replaceAndErase(*site, call.unsupported(unmodelled.note, site->getType()));
     }
   }
+  hideSnapshots(function);
 }
 
 } // namespace lockstep::frontend

@@ -2,6 +2,7 @@
 #include "frontend/builtins/rounding.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace lockstep::frontend {
@@ -67,14 +68,26 @@ void addWorkItemFunctions(BuiltinTable &table) {
   table.add("get_global_id", byDimension(globalId, 0));
   table.add("get_local_linear_id", linearId(idOf(Op::LocalId), idOf(Op::LocalSize)));
   table.add("get_global_linear_id", linearId(globalIdWithoutOffset, globalSize));
-  table.add("get_work_dim", [](Call &c) { return c.pureResult(); });
+  table.add("get_work_dim", [](Call &c) { return c.primitive(Op::WorkDimensions, c.type()); });
 }
 
 /// The numbers here and below are those of Clang's opencl-c-base.h.
-ir::Spaces spacesAt(Call &c, std::size_t i) {
-  constexpr std::uint64_t local = 1;
-  constexpr std::uint64_t globalOrImage = 2 | 4;
-  return {(c.constant(i) & local) != 0, (c.constant(i) & globalOrImage) != 0};
+constexpr std::uint64_t localFlag = 1;
+constexpr std::uint64_t globalOrImageFlags = 2 | 4;
+
+ir::Spaces spacesIn(std::uint64_t flags) {
+  return {(flags & localFlag) != 0, (flags & globalOrImageFlags) != 0};
+}
+
+ir::Spaces spacesAt(Call &c, std::size_t i) { return spacesIn(c.constant(i)); }
+
+Value *barrierWithComputedFlags(Call &c) {
+  const auto names = [&](std::uint64_t flags) {
+    return c.CreateIsNotNull(c.CreateAnd(c[0], flags));
+  };
+  const ir::Spaces certain = spacesIn(computeKnownBits(c[0], c.layout()).One.getZExtValue());
+  return c.primitive({.op = Op::Barrier, .spaces = certain}, c.getVoidTy(),
+                     {names(localFlag), names(globalOrImageFlags)});
 }
 
 ir::Order orderAt(Call &c, std::size_t i) {
@@ -99,8 +112,11 @@ ir::Scope scopeAt(Call &c, std::size_t i) {
 
 void addSynchronisation(BuiltinTable &table) {
   table.add("barrier work_group_barrier", [](Call &c) {
+    const bool spansDevice = c.size() > 1 && scopeAt(c, 1) == ir::Scope::Device;
+    if (!spansDevice && !isa<ConstantInt>(c[0]))
+      return barrierWithComputedFlags(c);
     const ir::Spaces spaces = spacesAt(c, 0);
-    if (c.size() > 1 && scopeAt(c, 1) == ir::Scope::Device) {
+    if (spansDevice) {
       c.fence(ir::Scope::Device, ir::Order::Release, spaces);
       c.barrier(spaces);
       return c.fence(ir::Scope::Device, ir::Order::Acquire, spaces);

@@ -13,14 +13,6 @@ namespace lockstep::frontend {
 using namespace llvm;
 namespace {
 
-bool isHarmless(const Instruction &instruction) {
-  if (const std::optional<Primitive> primitive = asPrimitive(&instruction))
-    return primitive->instruction.op < ir::Op::Load;
-  if (instruction.isIntDivRem())
-    return isSafeToSpeculativelyExecute(&instruction);
-  return !instruction.mayReadOrWriteMemory() && !isa<PHINode>(instruction);
-}
-
 /// Where an arm of a branch leads, if it can be evaluated whether or not it is taken.
 BasicBlock *pastArm(BasicBlock *arm) {
   return arm->getSinglePredecessor() != nullptr && arm->getSingleSuccessor() != nullptr &&
@@ -65,12 +57,23 @@ void flattenGhostBranches(Function &function) {
 
 } // namespace
 
+bool isHarmless(const Instruction &instruction) {
+  if (const std::optional<Primitive> primitive = asPrimitive(&instruction))
+    return ir::onlyGivesValue(primitive->instruction.op);
+  if (instruction.isIntDivRem())
+    return isSafeToSpeculativelyExecute(&instruction);
+  if (isa<LoadInst>(instruction))
+    return instruction.hasMetadata(ghostMark);
+  return !instruction.mayReadOrWriteMemory() && !isa<PHINode>(instruction);
+}
+
 bool normaliseControlFlow(Function &function) {
   if (!all_of(function, [](const BasicBlock &block) {
         return isa<BranchInst, ReturnInst, UnreachableInst>(block.getTerminator());
       }))
     return false;
   flattenGhostBranches(function);
+  hoistBarriersOverInvariants(function);
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
   ReversePostOrderTraversal<const Function *> order(&function);

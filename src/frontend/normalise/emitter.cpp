@@ -1,5 +1,6 @@
 #include "frontend/normalise/emitter.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 
 #include <array>
@@ -197,6 +198,14 @@ DebugLoc arrayLocation(const Instruction &access, const Value *pointer) {
     pointer = step->getOperand(0);
   }
   return location;
+}
+
+std::string placeOf(const Instruction &instruction) {
+  const DebugLoc &location = instruction.getDebugLoc();
+  return location ? (location->getFilename() + ":" + Twine(location.getLine()) + ":" +
+                     Twine(location.getCol()) + ": ")
+                        .str()
+                  : "";
 }
 
 void replaceAndErase(Instruction &instruction, Value *value) {

@@ -17,6 +17,8 @@ struct Unmodelled {
 
 /// Marks the instructions that evaluate an annotation.
 inline constexpr llvm::StringLiteral ghostMark = "lockstep.ghost";
+/// The note of an `Op::Invariant` that belongs to the barrier after it.
+inline constexpr llvm::StringLiteral barrierNote = "barrier";
 /// On an alloca: the DILocalVariable that it holds.
 inline constexpr llvm::StringLiteral variableMark = "lockstep.variable";
 /// On an alloca that holds one array of that variable: the array's offset in it.
@@ -78,6 +80,9 @@ public:
 /// Clang puts a store at its `=`. This is the start of the array expression on that line, if any.
 [[nodiscard]] llvm::DebugLoc arrayLocation(const llvm::Instruction &access,
                                            const llvm::Value *pointer);
+
+/// "file:line:column: ", to start a message with; empty if that is not known.
+[[nodiscard]] std::string placeOf(const llvm::Instruction &instruction);
 
 void replaceAndErase(llvm::Instruction &instruction, llvm::Value *value);
 

@@ -33,6 +33,9 @@ public:
       auto *callee = dyn_cast<Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
       if (callee == nullptr)
         dispatch(*call, frame);
+      else if (isSpecification(*callee))
+        giveUp(*call,
+               "a call to '" + demangle(callee->getName()) + "', which is only a specification");
       else if (callee->isDeclaration())
         continue;
       else if (isActive(callee, frame))
@@ -56,6 +59,12 @@ private:
       if (frame->function == function)
         return true;
     return false;
+  }
+
+  /// The body of such a function only describes code that is elsewhere.
+  static bool isSpecification(const Function &function) {
+    const DISubprogram *source = function.getSubprogram();
+    return source != nullptr && source->getName().starts_with("__spec_");
   }
 
   static void giveUp(CallInst &call, const std::string &note) {
@@ -88,8 +97,9 @@ private:
     Emitter emit(&call);
     emit.SetInsertPoint(openBlockAt(call));
     SmallVector<std::pair<Value *, BasicBlock *>> results;
+    SmallVector<Value *> pointers{call.getCalledOperand()};
     for (Function &target : *root_.getParent()) {
-      if (target.getFunctionType() != call.getFunctionType() || target.isDeclaration() ||
+      if (target.getFunctionType() != call.getFunctionType() ||
           target.getCallingConv() != call.getCallingConv() || !target.hasFnAttribute(addressTaken))
         continue;
       BasicBlock *matched = BasicBlock::Create(root_.getContext(), "", &root_);
@@ -101,15 +111,12 @@ private:
       emit.CreateBr(call.getParent());
       results.emplace_back(direct, matched);
       work_.emplace_back(direct, frame);
+      pointers.push_back(&target);
       emit.SetInsertPoint(next);
     }
-    if (results.empty())
-      emit.unsupported("a call through a pointer that fits no function in this file",
-                       emit.getVoidTy());
-    else
-      emit.primitive({.op = ir::Op::Assume}, emit.getVoidTy(), {emit.getFalse()},
-                     "a function pointer points to a function of its type whose address this "
-                     "file takes");
+    emit.CreateCall(root_.getParent()->getOrInsertFunction(
+                        "__lockstep_invalid_call", FunctionType::get(emit.getVoidTy(), true)),
+                    pointers);
     emit.CreateBr(call.getParent());
     results.emplace_back(call.use_empty() ? nullptr : PoisonValue::get(call.getType()),
                          emit.GetInsertBlock());
@@ -198,7 +205,7 @@ private:
 
 void markAddressTaken(Module &module) {
   for (Function &function : module)
-    if (!function.isDeclaration() && function.hasAddressTaken())
+    if (function.hasAddressTaken())
       function.addFnAttr(addressTaken);
 }
 

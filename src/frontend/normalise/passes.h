@@ -7,6 +7,7 @@
 namespace llvm {
 class Function;
 class GlobalVariable;
+class Instruction;
 class MemIntrinsic;
 class Module;
 class Value;
@@ -17,6 +18,16 @@ namespace lockstep::frontend {
 
 /// Records what only Clang's untouched output shows, then simplifies. Does nothing a second time.
 void prepare(llvm::Function &function);
+
+/// Marks the code of annotations. Moves postconditions to the returns, and function-wide invariants
+/// to the heads of the loops.
+void placeAnnotations(llvm::Function &function);
+
+/// Has barrier invariants evaluated after their barriers. Throws InputError for one that has none.
+void hoistBarriersOverInvariants(llvm::Function &function);
+
+/// Whether evaluating it at another time, or in vain, can do nothing that a check sees.
+[[nodiscard]] bool isHarmless(const llvm::Instruction &instruction);
 
 /// Leaves only scalar loads and stores, of the lanes that the source names.
 void splitAccesses(llvm::Function &function);

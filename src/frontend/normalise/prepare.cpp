@@ -18,33 +18,6 @@ void nameVariables(Function &function) {
   }
 }
 
-StringRef calleeName(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  return call == nullptr ? "" : call->getCalledOperand()->getName();
-}
-
-void markGhosts(Function &function) {
-  MDNode *mark = MDNode::get(function.getContext(), {});
-  std::vector<Instruction *> work;
-  for (CallInst *call : allOf<CallInst>(function))
-    if (calleeName(*call) == "__lockstep_ghost")
-      work.push_back(call);
-  while (!work.empty()) {
-    Instruction *next = work.back();
-    work.pop_back();
-    if (next->hasMetadata(ghostMark) || is_contained({"__lockstep_require", "__lockstep_assume",
-                                                      "__lockstep_assert", "__lockstep_length"},
-                                                     calleeName(*next)))
-      continue;
-    next->setMetadata(ghostMark, mark);
-    if (!next->isTerminator())
-      work.push_back(next->getNextNode());
-    else
-      for (BasicBlock *successor : successors(next))
-        work.push_back(&successor->front());
-  }
-}
-
 void lowerSwitch(SwitchInst &choice) {
   // The switch that Clang puts after a destructor has a default that cannot be taken.
   if (const Instruction &first = choice.getDefaultDest()->front();
@@ -159,7 +132,7 @@ void prepare(Function &function) {
     return;
   function.addFnAttr(done);
   nameVariables(function);
-  markGhosts(function);
+  placeAnnotations(function);
   for (SwitchInst *choice : allOf<SwitchInst>(function))
     lowerSwitch(*choice);
   relaxCudaAtomics(function);

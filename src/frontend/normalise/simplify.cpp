@@ -46,7 +46,11 @@ Value *foldComparison(ICmpInst &comparison) {
   const bool isEqual = comparison.getPredicate() == ICmpInst::ICMP_EQ;
   Value *a = comparison.getOperand(0);
   Value *b = comparison.getOperand(1);
-  if (isa<Function>(a) && isa<Function>(b))
+  const auto *number = dyn_cast<ConstantExpr>(a);
+  const bool isNumber = isa<ConstantPointerNull>(a) ||
+                        (number != nullptr && number->getOpcode() == Instruction::IntToPtr &&
+                         isa<ConstantInt>(number->getOperand(0)));
+  if ((isa<Function>(a) || isNumber) && isa<Function>(b))
     return ConstantInt::getBool(comparison.getContext(), (a == b) == isEqual);
   if (!isa<Constant>(b) || !cast<Constant>(b)->isNullValue())
     return nullptr;
@@ -127,7 +131,8 @@ bool isNeedless(const Instruction &instruction) {
     return false;
   if (const auto length = immediateOf(&instruction, ir::Op::CheckIndex)) {
     const auto *index = dyn_cast<ConstantInt>(instruction.getOperand(0));
-    return index != nullptr && index->getValue().ult(*length);
+    return instruction.hasMetadata(ghostMark) ||
+           (index != nullptr && index->getValue().ult(*length));
   }
   return isa<GetElementPtrInst, CastInst, CmpInst, PHINode, SelectInst, ExtractValueInst,
              InsertValueInst, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(

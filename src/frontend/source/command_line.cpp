@@ -13,11 +13,17 @@ std::vector<std::string> commonArguments() {
           "-fdebug-compilation-dir=.",
           // These keep the IR as plain as the source.
           "-disable-lifetime-markers", "-relaxed-aliasing", "-fno-strict-return",
-          "-ffp-contract=off",
+          "-ffp-contract=off", "-D__LOCKSTEP__=1", "-internal-isystem", preludePath("include"),
           // Errors for Clang that the vendors' compilers let pass.
           "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
           "-Wno-int-conversion", "-Wno-implicit-int", "-Wno-incompatible-pointer-types",
           "-Wno-return-mismatch"};
+}
+
+/// Defined after the prelude, so that one precompiled header serves either way.
+std::string hintMacro(const CompileOptions &options) {
+  return options.ignoreInvariants ? "-D__LOCKSTEP_HINT(...)=((void)0)"
+                                  : "-D__LOCKSTEP_HINT(...)=(__VA_ARGS__)";
 }
 
 /// Whether the CUDA, C or C++ headers may test a macro: the user's own names mean nothing to them.
@@ -36,6 +42,7 @@ CommandLine openCLCommandLine(const CompileOptions &options, bool isCxx,
                     "-cl-std=" + std::string(standard), "-finclude-default-header",
                     "-fdeclare-opencl-builtins", "-fno-threadsafe-statics", "-internal-isystem",
                     LOCKSTEP_CLANG_HEADERS, "-D__IMAGE_SUPPORT__=1"});
+  line.user.push_back(hintMacro(options));
   // One command may check files of both languages.
   for (const std::string &flag : options.flags)
     if (!flag.starts_with("-std="))
@@ -56,6 +63,7 @@ CommandLine cudaCommandLine(const CompileOptions &options) {
                     "-nostdsysteminc", "-nobuiltininc"});
   for (const char *folder : {LOCKSTEP_CUDA_HEADERS})
     line.base.insert(line.base.end(), {"-internal-isystem", folder});
+  line.user.push_back(hintMacro(options));
   for (std::size_t i = 0; i < options.flags.size(); ++i) {
     std::string flag = options.flags[i];
     if ((flag == "-D" || flag == "-U") && i + 1 < options.flags.size())

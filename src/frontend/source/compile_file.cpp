@@ -136,8 +136,13 @@ private:
   Compilation run(const CommandLine &line, const std::vector<std::string> &prelude) {
     std::vector<std::string> arguments = join(line, prelude);
     Compilation result = runClang(arguments, path_, text_, options_, context_);
-    if (!options_.gpuverify || result.redefinedTypes.empty())
+    const bool mayLackGroups =
+        text_.contains("cooperative_groups") && !text_.contains("cooperative_groups.h");
+    if (!options_.gpuverify || result.module || (result.redefinedTypes.empty() && !mayLackGroups))
       return result;
+    // These cannot be in the prelude, where they would clash with CUDA's own header.
+    if (mayLackGroups)
+      arguments.insert(arguments.end(), {"-include", preludePath("gpuverify_groups.h")});
     // GPUVerify had no C library, so its kernels define types such as `clock_t` their own way.
     for (const std::string &name : result.redefinedTypes)
       arguments.push_back(std::format("-D{0}=__own_{0}", name));

@@ -24,6 +24,15 @@ constexpr char gpuverifyTextures[] = {
 constexpr char gpuverifyVectors[] = {
 #embed "../prelude/gpuverify_vectors.h"
     , 0};
+constexpr char gpuverifyGroups[] = {
+#embed "../prelude/gpuverify_groups.h"
+    , 0};
+constexpr char gpuverifyRandom[] = {
+#embed "../prelude/gpuverify_random.h"
+    , 0};
+constexpr char publicAnnotations[] = {
+#embed "../../../include/lockstep/annotations.h"
+    , 0};
 // NOLINTEND(modernize-avoid-c-arrays)
 
 constexpr std::array all{
@@ -33,6 +42,9 @@ constexpr std::array all{
     Prelude{"gpuverify_opencl.h", gpuverifyOpenCL},
     Prelude{"gpuverify_textures.h", gpuverifyTextures},
     Prelude{"gpuverify_vectors.h", gpuverifyVectors},
+    Prelude{"gpuverify_groups.h", gpuverifyGroups},
+    Prelude{"gpuverify_random.h", gpuverifyRandom},
+    Prelude{"include/lockstep/annotations.h", publicAnnotations},
 };
 
 } // namespace

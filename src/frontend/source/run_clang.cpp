@@ -292,6 +292,10 @@ Compilation runClang(const std::vector<std::string> &arguments, const std::strin
   std::string messages;
   llvm::raw_string_ostream diagnostics(messages);
   const auto compiler = makeCompiler(arguments, path, diagnostics, result);
+  // To GPUVerify, a variable of the host is one of the device too.
+  if (options.gpuverify)
+    compiler->getDiagnostics().setSeverity(clang::diag::err_ref_bad_target,
+                                           clang::diag::Severity::Ignored, {});
   const bool hasOptions = !options.assumptions.empty() || !options.sizes.empty();
   compiler->getPreprocessorOpts().addRemappedFile(
       path, llvm::MemoryBuffer::getMemBufferCopy(hasOptions ? text + optionTrailer : text, path)

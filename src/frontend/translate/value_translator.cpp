@@ -228,11 +228,12 @@ Lanes ValueTranslator::primitive(const Instruction &call, const Primitive &descr
       declarations_.assume(note);
     [[fallthrough]];
   case Op::Assert:
+  case Op::Invariant:
   case Op::Require:
     return made.operands.front() == constant(ir::Type::I1, 1) ? Lanes() : Lanes{add(made)};
   default: break;
   }
-  if (made.op <= Op::GlobalOffset && made.op != Op::Undefined)
+  if ((made.op <= Op::GlobalOffset && made.op != Op::Undefined) || made.op == Op::WorkDimensions)
     return {shared(made.op, made.type, made.immediate)};
   return {add(made)};
 }

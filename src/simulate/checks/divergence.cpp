@@ -44,7 +44,7 @@ std::vector<Register> agreedRegisters(const Program &program, const Step &step) 
   std::vector<Register> agreed;
   for (ir::LoopId loop = kernel.blocks[step.block].loop; loop != ir::none;
        loop = kernel.loops[loop].parent)
-    if (program.loops[loop].counter != zeroRegister)
+    if (program.loops[loop].mustAgree)
       agreed.push_back(program.loops[loop].counter);
   if (step.operation.op == ir::Op::AsyncCopy || step.operation.op == ir::Op::AsyncWait)
     for (std::size_t i = 0; i < kernel[step.source].operands.size(); ++i)

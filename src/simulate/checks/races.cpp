@@ -42,20 +42,22 @@ bool isCoveredBy(const Record &earlier, const Record &later) {
           earlier.valueIsTainted == later.valueIsTainted);
 }
 
+Bits madeUpBytes(Word word) { return word.taints & madeUp * Word::eachByte; }
+
 void noteChange(Record &write, Word before, Word after) {
   const auto bytesOf = [&](Bits bits) -> ByteSet {
     return nonZeroBytes(partOf(bits, write.skew)) & write.bytes;
   };
-  const ByteSet unknown = bytesOf(before.taints | after.taints);
+  const ByteSet unknown = bytesOf(madeUpBytes(before) | madeUpBytes(after));
   // Whatever a first write stores, the cell could have held something else, unless the write may
   // be putting back what was there.
   const bool restores =
       before.bits == after.bits && (after.taints & uninitialised * Word::eachByte) != 0;
-  const ByteSet fresh = bytesOf(before.taints & unwritten * Word::eachByte) &
-                        ~bytesOf(before.taints & madeUp * Word::eachByte);
+  const ByteSet fresh =
+      bytesOf(before.taints & unwritten * Word::eachByte) & ~bytesOf(madeUpBytes(before));
   write.changed = (bytesOf(before.bits ^ after.bits) & ~unknown) | (restores ? 0 : fresh);
-  write.mayChange = unknown != 0;
-  write.valueIsTainted = bytesOf(after.taints) != 0;
+  write.mayChange = bytesOf(before.taints | after.taints) != 0;
+  write.valueIsTainted = bytesOf(madeUpBytes(after)) != 0;
 }
 
 } // namespace
@@ -85,7 +87,7 @@ void RaceCheck::observe(const Access &access, History &history, const Ordering &
                               (skew >= 0 ? bytes >> skew : bytes << -skew) & History::wholeCell),
                           .writes = access.writes,
                           .invented = access.invented,
-                          .valueIsTainted = after.taints != 0}};
+                          .valueIsTainted = madeUpBytes(after) != 0}};
     if (access.writes) {
       noteChange(visit.record, before, after);
       write(visit);

@@ -51,6 +51,8 @@ void checkSubscript(Group &group, const Step &step, const Lanes &lanes) {
 void checkAssertion(Group &group, const Step &step, const Lanes &lanes) {
   Log &log = group.run.log;
   for (const Lane lane : lanes) {
+    if ((group.registers.taint(step.in[0], lane) & unpartnered) != 0)
+      continue;
     const bool invented = group.isInvented(step, step.in[0], lane);
     if (group.registers[step.in[0]][lane] == 0)
       log.report({.kind = DefectKind::Assertion,
@@ -61,6 +63,9 @@ void checkAssertion(Group &group, const Step &step, const Lanes &lanes) {
 
 void checkAssumption(Group &group, const Step &step, const Lanes &lanes) {
   const bool isPrecondition = step.operation.op == ir::Op::Require;
+  // One partner, or one access, for each thread does not show that it holds for all.
+  if (step.dependsOnChoice)
+    group.run.log.doubtEverything();
   for (const Lane lane : lanes) {
     if (group.isInvented(step, step.in[0], lane))
       group.run.log.doubtEverything();

@@ -18,6 +18,8 @@ void doubtBranch(Group &group, const Step &step, const Lanes &lanes) {
     if (taint == 0 || group.isAstray(lane))
       continue;
     run.log.noteUse(taint, group.thread(lane), run.kernel.blocks[step.block].condition);
+    if (!isDoubtful(taint))
+      continue;
     influence = &run.program.flow.influenceOf(step.block);
     group.rejoinsAt[lane] = influence->join;
     ++group.astray;

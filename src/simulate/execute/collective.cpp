@@ -16,6 +16,22 @@ void countVotes(Registers &registers, const Step &step, const Lanes &lanes) {
     registers.set(step.result, lane, count, taint);
 }
 
+/// With computed flags, a barrier orders the earlier accesses of the threads that name their space.
+void passBarrier(Group &group, const Step &step, const Lanes &lanes) {
+  const ir::Instruction &barrier = group.run.kernel[step.source];
+  if (barrier.op != ir::Op::Barrier || barrier.operands.empty())
+    return group.ordering.barrier(lanes, barrier.spaces);
+  for (const bool local : {true, false}) {
+    const Register named = step.in[local ? 0 : 1];
+    Lanes naming;
+    for (const Lane lane : lanes)
+      if (group.isInvented(step, named, lane) || group.registers[named][lane] != 0)
+        naming.push_back(lane);
+    if (!naming.empty())
+      group.ordering.barrier(naming, {.local = local, .global = !local});
+  }
+}
+
 void startCopy(Group &group, const Step &step, const Lanes &lanes) {
   constexpr std::size_t eventOperand = 5;
   const Bits given = group.registers[group.run.program.operand(step, eventOperand)][0];
@@ -41,7 +57,7 @@ void completeCollective(Group &group) {
   case ir::Op::AsyncCopy: startCopy(group, step, bundle.lanes); break;
   case ir::Op::AsyncWait: waitForCopies(group, step); break;
   case ir::Op::BarrierCount: countVotes(group.registers, step, bundle.lanes); [[fallthrough]];
-  default: group.ordering.barrier(bundle.lanes, group.run.kernel[step.source].spaces);
+  default: passBarrier(group, step, bundle.lanes);
   }
   ++bundle.position;
   group.runnable.add(std::move(bundle));

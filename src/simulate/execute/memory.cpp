@@ -33,8 +33,19 @@ public:
 
   /// Warns if the aimed pointer breaks the promise of the source.
   void checkAlignment(Bits pointer) {
-    if ((pointer & (instruction_.alignment - 1U)) != 0 && !access_.invented) [[unlikely]]
+    if ((pointer & (instruction_.alignment - 1U)) != 0 && !access_.invented && !instruction_.ghost)
+        [[unlikely]]
       run_.log.warn(Warning::Kind::Misalignment, access_.thread, step_.source, access_.action);
+  }
+
+  /// Keeps the aimed load or store for the annotations that ask about past accesses.
+  void remember(Bits pointer) {
+    if (instruction_.ghost || access_.action == Action::Atomic || access_.invented ||
+        !pointers_.hasObject(pointer))
+      return;
+    if (PastAccess *latest =
+            group_.latestAccess(pointers_.object(pointer), access_.writes, access_.thread.lane))
+      *latest = {group_.ordering.now(), pointers_.offset(pointer)};
   }
 
   [[gnu::always_inline]] Word read(Bits pointer, unsigned bytes) {
@@ -132,7 +143,9 @@ private:
   [[nodiscard]] Word delivered(Word word, const Region &region) const {
     const bool isHostsPointer = step_.operation.type == ir::Type::Pointer &&
                                 region.space() >= ir::Space::Global && !region.hasOwnPointers;
-    if (access_.invented || isHostsPointer)
+    const bool isWildPointer = step_.operation.type == ir::Type::Pointer && word.taints != 0 &&
+                               !pointers_.hasObject(word.bits);
+    if (access_.invented || isHostsPointer || isWildPointer)
       word.taints |= madeUp * Word::eachByte;
     return word;
   }
@@ -147,6 +160,12 @@ private:
   bool hasCastDoubt_ = false;
   Access access_;
 };
+
+void remember(Group &group, Port &port, const Lanes &lanes) {
+  if (!group.run.program.recalled.empty())
+    for (const Lane lane : lanes)
+      port.remember(port.aim(lane));
+}
 
 /// Visits a range in pieces no larger than a cell, for as long as the run lasts.
 template <class Visit>
@@ -189,6 +208,7 @@ void load(Group &group, const Step &step, const Lanes &lanes) {
     if (word.taints != 0)
       group.registers.setTaint(step.result, lane, word.taint());
   }
+  remember(group, port, lanes);
 }
 
 void store(Group &group, const Step &step, const Lanes &lanes) {
@@ -202,6 +222,7 @@ void store(Group &group, const Step &step, const Lanes &lanes) {
     port.write(pointer, bytes,
                Word::of(registers[step.in[1]][lane], registers.taint(step.in[1], lane)));
   }
+  remember(group, port, lanes);
 }
 
 void readModifyWrite(Group &group, const Step &step, const Lanes &lanes) {

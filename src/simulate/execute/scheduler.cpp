@@ -2,6 +2,7 @@
 
 #include "simulate/checks/divergence.h"
 #include "simulate/checks/values.h"
+#include "simulate/execute/annotation.h"
 #include "simulate/execute/branch.h"
 #include "simulate/execute/collective.h"
 #include "simulate/execute/compute.h"
@@ -46,6 +47,16 @@ void execute(Group &group, const Step &step, const Lanes &lanes) {
     break;
   case Op::CheckIndex: checkSubscript(group, step, lanes); break;
   case Op::Assert: checkAssertion(group, step, lanes); break;
+  case Op::Invariant:
+    if (static_cast<ir::InvariantKind>(step.operation.immediate) == ir::InvariantKind::Stated)
+      checkAssertion(group, step, lanes);
+    break;
+  case Op::Other:
+  case Op::OtherEnabled: askOtherThread(group, step, lanes); break;
+  case Op::Accessed:
+  case Op::AccessedOffset: recallAccess(group, step, lanes); break;
+  case Op::PointerOffset:
+  case Op::PointerBase: splitPointer(group, step, lanes); break;
   case Op::Assume:
   case Op::Require: checkAssumption(group, step, lanes); break;
   case Op::SetLength: setLength(group, step, lanes); break;

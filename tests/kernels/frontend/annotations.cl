@@ -20,8 +20,10 @@ void callee(int n) { __requires(n > 1); }
 // CHECK: require
 // CHECK: assume
 // CHECK: assert {{.*}} ; callee
-// CHECK: load i32
-// CHECK: opaque {{"[^"]*"}} i64
+// CHECK: accessed read i1 @p
+// CHECK: invariant stated
+// CHECK: load ghost i32
+// CHECK: other i32
 // CHECK: assert
 kernel void annotated(global int *p, int w, int h) {
   __requires(p[0] == 1);

@@ -13,7 +13,7 @@ __device__ float declared(float2);
 // CHECK: fmul f32 {{.*}}, 2f
 // CHECK: pointer @canvas
 // CHECK: warp shuffle-xor unsynchronised
-// CHECK: opaque "a random number"
+// CHECK: pointer @state
 __global__ void paint(clock_t *times, curandState *state, uint x) {
   surf2Dwrite(tex2D(picture, x, 0) * 2 + make_float4(1), canvas, x * 16, 0);
   times[0] = __shfl_xor(x, 1) + declared(make_float2(curand_uniform(state)));

@@ -12,7 +12,7 @@ kernel void ids(global ulong *p, uint d) {
 
 // CHECK-LABEL: kernel flags{{$}}
 // CHECK: barrier local global
-// CHECK-NEXT: unsupported "'barrier' with an argument 1 that is not constant"
+// CHECK: barrier %{{[0-9]+}}, %
 // CHECK-NEXT: fence group release local
 kernel void flags(int n) {
   const cl_mem_fence_flags both = CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE;

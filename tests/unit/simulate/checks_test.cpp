@@ -104,12 +104,11 @@ TEST(Assumptions, VoidARun) {
 }
 
 TEST(Invention, ReachesAddressesBranchesAndValues) {
-  EXPECT_EQ(openCl("out[s[t]] = t;").findings(), "race?");
   EXPECT_EQ(openCl("out[t / n] = t;").findings(), "race?");
-  EXPECT_EQ(openCl("out[0] = s[t];").findings(), "race?");
-  EXPECT_EQ(openCl("if (s[t] != 0) out[0] = t;").findings(), "race?");
-  EXPECT_EQ(openCl("int own[4]; __assert(own[t] == 0);").findings(), "assertion?");
-  EXPECT_EQ(openCl("out[0] = t; __assume(s[t] == 0);").findings(), "race?");
+  EXPECT_EQ(openCl("out[0] = t / n;").findings(), "race?");
+  EXPECT_EQ(openCl("if (t / n != 7) out[0] = t;").findings(), "race?");
+  EXPECT_EQ(openCl("__assert(t / n == 7);").findings(), "assertion?");
+  EXPECT_EQ(openCl("out[0] = t; __assume(t / n == 7);").findings(), "race?");
   EXPECT_EQ(cuda("out[__shfl_down_sync(~0u, t, 8)] = t;").findings(), "race?");
   EXPECT_EQ(cuda("int v; asm(\"prmt.b32.f4e %0, %1, 0, 1;\" : \"=r\"(v) : \"r\"(t)); out[v] = t;")
                 .findings(),
@@ -119,15 +118,15 @@ TEST(Invention, ReachesAddressesBranchesAndValues) {
 }
 
 TEST(Invention, ReachesWhatAnUntakenBranchWouldHaveDone) {
-  EXPECT_EQ(openCl("int i = 0; if (s[t] == 0) i = t; out[i] = t;").findings(), "race?");
-  EXPECT_EQ(openCl("if (s[t] == 0) in[t] = t; out[in[t]] = t;").findings(), "race?");
-  EXPECT_EQ(cuda("s[t] = 1; if (s[9] == 0) __syncthreads(); out[t] = s[t ^ 1];").findings(),
+  EXPECT_EQ(openCl("int i = 0; if (t / n == 7) i = t; out[i] = t;").findings(), "race?");
+  EXPECT_EQ(openCl("if (t / n == 7) in[t] = t; out[in[t]] = t;").findings(), "race?");
+  EXPECT_EQ(cuda("s[t] = 1; if (1 / n == 7) __syncthreads(); out[t] = s[t ^ 1];").findings(),
             "race?");
 }
 
 TEST(Invention, SparesWhatDoesNotDependOnIt) {
-  EXPECT_EQ(openCl("in[t] = s[t]; out[0] = t;").findings(), "race");
-  EXPECT_EQ(openCl("if (s[t] != 0) in[t] = 1; out[0] = t;").findings(), "race");
+  EXPECT_EQ(openCl("in[t] = t / n; out[0] = t;").findings(), "race");
+  EXPECT_EQ(openCl("if (t / n != 7) in[t] = 1; out[0] = t;").findings(), "race");
   EXPECT_EQ(openCl("out[t] = s[t + 1]; s[t] = 0;").findings(), "race");
   EXPECT_EQ(openCl("s[t] = s[t] + s[t + 1];").findings(), "race");
 }
