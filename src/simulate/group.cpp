@@ -8,9 +8,7 @@ namespace lockstep::simulate {
 namespace {
 
 void setUndefined(Registers &registers, Register r, Lane lane, ir::Type type, Bits number) {
-  if (type == ir::Type::Pointer)
-    registers.set(r, lane, Pointers::lost, uninitialised | madeUp);
-  else if (ir::isFloat(type))
+  if (ir::isFloat(type))
     registers.set(r, lane, fromReal(type, static_cast<double>(number)), uninitialised);
   else
     registers.set(r, lane, number & lowMask(ir::bitsOf(type)), uninitialised);

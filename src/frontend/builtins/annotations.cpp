@@ -120,9 +120,8 @@ void addAnnotations(BuiltinTable &table) {
   table.add("__lockstep_invariant __lockstep_function_wide",
             [](Call &c) { return invariant(c, ""); });
   table.add("__lockstep_barrier_invariant", [](Call &c) { return invariant(c, barrierNote); });
-  table.add("__lockstep_old_*", [](Call &c) { return c[0]; });
-  table.add("__return_val_*", [](Call &c) -> Value * {
-    throw InputError(placeOf(c.site()) + c.name().str() + " has a meaning only in __ensures");
+  table.add("__return_val_* __lockstep_old_*", [](Call &c) -> Value * {
+    throw InputError(placeOf(c.site()) + "__return_val and __old have a meaning only in __ensures");
   });
   table.add("__lockstep_snapshot", [](Call &c) {
     return c.primitive({.op = Op::Opaque}, c.getInt1Ty(), {pointerArgument(c)}, snapshotNote);

@@ -53,21 +53,21 @@ AllocaInst *newVariable(Function &function, Type *type) {
   return Emitter(&function.getEntryBlock().front()).CreateAlloca(type);
 }
 
-/// Has each `__old_*` evaluated where the postcondition is written.
+/// Has each `__old_*` evaluated where the postcondition is written, the inner ones first.
 void saveOldValues(const AnnotationCode &code) {
-  for (;;) {
-    const std::vector<Instruction *> all = code.instructions();
-    const auto start = find_if(
-        all, [](const Instruction *step) { return calleeName(*step) == "__lockstep_at_entry"; });
-    if (start == all.end())
-      return;
-    auto &first = cast<CallInst>(**start);
+  std::vector<Instruction *> starts = code.instructions();
+  std::erase_if(starts,
+                [](const Instruction *step) { return calleeName(*step) != "__lockstep_at_entry"; });
+  for (Instruction *start : reverse(starts)) {
+    auto &first = cast<CallInst>(*start);
     const AnnotationCode old(first, *markUntil(first, endsOldValue));
     Type *type = old.last().getType();
     AllocaInst *saved = newVariable(*first.getFunction(), type);
     ValueToValueMapTy copies;
     old.copyBefore(code.entrance(), copies);
-    Emitter(&code.entrance()).CreateStore(copies[&old.last()], saved);
+    auto *lastCopy = cast<CallInst>(copies[&old.last()]);
+    Emitter(&code.entrance()).CreateStore(lastCopy->getArgOperand(0), saved);
+    lastCopy->eraseFromParent();
     Emitter after(&old.last().getParent()->getSingleSuccessor()->front());
     old.last().replaceAllUsesWith(after.CreateLoad(type, saved));
     old.erase();

@@ -143,9 +143,7 @@ private:
   [[nodiscard]] Word delivered(Word word, const Region &region) const {
     const bool isHostsPointer = step_.operation.type == ir::Type::Pointer &&
                                 region.space() >= ir::Space::Global && !region.hasOwnPointers;
-    const bool isWildPointer = step_.operation.type == ir::Type::Pointer && word.taints != 0 &&
-                               !pointers_.hasObject(word.bits);
-    if (access_.invented || isHostsPointer || isWildPointer)
+    if (access_.invented || isHostsPointer)
       word.taints |= madeUp * Word::eachByte;
     return word;
   }

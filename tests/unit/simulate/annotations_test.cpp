@@ -17,6 +17,17 @@ TEST(Invariants, OfABarrierSeeWhatItOrders) {
   EXPECT_EQ(openCl(write + "__barrier_invariant_0(s[t] == 1); SYNC;").findings(), "assertion");
 }
 
+TEST(Postconditions, HoldAtEachReturnAfterThem) {
+  const auto findings = [](const std::string &claim) {
+    return openCl("if (t == 0) return; __ensures(" + claim +
+                  "); ++out[t]; if (t == 1) return; ++out[t];")
+        .findings();
+  };
+  EXPECT_EQ(findings("out[t] > __old_int(out[t])"), "");
+  EXPECT_EQ(findings("out[t] == 2"), "assertion");
+  EXPECT_EQ(findings("t > 0 && __old_int(t + __old_int(out[t])) == t"), "");
+}
+
 TEST(OtherThread, RefutesAClaim) {
   EXPECT_EQ(openCl("__assert(__distinct_int(g) && __uniform_int(n));", 7).findings(), "");
   EXPECT_EQ(openCl("__assert(__uniform_int(t / 32));", 64).findings(), "assertion");
@@ -89,6 +100,7 @@ TEST(WorkDimensions, ComeFromTheLaunch) {
 TEST(Uninitialised, ValuesMakeWitnesses) {
   EXPECT_EQ(openCl("if (s[t] == s[0]) SYNC;").findings(), "divergence");
   EXPECT_EQ(openCl("int x; out[0] = x;").findings(), "race");
+  EXPECT_EQ(openCl("int *p; __assert(p == 0);").findings(), "assertion");
   EXPECT_EQ(openCl("int a[4]; out[0] = a[n];").findings(), "race");
   EXPECT_EQ(openCl("out[0] = s[0];", 4, 1).findings(), "");
   EXPECT_EQ(openCl("out[0] = s[0];", 4, 2).findings(), "race");
