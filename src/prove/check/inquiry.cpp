@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 namespace lockstep::prove {
 namespace {
@@ -24,17 +25,20 @@ Inquiry::Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term wit
     : problem(asked), checks(wanted), outcome(result), forWitness(witnessed), confirm(confirmer),
       hurried(quick) {}
 
-bool Inquiry::impossible(Term formula) {
+bool Inquiry::impossible(Term formula, Effort effort) {
   return hurried ? problem.solver.refutesQuickly(formula)
-                 : problem.solver.decide(formula) == Answer::Unsatisfiable;
+                 : problem.solver.decide(formula, effort) == Answer::Unsatisfiable;
 }
 
 bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
   if (closed(suspicion.kind))
     return formula.isFalse();
+  if (confirm != nullptr && problem.solver.decide(formula, Effort::Brief) == Answer::Unknown &&
+      runBlind(suspicion))
+    return false;
   if (impossible(formula))
     return true;
-  if (witness(suspicion, formula))
+  if (witness(suspicion, formula) || runBlind(suspicion))
     return false;
   if (confirm != nullptr && problem.solver.decide(formula) == Answer::Unknown)
     suspicion.cause = Suspicion::Cause::SolverGaveUp;
@@ -50,6 +54,15 @@ bool Inquiry::witness(const Suspicion &suspicion, Term formula) {
   confirmed.insert(suspicion.kind);
   outcome.refuted = true;
   return true;
+}
+
+/// Many defects show on almost any input, which costs less to try than a hard question does.
+bool Inquiry::runBlind(const Suspicion &suspicion) {
+  if (confirm == nullptr || std::exchange(ranBlind, true))
+    return false;
+  const Term twoGroups = problem.otherGroup();
+  return witness(suspicion, problem.background && problem.anywhere(problem.background) &&
+                                (twoGroups.isFalse() ? problem.model.always : twoGroups));
 }
 
 void Inquiry::distrust(Suspicion suspicion, const Point &at) {

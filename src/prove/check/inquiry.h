@@ -17,7 +17,7 @@ public:
   Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed,
           const Confirm *confirmer, bool quick);
 
-  [[nodiscard]] bool impossible(Term formula);
+  [[nodiscard]] bool impossible(Term formula, Effort effort = Effort::Full);
   /// Proves that the formula, which describes a defect, is impossible, or else looks for a witness.
   /// Returns true for a proof.
   bool ruleOut(Suspicion suspicion, Term formula);
@@ -37,10 +37,12 @@ public:
 
 private:
   void record(Suspicion suspicion);
+  bool runBlind(const Suspicion &suspicion);
 
   Term forWitness;
   const Confirm *confirm;
   bool hurried;
+  bool ranBlind = false;
   std::set<DefectKind> confirmed;
   std::map<DefectKind, unsigned> failures;
 };

@@ -109,11 +109,15 @@ private:
       suspicion.cause = causeFrom(race->traits);
     if (problem.solver.refutesAtOnce(race) || !inquiry.checks.tolerateBenignRaces)
       return inquiry.ruleOut(std::move(suspicion), race);
-    if (inquiry.impossible(race))
-      return true;
     const Term tolerated = harmless(a, b, other);
+    if (tolerated.isFalse())
+      return inquiry.ruleOut(std::move(suspicion), race);
+    if (inquiry.impossible(race, Effort::Brief))
+      return true;
     if (!inquiry.ruleOut(std::move(suspicion), race && !tolerated))
       return false;
+    if (inquiry.impossible(race))
+      return true;
     const std::string here = lineOf(problem.kernel, a.site);
     const std::string there = lineOf(problem.kernel, b.site);
     inquiry.note(std::format("tolerated a race on {} that changes no value, at {}",

@@ -79,7 +79,7 @@ struct Hypothesis {
     Range,
     /// That a value of at least 32 bits does not wrap, which a bound on sizes may secure.
     WideWrap,
-    /// An invariant that the user wrote.
+    /// An invariant that is worth a solver's time.
     Invariant,
   };
   Topic topic = Topic::Range;

@@ -170,7 +170,8 @@ private:
     if (trialDepth == 0 && !back.taken.isFalse()) {
       facts = variables.confirm(back.values);
       facts.append_range(walk.memory.confirmLoop(id, memoryAtEntry));
-      facts.append_range(factsOfPreviousIteration(summary.counter, headerFacts));
+      if (walk.analysis.hasClaims)
+        facts.append_range(factsOfPreviousIteration(summary.counter, headerFacts));
     }
     walk.counters.pop_back();
     summary.stays = back.taken.isFalse() ? back.taken : beyond(back.taken, entry.taken);
@@ -178,7 +179,7 @@ private:
     walk.model.facts[headerFacts].facts = std::move(facts);
     Substitution atLast(summary.counter, summary.last);
     leave(loop, summary, headerFacts, atLast);
-    walk.memory.leaveLoop(memoryAtEntry, atLast);
+    walk.memory.leaveLoop(memoryAtEntry, summary.stays, atLast);
     walk.model.loops[id] = summary;
   }
 

@@ -78,6 +78,7 @@ KernelFacts::KernelFacts(const ir::Kernel &kernel)
       feedsDecision(ir::feedsAnyDecision(kernel)), usedAsSigned(signedUses(kernel)),
       atomics(static_cast<std::size_t>(
           std::ranges::count(kernel.instructions, ir::Op::Atomic, &ir::Instruction::op))),
+      hasClaims(kernel.uses(ir::Op::Assert) || kernel.uses(ir::Op::Invariant)),
       reachedWith(blocksReachedTogether(kernel)) {}
 
 } // namespace lockstep::prove

@@ -12,6 +12,7 @@ namespace {
 constexpr std::uint8_t firstSlot = 0;
 constexpr std::uint8_t nextSlot = 1;
 constexpr std::uint8_t invariantSlots = 2;
+constexpr std::uint8_t guardedFormSlot = 7;
 constexpr std::uint8_t objectSlots = 8;
 
 } // namespace
@@ -116,11 +117,15 @@ void LoopVariables::guessFrom(std::span<const Value> nextValues) {
 
 std::vector<Fact> LoopVariables::confirm(std::span<const Value> nextValues) {
   std::vector<Fact> facts;
+  std::vector<std::pair<const Variable *, Term>> unsolved;
+  Substitution afterIteration(counter, counter + 1);
   for (const Variable &variable : variables) {
     const Value &given = nextValues[variable.phi - firstPhi];
     const Value next = typed(variable, given, nextSlot);
     if (!variable.recurrence) {
       confirmUnsolved(variable, next, facts);
+      unsolved.emplace_back(&variable, next.term);
+      afterIteration.bind(variable.unsolved, next.term);
     } else if (!variable.recurrence->follows(next.term, partOf(variable, given).term)) {
       walk.plan.loopVariables[siteOf(variable, firstSlot)].hasNoClosedForm = true;
       walk.plan.outdated = true;
@@ -129,7 +134,36 @@ std::vector<Fact> LoopVariables::confirm(std::span<const Value> nextValues) {
       facts.push_back({inRange(value.term, value.range), counter});
     }
   }
+  for (const auto &[variable, next] : unsolved)
+    inferGuardedForm(*variable, next, afterIteration, facts);
   return facts;
+}
+
+/// A variable that steps only under a condition has the closed form of that step for as long as the
+/// condition holds, if a thread that once fails it always does. That is a candidate like the
+/// others.
+void LoopVariables::inferGuardedForm(const Variable &variable, Term next,
+                                     Substitution &afterIteration, std::vector<Fact> &facts) {
+  const Site site = siteOf(variable, guardedFormSlot);
+  if (next->kind != Kind::Choice || variable.isObject ||
+      !walk.analysis.feedsDecision[variable.phi] || walk.plan.hopeAt(site) == Plan::Hope::None)
+    return;
+  const bool stepsWhenTrue = next->operands[2] == variable.unsolved;
+  if (!stepsWhenTrue && next->operands[1] != variable.unsolved)
+    return;
+  const Term stepped = next->operands[stepsWhenTrue ? 1 : 2];
+  const Trial trial{variable.first, variable.unsolved, stepped, stepped,
+                    variable.bits == 0 ? 0 : twoTo(variable.bits)};
+  const Term steps = stepsWhenTrue ? next->operands[0] : !next->operands[0];
+  const std::optional<Recurrence> form = Recurrence::guess(trial, std::span(&trial, 1), counter);
+  if (!form || (steps->has(trait::data) && steps->has(counter->traits)))
+    return;
+  const Term candidate = implies(steps, equal(variable.unsolved, form->value()));
+  walk.model.hypotheses.push_back(
+      {site,
+       {variable.phi, walk.at, indicator(afterIteration(candidate)), {0, 1}, Range::only(1)},
+       Hypothesis::Topic::Invariant});
+  facts.push_back({candidate, variable.unsolved});
 }
 
 void LoopVariables::confirmUnsolved(const Variable &variable, const Value &next,

@@ -46,6 +46,9 @@ private:
   void confirmUnsolved(const Variable &variable, const Value &next, std::vector<Fact> &facts);
   void inferInvariants(const Variable &variable, const Value &next, std::vector<Fact> &facts);
 
+  void inferGuardedForm(const Variable &variable, Term next, Substitution &afterIteration,
+                        std::vector<Fact> &facts);
+
   Walk &walk;
   ir::ValueId firstPhi;
   Term counter;

@@ -21,6 +21,15 @@ constexpr std::size_t mostStoresRecalled = 4;
 
 } // namespace
 
+/// Whether a change cannot matter to a thread that satisfies `guard`: it is not made, or one of the
+/// later renewals always follows it.
+bool Memory::isHidden(const Change &change, std::span<const Term> laterRenewals, Term guard) {
+  const Term made = change.guard && guard;
+  return made.isFalse() || std::ranges::any_of(laterRenewals, [&](Term renewed) {
+           return beyond(renewed, made).isTrue();
+         });
+}
+
 Memory::Change Memory::renewal(std::string name, bool shared) const {
   return {.guard = walk.at.guard,
           .contents = std::move(name),
@@ -77,12 +86,15 @@ Value Memory::seenAfter(const Read &read, std::span<const Change> changes, Term 
   const Int bytes = ir::bytesOf(walk.kernel[read.site].type);
   const bool decisive = walk.analysis.feedsDecision[read.site];
   std::vector<std::pair<Term, Value>> cases;
+  std::vector<Term> renewals;
   std::size_t left = decisive ? changesFollowedForDecision : changesFollowed;
   for (std::size_t i = changes.size(); i-- > 0 && left-- > 0;) {
     const Change &change = changes[i];
     const Term made = beyond(change.guard, guard);
-    if ((change.guard && guard).isFalse())
+    if (isHidden(change, renewals, guard))
       continue;
+    if (change.renews())
+      renewals.push_back(change.guard);
     if (change.renews()) {
       Term held = cell(read, change);
       if (const auto pinned = walk.plan.pinned.find(held); pinned != walk.plan.pinned.end())
@@ -201,11 +213,14 @@ void Memory::rewind(const Mark &to) {
 }
 
 bool Memory::isShared(ir::ObjectId object) {
+  std::vector<Term> renewals;
   for (const Change &change : changesOf(object) | std::views::reverse) {
-    if (!change.shared && !(change.guard && walk.at.guard).isFalse())
+    if (!change.shared && !isHidden(change, renewals, walk.at.guard))
       return false;
     if (change.shared && beyond(change.guard, walk.at.guard).isTrue())
       break;
+    if (change.shared)
+      renewals.push_back(change.guard);
   }
   return true;
 }
@@ -229,7 +244,7 @@ std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
     walk.plan.outdated |= isNew || (ownWrites && !found->second);
     found->second |= ownWrites;
   }
-  if (walk.plan.outdated)
+  if (walk.plan.outdated || !walk.analysis.hasClaims)
     return {};
 
   // A cell holds at first what it did before the loop, and then what the last iteration left.
@@ -252,10 +267,15 @@ std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
   return facts;
 }
 
-void Memory::leaveLoop(const Mark &entry, Substitution &atLast) {
-  for (auto &[object, changes] : history)
-    for (Change &change :
-         changes | std::views::drop(entry.contains(object) ? entry.at(object) : 1)) {
+void Memory::leaveLoop(const Mark &entry, Term stays, Substitution &atLast) {
+  for (auto &[object, changes] : history) {
+    const auto first = changes.begin() +
+                       static_cast<std::ptrdiff_t>(entry.contains(object) ? entry.at(object) : 1);
+    // What a thread does only if it goes on, it does not do in its last iteration.
+    const auto undone = std::remove_if(first, changes.end(), [&](const Change &change) {
+      return !stays.isTrue() && beyond(stays, change.guard).isTrue();
+    });
+    for (Change &change : std::span(first, undone)) {
       change.guard = atLast(change.guard);
       for (Term &argument : change.arguments)
         argument = atLast(argument);
@@ -264,6 +284,8 @@ void Memory::leaveLoop(const Mark &entry, Substitution &atLast) {
       if (change.value.term.exists())
         change.value = change.value.restated(atLast);
     }
+    changes.erase(undone, changes.end());
+  }
 }
 
 } // namespace lockstep::prove

@@ -37,7 +37,7 @@ public:
   /// known at the header of the cells that the body read.
   [[nodiscard]] std::vector<Fact> confirmLoop(ir::LoopId loop, const Mark &entry);
   /// Restates the changes since the loop's entry for its last iteration.
-  void leaveLoop(const Mark &entry, Substitution &atLast);
+  void leaveLoop(const Mark &entry, Term stays, Substitution &atLast);
 
 private:
   /// A write by this thread, or the start of contents that are unknown.
@@ -62,6 +62,8 @@ private:
     Term offset;
   };
 
+  [[nodiscard]] static bool isHidden(const Change &change, std::span<const Term> laterRenewals,
+                                     Term guard);
   [[nodiscard]] std::vector<Change> &changesOf(ir::ObjectId object);
   [[nodiscard]] Change renewal(std::string name, bool shared) const;
   [[nodiscard]] bool isShared(ir::ObjectId object);

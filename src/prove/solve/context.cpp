@@ -279,8 +279,8 @@ Term Context::boundsOfSymbols() {
   const TermPool::Knowing nothing(pool, nullptr);
   std::vector<Term> parts;
   for (const Term atom : bounded)
-    if (atom->kind == Kind::Apply)
-      parts.push_back(inRange(atom, bounds.at(atom)));
+    if (const Range &range = bounds.at(atom); atom->kind == Kind::Apply)
+      parts.push_back(range.lo == range.hi ? equal(atom, range.lo) : inRange(atom, range));
   return allOf(pool, parts);
 }
 

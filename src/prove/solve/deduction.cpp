@@ -44,8 +44,8 @@ public:
       if (substituteEqualities())
         continue;
       Context context(formula);
-      const bool progressed =
-          context.contradictory() || splitEquations(context) || simplify(context);
+      const bool progressed = context.contradictory() || fixVariables(context) ||
+                              splitEquations(context) || simplify(context);
       if (context.contradictory() || (!progressed && isViolated(context)))
         return pool.truth(false);
       if (!progressed)
@@ -94,6 +94,15 @@ private:
       parts.push_back(substitute(part));
     replaceBy(parts);
     return true;
+  }
+
+  /// States as equalities the bounds that leave a variable one value.
+  bool fixVariables(Context &context) {
+    std::vector<Term> parts = {formula};
+    for (const Term bound : conjunctsOf(context.boundsOfSymbols()))
+      if (bound->kind == Kind::Zero && !solved.contains(bound))
+        parts.push_back(bound);
+    return replaceBy(parts);
   }
 
   bool splitEquations(Context &context) {

@@ -13,9 +13,9 @@ namespace {
 constexpr int quickCases = 12;
 constexpr int mostPowerCases = 600;
 constexpr std::size_t widestDisjunctionSplit = 4;
-constexpr unsigned proofWork = 1'500'000;
-constexpr unsigned modelWork = 400'000;
-constexpr unsigned briefWork = 100'000;
+constexpr unsigned proofWork = 1'440'000;
+constexpr unsigned modelWork = 240'000;
+constexpr unsigned briefWork = 40'000;
 
 /// A power of two that all threads share, such as the stride of a tree reduction.
 Term sharedPowerIn(Term formula) {
@@ -145,6 +145,8 @@ Solution Solver::findModel(Term formula, std::span<const Term> wanted) {
 Answer Solver::decide(Term formula, Effort effort) {
   if (const auto found = answers.find(formula); found != answers.end())
     return found->second;
+  if (effort == Effort::Brief && hard.contains(formula))
+    return Answer::Unknown;
   const unsigned work = effort == Effort::Brief ? briefWork : proofWork;
   Answer answer = solve(formula, {}, work).answer;
   if (answer == Answer::Satisfiable) {
@@ -156,6 +158,8 @@ Answer Solver::decide(Term formula, Effort effort) {
   }
   if (answer != Answer::Unknown || effort == Effort::Full)
     answers[formula] = answer;
+  else
+    hard.insert(formula);
   return answer;
 }
 

@@ -34,6 +34,8 @@ private:
   TermMap<Term> residues;
   TermMap<bool> quickAnswers;
   TermMap<Answer> answers;
+  /// Formulas that a brief effort did not decide.
+  TermSet hard;
 };
 
 } // namespace lockstep::prove

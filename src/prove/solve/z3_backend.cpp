@@ -9,7 +9,9 @@ namespace lockstep::prove {
 namespace {
 
 /// Bit-blasting counts many more steps a second than arithmetic does.
-constexpr unsigned bitVectorWorkFactor = 8;
+constexpr unsigned bitVectorWorkFactor = 30;
+constexpr unsigned firstBudget = 40'000;
+constexpr unsigned budgetGrowth = 6;
 
 unsigned millisecondsUntil(Deadline deadline) {
   using std::chrono::milliseconds;
@@ -52,21 +54,32 @@ Z3Backend::~Z3Backend() = default;
 Solution Z3Backend::solve(Term formula, std::span<const Term> wanted, unsigned work) {
   if (!context)
     context = std::make_unique<z3::context>();
-  IntegerEncoding integers(*context);
-  Solution solution = check(z3::solver(*context, z3::solver::simple()), integers,
-                            formula && nonlinearLemmas(formula), wanted, work, deadline);
-  const bool inexact = formula->has(trait::bitwise);
-  if (solution.answer == Answer::Unsatisfiable ||
-      (solution.answer == Answer::Satisfiable && !inexact))
-    return solution;
-
+  const Term withLemmas = formula && nonlinearLemmas(formula);
   Context bounds(formula);
-  BitVectorEncoding bits(*context, bounds);
-  if (!bits.canEncode(std::span(&formula, 1)) || !bits.canEncode(wanted))
-    return solution;
-  Solution exact = check(z3::solver(*context, "QF_UFBV"), bits, formula, wanted,
-                         work * bitVectorWorkFactor, deadline);
-  return exact.answer == Answer::Unknown ? solution : exact;
+  const bool finite = BitVectorEncoding(*context, bounds).canEncode(std::span(&formula, 1)) &&
+                      BitVectorEncoding(*context, bounds).canEncode(wanted);
+  // Integers settle most questions at once. Of the rest, either theory may be far the quicker.
+  Solution rough;
+  for (unsigned budget = std::min(work, firstBudget);;
+       budget = std::min(work, budget * budgetGrowth)) {
+    if (rough.answer == Answer::Unknown) {
+      IntegerEncoding integers(*context);
+      rough = check(z3::solver(*context, z3::solver::simple()), integers, withLemmas, wanted,
+                    budget, deadline);
+    }
+    if (rough.answer == Answer::Unsatisfiable ||
+        (rough.answer == Answer::Satisfiable && !formula->has(trait::bitwise)))
+      return rough;
+    if (finite) {
+      BitVectorEncoding bits(*context, bounds);
+      Solution exact = check(z3::solver(*context, "QF_UFBV"), bits, formula, wanted,
+                             budget * bitVectorWorkFactor, deadline);
+      if (exact.answer != Answer::Unknown)
+        return exact;
+    }
+    if (budget == work)
+      return rough;
+  }
 }
 
 } // namespace lockstep::prove
