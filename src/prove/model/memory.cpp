@@ -229,8 +229,11 @@ void Memory::enterLoop(ir::LoopId loop) {
   for (const auto &[object, ownWrites] : walk.plan.changedIn[loop]) {
     const std::string name = std::format("loop{}", loop);
     decisiveReads.erase(name);
-    const bool shared = !ownWrites && isShared(object);
-    changesOf(object).push_back(renewal(name, shared));
+    Change header = renewal(name, !ownWrites);
+    // The first iteration still sees what the thread wrote before the loop.
+    if (!ownWrites && !isShared(object))
+      header.guard = header.guard && walk.counters.back() >= 1;
+    changesOf(object).push_back(std::move(header));
   }
 }
 
@@ -257,8 +260,8 @@ std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
     const std::span<const Change> changes = changesOf(read.object);
     const Change &header = changes[entry.at(read.object)];
     const Term held = cell(read, header);
-    const Term first =
-        heldAfter(read, changes.first(entry.at(read.object)), header.guard, held->range);
+    const Term first = heldAfter(read, changes.first(entry.at(read.object)),
+                                 beyond(header.guard, counter >= 1), held->range);
     const Term later = heldAfter(read, changes, walk.at.guard, held->range);
     if (first.exists() && later.exists())
       facts.push_back(

@@ -31,7 +31,18 @@ std::optional<Recurrence> Recurrence::guess(const Trial &trial, std::span<const 
   if (trial.period != 0)
     if (const Term step = reduceModulo(trial.unwrappedNext - trial.placeholder, trial.period);
         invariant(step))
-      return Recurrence(Shape::Wrapping, first + step * counter, counter, step, trial.period);
+      return Recurrence(Shape::Wrapping, first + step * counter, counter, step,
+                        counter.pool().constant(trial.period));
+  if (trial.next->kind == Kind::Remainder) {
+    const Term step = trial.next->operands[0] - trial.placeholder;
+    const Term modulus = trial.next->operands[1];
+    if (invariant(step) && invariant(modulus)) {
+      const Term turned = remainder(first + step * counter, modulus);
+      const bool startsInside = trial.first.range.within({0, modulus->range.lo - 1});
+      return Recurrence(Shape::Cyclic, startsInside ? turned : choice(counter <= 0, first, turned),
+                        counter, step, modulus);
+    }
+  }
   if (const std::optional<Recurrence> geometric = guessGeometric(trial, counter))
     return geometric;
   if (std::ranges::none_of(all,
@@ -83,7 +94,8 @@ std::optional<Recurrence> Recurrence::guessAlternating(const Trial &trial,
 bool Recurrence::follows(Term next, Term unwrappedNext) const {
   switch (shape) {
   case Shape::Linear: return next == closedForm + step;
-  case Shape::Wrapping: return remainder(unwrappedNext - closedForm - step, period).is(0);
+  case Shape::Wrapping: return remainder(unwrappedNext - closedForm - step, modulus).is(0);
+  case Shape::Cyclic: return next == remainder(closedForm + step, modulus);
   case Shape::Doubling: return next == closedForm * step;
   case Shape::Halving: return next == quotient(closedForm, step);
   case Shape::Truncating: return next == truncatedQuotient(closedForm, step);

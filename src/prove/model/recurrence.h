@@ -43,12 +43,13 @@ private:
     Doubling,    ///< x *= 2^m
     Halving,     ///< x >>= m
     Truncating,  ///< x /= 2^m
+    Cyclic,      ///< x = (x + step) % modulus
     Delayed,     ///< x = something that does not depend on the loop's variables
     Alternating, ///< first, second, first, ...
   };
 
-  Recurrence(Shape kind, Term form, Term index, Term operand, Int modulus = 0)
-      : shape(kind), closedForm(form), counter(index), step(operand), period(modulus) {}
+  Recurrence(Shape kind, Term form, Term index, Term operand, Term wrapsAt = {})
+      : shape(kind), closedForm(form), counter(index), step(operand), modulus(wrapsAt) {}
 
   [[nodiscard]] static std::optional<Recurrence> guessGeometric(const Trial &trial, Term counter);
   [[nodiscard]] static std::optional<Recurrence>
@@ -58,7 +59,7 @@ private:
   Term closedForm;
   Term counter;
   Term step;
-  Int period;
+  Term modulus;
 };
 
 } // namespace lockstep::prove

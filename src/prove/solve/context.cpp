@@ -38,9 +38,12 @@ Context::Context(Term formula) : pool(formula.pool()), failed(formula.isFalse())
     changed = false;
     for (const Inequality &inequality : inequalities)
       narrowAddends(inequality);
-    for (const Term monomial : std::vector(bounded))
+    for (const Term monomial : std::vector(bounded)) {
       if (monomial->kind == Kind::Product)
         narrowFactors(monomial);
+      else if (monomial->kind == Kind::Quotient)
+        narrowDivisor(monomial);
+    }
   }
 }
 
@@ -95,6 +98,14 @@ void Context::narrowFactors(Term product) {
     if (others.lo >= 0 && whole.lo >= 1)
       narrow(factor, {1, infinity});
   }
+}
+
+void Context::narrowDivisor(Term division) {
+  const Int least = intervalOf(division).lo;
+  const Int dividend = intervalOf(division->operands[0]).hi;
+  if (const Term divisor = division->operands[1];
+      divisor->kind == Kind::PowerOfTwo && least >= 1 && dividend < infinity)
+    narrow(divisor, {1, floorDivide(dividend, least)});
 }
 
 /// What an atom's meaning says of it, as inequalities.

@@ -31,6 +31,7 @@ private:
   void narrow(Term monomial, const Range &range);
   void narrowAddends(const Inequality &inequality);
   void narrowFactors(Term product);
+  void narrowDivisor(Term division);
   void addDefinitionOf(Term atom);
   [[nodiscard]] Range intervalOf(const Polynomial &sum);
   [[nodiscard]] Int search(const Polynomial &sum, unsigned depth);

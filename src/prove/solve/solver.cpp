@@ -31,21 +31,27 @@ Term sharedPowerIn(Term formula) {
   return found;
 }
 
-/// The formula for each value that the power can have. With it constant, the rest is mostly linear.
-std::vector<Term> casesOfPower(Term formula, Term power) {
-  const Term exponent = power->operands[0];
+/// One value of a power. With it constant, the rest of a formula is mostly linear.
+struct PowerCase {
+  Term power;
+  unsigned exponent = 0;
+
+  [[nodiscard]] Term of(Term formula) const {
+    const Term actual = power->operands[0];
+    const Term fits = exponent == 0    ? actual <= 0
+                      : exponent == 64 ? actual >= 64
+                                       : equal(actual, exponent);
+    return Substitution(power, formula.pool().constant(twoTo(exponent)))(formula) && fits;
+  }
+};
+
+std::vector<PowerCase> casesOfPower(Term formula, Term power) {
   Context context(formula);
   const Range range = context.intervalOf(power);
-  std::vector<Term> cases;
-  for (unsigned e = 0; e <= 64; ++e) {
-    if (!range.contains(twoTo(e)))
-      continue;
-    const Term exponentFits = inRange(exponent, {e == 0 ? -infinity : e, e == 64 ? infinity : e});
-    const Term rest = Substitution(power, formula.pool().constant(twoTo(e)))(formula);
-    const Term pinned = e == 0 || e == 64 ? exponentFits : equal(exponent, e);
-    if (const Term both = rest && pinned; !both.isFalse())
-      cases.push_back(both);
-  }
+  std::vector<PowerCase> cases;
+  for (unsigned exponent = 0; exponent <= 64; ++exponent)
+    if (range.contains(twoTo(exponent)))
+      cases.push_back({power, exponent});
   return cases;
 }
 
@@ -94,9 +100,12 @@ bool Solver::refutesByCases(Term formula, int &casesLeft) {
     return true;
   if (--casesLeft < 0)
     return false;
-  const Term power = sharedPowerIn(residue);
-  const std::vector<Term> cases = power.exists() ? casesOfPower(residue, power) : casesOf(residue);
-  return (power.exists() || !cases.empty()) &&
+  if (const Term power = sharedPowerIn(residue); power.exists())
+    return std::ranges::all_of(casesOfPower(residue, power), [&](const PowerCase &one) {
+      return refutesByCases(one.of(residue), casesLeft);
+    });
+  const std::vector<Term> cases = casesOf(residue);
+  return !cases.empty() &&
          std::ranges::all_of(cases, [&](Term one) { return refutesByCases(one, casesLeft); });
 }
 
@@ -107,32 +116,39 @@ bool Solver::refutesQuickly(Term formula) {
   return quickAnswers[formula] = refutesByCases(formula, casesLeft);
 }
 
-Solution Solver::search(Term formula, std::span<const Term> wanted, unsigned work, int &casesLeft) {
+/// `whole` gives the original formula in the current case, of which `formula` is a consequence.
+Solution Solver::search(Term formula, const std::function<Term()> &whole, Budget &budget) {
   const Term residue = residueOf(formula);
   if (residue.isFalse())
     return {Answer::Unsatisfiable};
-  // A model must satisfy the formula itself, and a residue may have lost variables.
-  const Term current = wanted.empty() ? residue : formula;
-  const Term power = sharedPowerIn(current);
-  if (!power.exists()) {
-    if (refutesQuickly(residue))
-      return {Answer::Unsatisfiable};
-    return backend.solve(wanted.empty() ? residue : formula && residue, wanted, work);
+  if (--budget.cases < 0)
+    return {Answer::Unknown};
+  if (const Term power = sharedPowerIn(residue); power.exists()) {
+    for (const PowerCase &one : casesOfPower(residue, power))
+      if (Solution solution = search(
+              one.of(residue), [&] { return one.of(whole()); }, budget);
+          solution.answer != Answer::Unsatisfiable)
+        return solution;
+    return {Answer::Unsatisfiable};
   }
-  for (const Term one : casesOfPower(current, power)) {
-    if (!refutesAtOnce(one) && --casesLeft < 0)
-      return {Answer::Unknown};
-    if (Solution solution = search(one, wanted, work, casesLeft);
-        solution.answer != Answer::Unsatisfiable)
+  if (refutesQuickly(residue))
+    return {Answer::Unsatisfiable};
+  if (budget.wanted.empty()) {
+    Solution solution = backend.solve(residue, {}, budget.work);
+    if (solution.answer != Answer::Satisfiable)
       return solution;
   }
-  return {Answer::Unsatisfiable};
+  // Deduction may have dropped a variable that a model needs, or a fact that the proof does.
+  Solution exact =
+      backend.solve(whole() && residue, budget.wanted, std::min(budget.work, modelWork));
+  return exact.answer == Answer::Unknown && budget.wanted.empty() ? Solution{Answer::Satisfiable}
+                                                                  : exact;
 }
 
 Solution Solver::solve(Term formula, std::span<const Term> wanted, unsigned work) {
-  int casesLeft = mostPowerCases;
+  Budget budget{wanted, work, mostPowerCases};
   try {
-    return search(formula, wanted, work, casesLeft);
+    return search(formula, [&] { return formula; }, budget);
   } catch (const TooComplex &) {
     return {Answer::Unknown};
   }
@@ -147,15 +163,7 @@ Answer Solver::decide(Term formula, Effort effort) {
     return found->second;
   if (effort == Effort::Brief && hard.contains(formula))
     return Answer::Unknown;
-  const unsigned work = effort == Effort::Brief ? briefWork : proofWork;
-  Answer answer = solve(formula, {}, work).answer;
-  if (answer == Answer::Satisfiable) {
-    // Deduction may have dropped a fact that the proof needs.
-    const Term anything = formula.pool().constant(0);
-    if (solve(formula, std::span(&anything, 1), std::min(work, modelWork)).answer ==
-        Answer::Unsatisfiable)
-      answer = Answer::Unsatisfiable;
-  }
+  const Answer answer = solve(formula, {}, effort == Effort::Brief ? briefWork : proofWork).answer;
   if (answer != Answer::Unknown || effort == Effort::Full)
     answers[formula] = answer;
   else

@@ -3,6 +3,7 @@
 #include "prove/solve/z3_backend.h"
 #include "prove/terms/term.h"
 
+#include <functional>
 #include <span>
 
 namespace lockstep::prove {
@@ -23,10 +24,16 @@ public:
   [[nodiscard]] Solution findModel(Term formula, std::span<const Term> wanted);
 
 private:
+  struct Budget {
+    std::span<const Term> wanted;
+    /// For each question put to Z3.
+    unsigned work = 0;
+    int cases = 0;
+  };
+
   [[nodiscard]] Term residueOf(Term formula);
   [[nodiscard]] bool refutesByCases(Term formula, int &casesLeft);
-  [[nodiscard]] Solution search(Term formula, std::span<const Term> wanted, unsigned work,
-                                int &casesLeft);
+  [[nodiscard]] Solution search(Term formula, const std::function<Term()> &whole, Budget &budget);
   [[nodiscard]] Solution solve(Term formula, std::span<const Term> wanted, unsigned work);
 
   Deadline deadline;
