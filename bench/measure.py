@@ -62,7 +62,7 @@ def judge(output: bytes, status: int) -> tuple[str, list[str]]:
 
 
 def measure(lockstep: Path, source: Path, options: Sequence[str]) -> Measurement:
-    """Runs from the folder of the source."""
+    """Runs from the folder that holds the source, which may itself be a folder."""
     fixed = ["verify", "--format=json", "--no-cache", "-j1"]
     command = [str(lockstep), *fixed, *options, "--", source.name]
     start = time.monotonic()

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/gpuverify_options.h"
 
 #include <algorithm>
 #include <array>
@@ -42,15 +43,19 @@ ExitStatus run(std::vector<std::string> arguments) {
   app.footer("Example:\n  lockstep verify examples/scan.cl");
   app.require_subcommand(0, 1);
   const std::array commands = {addVerify(app)};
-  for (const Command &command : commands)
+  for (const Command &command : commands) {
+    command.parser->set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     command.parser->add_option("--format", "Format of the results (default: text)")
         ->check(CLI::IsMember({"text", "json"}))
         ->take_last()
         ->option_text("text|json");
+  }
 
   ExitStatus status = ExitStatus::Failure;
   try {
     doubleDashes(arguments);
+    if (!arguments.empty() && arguments.front() == "verify")
+      expandAbbreviations(*app.get_subcommand("verify"), arguments);
     std::ranges::reverse(arguments);
     app.parse(arguments);
     const auto *const chosen = std::ranges::find_if(

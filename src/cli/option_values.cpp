@@ -6,12 +6,10 @@
 
 #include <charconv>
 #include <format>
-#include <limits>
 
 namespace lockstep::cli {
 namespace {
 
-constexpr std::uint64_t largestSize = std::numeric_limits<std::int64_t>::max();
 constexpr double mostSeconds = 1e7;
 
 template <class Number>
@@ -46,10 +44,10 @@ std::uint64_t parseInteger(std::string_view text, std::uint64_t least, std::uint
 
 double parseSeconds(std::string_view text) {
   const auto value = numberFrom<double>(text);
-  if (value && *value > 0 && *value <= mostSeconds)
-    return *value;
+  if (value && *value >= 0 && *value <= mostSeconds)
+    return *value == 0 ? mostSeconds : *value;
   throw InputError(
-      std::format("'{}' is not a number of seconds above 0 and up to {:.0f}", text, mostSeconds));
+      std::format("'{}' is not a number of seconds from 0 to {:.0f}", text, mostSeconds));
 }
 
 launch::OpenDim3 parseSizes(std::string_view text) {
@@ -88,23 +86,19 @@ void parseAssignment(std::string_view text, std::map<std::string, std::string> &
     throw InputError(std::format("'{}' is given two different values", name));
 }
 
-launch::OpenDim3 groupsOf(const launch::OpenDim3 &threads,
-                          const std::optional<launch::OpenDim3> &block) {
-  if (!block)
-    throw InputError("needs the size of a group; give --local_size");
-  launch::OpenDim3 groups;
-  for (std::size_t index = 0; index < groups.size(); ++index) {
-    const auto total = threads[index];
-    const auto each = (*block)[index];
-    if (!total)
-      continue;
-    if (!each)
-      throw InputError("cannot be fixed in a dimension where the size of a group is open");
-    if (*total % *each != 0)
-      throw InputError(std::format("{} is not a multiple of the group's size, {}", *total, *each));
-    groups[index] = *total / *each;
+std::uint64_t parseBytes(std::string_view text) { return parseInteger(text, 1, largestSize); }
+
+bool isHexadecimal(std::string_view text) {
+  return (text.starts_with("0x") || text.starts_with("0X")) && text.size() > 2 &&
+         text.find_first_not_of("0123456789abcdefABCDEF", 2) == std::string_view::npos;
+}
+
+void naming(const std::string &name, const std::function<void()> &read) {
+  try {
+    read();
+  } catch (const InputError &error) {
+    throw InputError(name + ": " + error.what());
   }
-  return groups;
 }
 
 } // namespace lockstep::cli

@@ -4,6 +4,8 @@
 #include "support/checks.h"
 
 #include <cstdint>
+#include <functional>
+#include <limits>
 #include <map>
 #include <set>
 #include <string>
@@ -12,8 +14,11 @@
 /// Readers of option values. Each throws InputError, whose message leaves out the option's name.
 namespace lockstep::cli {
 
+inline constexpr std::uint64_t largestSize = std::numeric_limits<std::int64_t>::max();
+
 [[nodiscard]] std::uint64_t parseInteger(std::string_view text, std::uint64_t least,
                                          std::uint64_t most);
+/// Zero stands for the longest time.
 [[nodiscard]] double parseSeconds(std::string_view text);
 /// `16,16` or `[16,16]`, with `*` for an open size. Dimensions that are left out are 1.
 [[nodiscard]] launch::OpenDim3 parseSizes(std::string_view text);
@@ -21,8 +26,12 @@ namespace lockstep::cli {
 [[nodiscard]] std::set<DefectKind> parseChecks(std::string_view text);
 /// Adds `NAME=VALUE` to `values`.
 void parseAssignment(std::string_view text, std::map<std::string, std::string> &values);
-/// The number of groups in a launch of `threads` in all.
-[[nodiscard]] launch::OpenDim3 groupsOf(const launch::OpenDim3 &threads,
-                                        const std::optional<launch::OpenDim3> &block);
+/// The size of a buffer.
+[[nodiscard]] std::uint64_t parseBytes(std::string_view text);
+/// Whether this is `0x` and one or more digits.
+[[nodiscard]] bool isHexadecimal(std::string_view text);
+
+/// Runs `read`, and puts `name` before the message of any InputError.
+void naming(const std::string &name, const std::function<void()> &read);
 
 } // namespace lockstep::cli

@@ -32,17 +32,22 @@ Output::Output(Format format)
       progressWanted_(isTerminal(STDERR_FILENO)) {}
 
 void Output::add(verify::KernelResult result) {
-  if (format_ == Format::Text) {
+  const bool isProof = result.verdict == verify::Verdict::Verified;
+  if (format_ == Format::Text && !(silent_ && isProof && result.bounds.empty())) {
     hideProgress();
     // Diagnostics are set apart; proofs stand close together.
-    const auto isProof = [](const verify::KernelResult &kernel) {
-      return kernel.verdict == verify::Verdict::Verified;
-    };
-    if (!run_.kernels.empty() && (!isProof(run_.kernels.back()) || !isProof(result)))
+    if (lastShown_ && (lastShown_ != verify::Verdict::Verified || !isProof))
       std::cout << '\n';
     std::cout << results_.kernel(result) << std::flush;
+    lastShown_ = result.verdict;
   }
   run_.kernels.push_back(std::move(result));
+}
+
+void Output::add(report::ListedLaunch launch) {
+  if (format_ == Format::Text)
+    std::cout << results_.listing(launch);
+  run_.launches.push_back(std::move(launch));
 }
 
 void Output::addError(std::string message) {
@@ -72,7 +77,10 @@ void Output::hideProgress() {
 
 bool Output::finish() {
   hideProgress();
-  std::cout << (format_ == Format::Json ? report::toJson(run_) : results_.summary(run_));
+  if (format_ == Format::Json)
+    std::cout << report::toJson(run_);
+  else if (lastShown_)
+    std::cout << results_.summary(run_);
   if (std::cout.flush())
     return true;
   std::cerr << errors_.error("cannot write the results");

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,11 @@ public:
   explicit Output(Format format);
 
   void add(verify::KernelResult result);
+  void add(report::ListedLaunch launch);
   void addError(std::string message);
   void setNotChecked(std::vector<std::string> checks) { run_.notChecked = std::move(checks); }
+  /// Text then leaves out proofs that need no bound, and the summary if nothing else was shown.
+  void setSilent(bool silent) { silent_ = silent; }
   /// Draws a bar on stderr, if that is a terminal.
   void showProgress(std::size_t done, std::size_t total);
   /// Returns whether everything could be written.
@@ -36,6 +40,8 @@ private:
   report::TextReport errors_;
   bool progressWanted_;
   bool progressShown_ = false;
+  bool silent_ = false;
+  std::optional<verify::Verdict> lastShown_;
 };
 
 } // namespace lockstep::cli

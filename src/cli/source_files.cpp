@@ -11,9 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool isKernelSource(const fs::path &file) {
-  std::string extension = file.extension().string();
-  for (char &letter : extension)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string extension = extensionOf(file.string());
   return extension == ".cl" || extension == ".clcpp" || extension == ".cu";
 }
 
@@ -67,6 +65,17 @@ private:
 };
 
 } // namespace
+
+std::string extensionOf(const std::string &path) {
+  std::string extension = fs::path(path).extension().string();
+  for (char &letter : extension)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
+}
+
+ir::Language languageOf(const std::string &path) {
+  return extensionOf(path).starts_with(".cu") ? ir::Language::Cuda : ir::Language::OpenCL;
+}
 
 SourceFiles findSourceFiles(const std::vector<std::string> &paths) { return Finder().find(paths); }
 

@@ -1,11 +1,15 @@
 #include "cli/command.h"
 #include "cli/engine_client.h"
+#include "cli/launch_file.h"
 #include "cli/source_files.h"
 #include "cli/verify_options.h"
 #include "report/names.h"
+#include "support/error.h"
 #include "support/text.h"
 
+#include <format>
 #include <memory>
+#include <ranges>
 
 namespace lockstep::cli {
 namespace {
@@ -20,14 +24,74 @@ std::vector<std::string> notChecked(const Checks &checks) {
   return omitted;
 }
 
+/// "entries 0, 2 of log.json"
+std::string labelOf(const std::vector<std::size_t> &entries, const std::string &path) {
+  constexpr std::size_t mostNamed = 4;
+  const auto digits = [](std::size_t entry) { return std::to_string(entry); };
+  std::string list =
+      join(entries | std::views::take(mostNamed) | std::views::transform(digits), ", ");
+  if (entries.size() > mostNamed)
+    list += std::format(" and {} more", entries.size() - mostNamed);
+  return std::format("{} {} of {}", entries.size() == 1 ? "entry" : "entries", list, path);
+}
+
+/// The distinct launches of a launch file that are to be checked. The rest go to `output`.
+std::vector<protocol::SourceFile> launchesIn(const std::string &path, const LaunchFileMode &mode,
+                                             const launch::Family &common, Output &output) {
+  auto entries = readLaunchFile(path, common);
+  if (mode.onlyEntry && *mode.onlyEntry >= entries.size())
+    throw InputError(std::format("it has no entry {}; they run from 0 to {}", *mode.onlyEntry,
+                                 entries.size() - 1));
+  std::vector<protocol::SourceFile> launches;
+  std::map<std::string, std::size_t> places;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    auto &entry = entries[index];
+    if (mode.onlyEntry.value_or(index) != index)
+      continue;
+    if (!entry) {
+      output.addError(std::format("{}: entry {}: {}", path, index, entry.error()));
+    } else if (mode.onlyList) {
+      output.add(std::move(entry->listing));
+    } else {
+      const auto [place, isNew] = places.try_emplace(entry->identity, launches.size());
+      if (isNew)
+        launches.push_back(std::move(entry->source));
+      launches[place->second].invocation.entries.push_back(index);
+    }
+  }
+  for (protocol::SourceFile &launch : launches)
+    launch.invocation.label = labelOf(launch.invocation.entries, path);
+  return launches;
+}
+
+std::vector<protocol::SourceFile> launchesInSources(const VerifyOptions &options, Output &output) {
+  SourceFiles sources = findSourceFiles(options.paths());
+  for (const protocol::SourceFile &file : sources.files)
+    if (extensionOf(file.path) == ".json")
+      throw InputError(file.path + ": to read a file of launches, add --json");
+  for (std::string &error : sources.errors)
+    output.addError(std::move(error));
+  return options.launchesOf(sources.files);
+}
+
 ExitStatus runVerify(const VerifyOptions &options, Output &output) {
   protocol::Request request = options.request();
   output.setNotChecked(notChecked(request.check.checks));
+  output.setSilent(options.gpuverify().silent());
 
-  SourceFiles sources = findSourceFiles(options.paths());
-  for (std::string &error : sources.errors)
-    output.addError(std::move(error));
-  request.files = std::move(sources.files);
+  if (const std::optional<LaunchFileMode> mode = options.gpuverify().launchFileMode()) {
+    for (const std::string &path : options.paths()) {
+      try {
+        request.files.append_range(launchesIn(path, *mode, request.check.launch, output));
+      } catch (const InputError &error) {
+        output.addError(path + ": " + error.what());
+      }
+    }
+    if (mode->onlyList)
+      return statusOf(output.run(), false);
+  } else {
+    request.files = launchesInSources(options, output);
+  }
 
   const bool checkedAny = !request.files.empty() && runEngine(request, output);
   const ExitStatus status = statusOf(output.run(), options.undecidedIsGood());

@@ -1,11 +1,11 @@
 #include "cli/verify_options.h"
 
+#include "cli/option_parser.h"
 #include "cli/option_values.h"
+#include "cli/source_files.h"
 #include "support/error.h"
-#include "support/text.h"
 
-#include <array>
-#include <functional>
+#include <algorithm>
 
 #include <sched.h>
 
@@ -16,71 +16,6 @@ constexpr std::uint64_t mostJobs = 512;
 constexpr std::uint64_t mostMegabytes = 1U << 24U;
 constexpr std::uint64_t mostSharedBytes = 1U << 30U;
 constexpr std::uint64_t widestWarp = 1U << 16U;
-
-/// GPUVerify's options that only tuned its internals. Those that end in `=` take a value.
-constexpr auto ignoredOptions = std::to_array<std::string_view>({"--adversarial-abstraction",
-                                                                 "--asymmetric-asserts",
-                                                                 "--boogie-opt=",
-                                                                 "--bugle-opt=",
-                                                                 "--cruncher-opt=",
-                                                                 "--debug",
-                                                                 "--equality-abstraction",
-                                                                 "--error-limit=",
-                                                                 "--gen-smt2",
-                                                                 "--infer-info",
-                                                                 "--invariants-as-candidates",
-                                                                 "--k-induction-depth=",
-                                                                 "--keep-temps",
-                                                                 "--no-barrier-access-checks",
-                                                                 "--no-infer",
-                                                                 "--no-inline",
-                                                                 "--omit-infer=",
-                                                                 "--opt-opt=",
-                                                                 "--race-instrumenter=",
-                                                                 "--solver=",
-                                                                 "--vcgen-opt=",
-                                                                 "--verbose",
-                                                                 "--verify"});
-
-using Reader = std::function<void(const std::string &)>;
-
-void naming(const std::string &option, const std::function<void()> &read) {
-  try {
-    read();
-  } catch (const InputError &error) {
-    throw InputError(option + ": " + error.what());
-  }
-}
-
-/// Adds an option whose value is read each time that it occurs, in the user's order.
-void addValue(CLI::App &parser, const std::string &names, const std::string &placeholder,
-              const std::string &help, Reader read) {
-  const auto readNamed = [name = std::string(split(names, ',').front()),
-                          read = std::move(read)](const std::string &value) {
-    naming(name, [&] {
-      if (trim(value).empty())
-        throw InputError("the value is empty");
-      read(value);
-    });
-  };
-  parser.add_option_function<std::string>(names, readNamed, help)
-      ->type_name(placeholder)
-      ->trigger_on_parse();
-}
-
-void beginGroup(CLI::App &parser, const std::string &title) {
-  parser.option_defaults()->group(title);
-}
-
-/// A second value would silently narrow what the user believes to be checked.
-Reader sizesInto(std::optional<launch::OpenDim3> &sizes) {
-  return [&sizes](const std::string &text) {
-    const launch::OpenDim3 given = parseSizes(text);
-    if (sizes && *sizes != given)
-      throw InputError("a different size was already given");
-    sizes = given;
-  };
-}
 
 std::size_t usableCores() {
   cpu_set_t cores{};
@@ -98,7 +33,7 @@ VerifyOptions::VerifyOptions(CLI::App &parser) {
   addLaunchOptions(parser);
   addCheckOptions(parser);
   addCompilerOptions(parser);
-  addGpuVerifyOptions(parser);
+  gpuverify_.addTo(parser, request_, sizes_);
   addRunOptions(parser);
 }
 
@@ -106,11 +41,11 @@ void VerifyOptions::addLaunchOptions(CLI::App &parser) {
   launch::Family &launch = request_.check.launch;
   beginGroup(parser, "The launch (whatever is not given may have any value)");
   addValue(parser, "--block", "X[,Y[,Z]]", "Size of a work-group; * leaves a size open",
-           sizesInto(launch.block));
+           [this](const std::string &text) { sizes_.setBlock(text); });
   addValue(parser, "--grid", "X[,Y[,Z]]", "Number of groups; * leaves a size open",
-           sizesInto(launch.grid));
+           [this](const std::string &text) { sizes_.setGrid(text); });
   addValue(parser, "--global-offset", "X[,Y[,Z]]", "OpenCL's global offset (default: 0)",
-           [&](const std::string &text) { launch.globalOffset = parseOffsets(text); });
+           [this](const std::string &text) { sizes_.setOffset(text); });
   addValue(parser, "--arg", "NAME=VALUE", "Pin a scalar argument",
            [&](const std::string &text) { parseAssignment(text, launch.arguments); });
   addValue(parser, "--size", "NAME=EXPR", "Length of a buffer in elements, such as 'out=B*T*C'",
@@ -163,46 +98,9 @@ void VerifyOptions::addCompilerOptions(CLI::App &parser) {
            [this](const std::string &text) { request_.compile.arch = text; });
 }
 
-void VerifyOptions::addGpuVerifyOptions(CLI::App &parser) {
-  launch::Family &launch = request_.check.launch;
-  const auto addSpelling = [&](const std::string &names, const std::string &help, Reader read) {
-    addValue(parser, names, "[X,Y,Z]", help,
-             [this, read = std::move(read)](const std::string &text) {
-               request_.compile.gpuverify = true;
-               read(text);
-             });
-  };
-  beginGroup(parser, "GPUVerify's spellings (its sizes imply --gpuverify)");
-  parser.add_flag("--gpuverify", request_.compile.gpuverify,
-                  "Supply what its prelude did, and allow a block of any size");
-  addSpelling("--local_size,--blockDim", "As --block", sizesInto(launch.block));
-  addSpelling("--num_groups,--gridDim", "As --grid", sizesInto(launch.grid));
-  addSpelling("--global_size", "Number of threads in all", sizesInto(globalSize_));
-  addSpelling("--global_offset", "As --global-offset",
-              [&](const std::string &text) { launch.globalOffset = parseOffsets(text); });
-  parser.add_flag_callback(
-      "--only-intra-group", [this] { request_.check.checks.racesBetweenGroups = false; },
-      "Do not look for races between groups");
-  parser.add_flag("--only-divergence", onlyDivergence_, "As --checks divergence");
-  parser.add_flag("--check-array-bounds", checkArrayBounds_, "Add out-of-bounds to the checks");
-  addValue(parser, "--clang-opt", "FLAGS", "Pass flags to Clang", [this](const std::string &text) {
-    for (const std::string_view flag : split(text, ' '))
-      if (!flag.empty())
-        request_.compile.flags.emplace_back(flag);
-  });
-
-  beginGroup(parser, "");
-  for (const std::string_view name : ignoredOptions) {
-    if (name.ends_with('='))
-      addValue(parser, std::string(name.substr(0, name.size() - 1)), "", "", [](const auto &) {});
-    else
-      parser.add_flag(std::string(name));
-  }
-}
-
 void VerifyOptions::addRunOptions(CLI::App &parser) {
   beginGroup(parser, "The run");
-  addValue(parser, "--timeout", "SECONDS", "Time for each kernel (default: 60)",
+  addValue(parser, "--timeout", "SECONDS", "Time for each kernel (default: 60; 0: no limit)",
            [this](const std::string &text) { request_.timeoutSeconds = parseSeconds(text); });
   addValue(parser, "--memory-limit", "MB", "Memory for each kernel (default: 2048)",
            [this](const std::string &text) {
@@ -218,26 +116,24 @@ void VerifyOptions::addRunOptions(CLI::App &parser) {
 
 protocol::Request VerifyOptions::request() const {
   protocol::Request request = request_;
-  request.check.anyBlockSize = request.compile.gpuverify;
-
-  launch::Family &launch = request.check.launch;
-  naming("--global_size", [&] {
-    if (!globalSize_)
-      return;
-    if (launch.grid)
-      throw InputError("the number of groups was given too");
-    launch.grid = groupsOf(*globalSize_, launch.block);
-  });
-
-  std::set<DefectKind> &kinds = request.check.checks.kinds;
-  if (onlyDivergence_) {
-    if (!kinds.contains(DefectKind::Divergence))
-      throw InputError("--only-divergence: --checks leaves out divergence");
-    kinds = {DefectKind::Divergence};
-  }
-  if (checkArrayBounds_)
-    kinds.insert(DefectKind::OutOfBounds);
+  if (gpuverify_.launchFileMode() && !sizes_.empty())
+    throw InputError("--json: the file gives each launch's sizes, so no option can");
+  naming("--global_size", [&] { sizes_.applyTo(request.check.launch); });
+  gpuverify_.applyTo(request);
   return request;
+}
+
+std::vector<protocol::SourceFile>
+VerifyOptions::launchesOf(const std::vector<protocol::SourceFile> &files) const {
+  const std::vector<protocol::Invocation> invocations = gpuverify_.invocations(request_.kernels);
+  std::vector<protocol::SourceFile> launches;
+  for (const protocol::SourceFile &file : files)
+    for (const protocol::Invocation &invocation : invocations) {
+      protocol::SourceFile &launch = launches.emplace_back(file.path, file.discovered, invocation);
+      launch.invocation.assumptions =
+          sizes_.assumptions(request_.compile.language.value_or(languageOf(file.path)));
+    }
+  return launches;
 }
 
 } // namespace lockstep::cli

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "cli/gpuverify_options.h"
+#include "cli/launch_sizes.h"
 #include "protocol/messages.h"
 
 #include <CLI/CLI.hpp>
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,10 @@ public:
 
   /// All but its files. Throws InputError for options that contradict each other.
   [[nodiscard]] protocol::Request request() const;
+  /// Each file once for each launch that the options describe.
+  [[nodiscard]] std::vector<protocol::SourceFile>
+  launchesOf(const std::vector<protocol::SourceFile> &files) const;
+  [[nodiscard]] const GpuVerifyOptions &gpuverify() const { return gpuverify_; }
   [[nodiscard]] const std::vector<std::string> &paths() const { return paths_; }
   [[nodiscard]] bool undecidedIsGood() const { return failOn_ == "defect"; }
 
@@ -28,14 +33,12 @@ private:
   void addCheckOptions(CLI::App &parser);
   void addRunOptions(CLI::App &parser);
   void addCompilerOptions(CLI::App &parser);
-  void addGpuVerifyOptions(CLI::App &parser);
 
   protocol::Request request_;
   std::vector<std::string> paths_;
   std::string failOn_;
-  std::optional<launch::OpenDim3> globalSize_;
-  bool onlyDivergence_ = false;
-  bool checkArrayBounds_ = false;
+  LaunchSizes sizes_;
+  GpuVerifyOptions gpuverify_;
 };
 
 } // namespace lockstep::cli

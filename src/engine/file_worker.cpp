@@ -1,8 +1,10 @@
 #include "engine/file_worker.h"
 
 #include "engine/kernel_name.h"
+#include "engine/positional_arguments.h"
 #include "support/children.h"
 #include "support/error.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <format>
@@ -67,9 +69,10 @@ protocol::KernelLowered namesIn(const ir::Kernel &kernel) {
 
 class FileWorker {
 public:
-  FileWorker(frontend::Program &program, const protocol::Request &request, const Tools &tools,
-             const Channel &scheduler)
-      : program_(program), request_(request), tools_(tools), scheduler_(scheduler) {}
+  FileWorker(frontend::Program &program, const protocol::Request &request,
+             const protocol::Invocation &invocation, const Tools &tools, const Channel &scheduler)
+      : program_(program), request_(request), invocation_(invocation), tools_(tools),
+        scheduler_(scheduler) {}
 
   void serve() {
     announce();
@@ -88,16 +91,24 @@ public:
 private:
   void announce() {
     protocol::FileCompiled compiled{.unusedOptions = program_.unusedOptions()};
+    bool found = false;
     for (const frontend::Program::Entry &entry : program_.kernels()) {
       const auto matches = [&](const std::string &wanted) {
         return namesKernel(wanted, entry.name);
       };
-      if (request_.kernels.empty() || std::ranges::any_of(request_.kernels, matches)) {
+      const bool launched = invocation_.kernel.empty() || matches(invocation_.kernel);
+      found = found || launched;
+      if (launched &&
+          (request_.kernels.empty() || std::ranges::any_of(request_.kernels, matches))) {
         selected_.push_back(compiled.allNames.size());
         compiled.selected.push_back(entry);
       }
       compiled.allNames.push_back(entry.name);
     }
+    if (!found && invocation_.kernelMustExist)
+      throw InputError(
+          std::format("no kernel is named '{}' (kernels: {})", invocation_.kernel,
+                      compiled.allNames.empty() ? "none" : join(compiled.allNames, ", ")));
     scheduler_.send(encode(compiled));
   }
 
@@ -117,10 +128,12 @@ private:
     // The prover stops a little before it would be killed, so it can say what it was working on.
     const double seconds = request_.timeoutSeconds;
     verify::KernelOptions options = request_.check;
+    options.launch = invocation_.launch.value_or(options.launch);
     options.deadline = secondsFromNow(seconds - std::min(1.0, seconds / 10));
     try {
-      const ir::Kernel lowered = program_.lower(selected_[kernel]);
+      ir::Kernel lowered = program_.lower(selected_[kernel]);
       parent.send(encode(namesIn(lowered)));
+      bindArguments(invocation_.arguments, lowered, options.launch);
       return tools_.check(lowered, options);
     } catch (const std::exception &) {
       return {.error = describeException()};
@@ -148,6 +161,7 @@ private:
 
   frontend::Program &program_;
   const protocol::Request &request_;
+  const protocol::Invocation &invocation_;
   const Tools &tools_;
   const Channel &scheduler_;
   /// Indices into the program's kernels.
@@ -160,10 +174,13 @@ private:
 
 void serveFile(const protocol::SourceFile &file, const protocol::Request &request,
                const Tools &tools, const Channel &scheduler) {
+  frontend::CompileOptions options = request.compile;
+  options.flags.append_range(file.invocation.flags);
+  options.assumptions.append_range(file.invocation.assumptions);
   try {
     // The process ends with this function, so taking the program apart would only cost time.
-    frontend::Program &program = *tools.compile(file.path, request.compile).release();
-    FileWorker(program, request, tools, scheduler).serve();
+    frontend::Program &program = *tools.compile(file.path, options).release();
+    FileWorker(program, request, file.invocation, tools, scheduler).serve();
   } catch (const frontend::EmptySource &error) {
     scheduler.send(file.discovered ? encode(protocol::FileCompiled{})
                                    : encode(protocol::FileFailed{error.what()}));

@@ -130,7 +130,11 @@ private:
 
   void record(std::size_t index, std::size_t kernel, KernelResult result) {
     Kernel &slot = files_[index].kernels.at(kernel);
-    result.file = request_.files[index].path;
+    const protocol::SourceFile &source = request_.files[index];
+    result.file = source.path;
+    result.launch = source.invocation.label;
+    result.entries = source.invocation.entries;
+    result.notes.append_range(source.invocation.notes);
     result.name = slot.entry.name;
     result.line = slot.entry.line;
     slot.result = std::move(result);

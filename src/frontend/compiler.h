@@ -17,6 +17,10 @@ struct CompileOptions {
   /// -D, -I, -include, -std=, -cl-std= and the like, in the user's order.
   std::vector<std::string> flags;
   std::string arch = "sm_80";
+  /// Absent where a file's extension is to say.
+  std::optional<ir::Language> language;
+  /// Pass over the source's `__requires` and `__ensures`.
+  bool ignoreContracts = false;
   /// Supply what GPUVerify's prelude did.
   bool gpuverify = false;
   bool ignoreInvariants = false;

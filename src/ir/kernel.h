@@ -57,6 +57,23 @@ struct Parameter {
   bool isSigned = false;
 };
 
+/// One place in a kernel's signature, for launches that give arguments by position.
+struct Argument {
+  enum class Kind : std::uint8_t { Value, Pointer, Image, Sampler };
+  /// A scalar in a value, under the name that its Parameter has.
+  struct Part {
+    std::string name;
+    std::uint64_t byteOffset = 0;
+  };
+
+  /// Also the name of its Object, if it has one.
+  std::string name;
+  Kind kind = Kind::Value;
+  /// The size of a value.
+  std::uint64_t bytes = 0;
+  std::vector<Part> parts;
+};
+
 /// Straight-line code, phis first. It has no successor (the thread ends), one, or two that differ,
 /// of which the first is taken when `condition` is true.
 struct Block {
@@ -89,6 +106,7 @@ struct Kernel {
   LocationId location = none;
   std::optional<std::array<std::uint64_t, 3>> requiredBlock;
 
+  std::vector<Argument> arguments;
   std::vector<Parameter> parameters;
   std::vector<Object> objects;
   std::vector<Instruction> instructions;

@@ -8,12 +8,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checks, kinds, tolerateBenignRaces, racesBetw
                                    lockStepWidth, strictOverflow)
 
 namespace launch {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Family, block, grid, globalOffset, arguments, sharedBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Family, block, grid, globalOffset, dimensions, arguments,
+                                   sharedBytes)
 } // namespace launch
 
 namespace frontend {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, flags, arch, gpuverify, ignoreInvariants,
-                                   assumptions, sizes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, flags, arch, language, ignoreContracts,
+                                   gpuverify, ignoreInvariants, assumptions, sizes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program::Entry, name, line, uninstantiated)
 } // namespace frontend
 
@@ -23,7 +24,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelOptions, launch, checks, anyBlockSize)
 
 namespace protocol {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, path, discovered)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PositionalArguments, scalars, arrayBytes, isArray)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, label, entries, kernel, kernelMustExist, flags,
+                                   assumptions, launch, arguments, notes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, path, discovered, invocation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, files, kernels, compile, check, timeoutSeconds,
                                    memoryMegabytes, jobs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, done, total)

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -16,10 +17,38 @@
 /// and gets Progress and results, in their final order, until Finished.
 namespace lockstep::protocol {
 
+/// Arguments given by position, scalars and arrays each counted by themselves. Samplers count as
+/// scalars and images as arrays. Those that are absent, or past the end of a list, are open.
+struct PositionalArguments {
+  /// As typed. `0x...` gives the bits of any type, a vector's or struct's first byte lowest.
+  std::vector<std::optional<std::string>> scalars;
+  std::vector<std::optional<std::uint64_t>> arrayBytes;
+  /// For each argument of the kernel whether it is an array, if the launch says.
+  std::optional<std::vector<bool>> isArray;
+};
+
+/// What one launch of a file adds to the options of the whole run.
+struct Invocation {
+  /// Both are copied to each result.
+  std::string label;
+  std::vector<std::size_t> entries;
+  /// Empty for every kernel.
+  std::string kernel;
+  bool kernelMustExist = false;
+  std::vector<std::string> flags;
+  std::vector<std::string> assumptions;
+  /// Replaces that of the run.
+  std::optional<launch::Family> launch;
+  PositionalArguments arguments;
+  std::vector<std::string> notes;
+};
+
+/// A file is listed once for each of its launches.
 struct SourceFile {
   std::string path;
   /// Found in a folder, so it need not hold a kernel.
   bool discovered = false;
+  Invocation invocation;
 };
 
 struct Request {

@@ -4,12 +4,15 @@
 
 namespace lockstep::report {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedLaunch, launchFile, entry, file, name, details)
+
 std::string toJson(const Run &run) {
   using enum verify::Verdict;
   Json document = {{"schema", 1},
                    {"kernels", run.kernels},
                    {"errors", run.errors},
-                   {"notChecked", run.notChecked}};
+                   {"notChecked", run.notChecked},
+                   {"launches", run.launches}};
   for (const auto verdict : {Verified, Defect, Unknown, Error})
     document["summary"][std::string(nameOf(verdict))] = run.count(verdict);
   return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -9,6 +9,16 @@
 
 namespace lockstep::report {
 
+/// An entry of a launch file.
+struct ListedLaunch {
+  std::string launchFile;
+  std::size_t entry = 0;
+  std::string file;
+  std::string name;
+  /// Its sizes, flags and arguments, and where the host made it.
+  std::vector<verify::NamedValue> details;
+};
+
 /// All that one command found.
 struct Run {
   std::vector<verify::KernelResult> kernels;
@@ -16,6 +26,7 @@ struct Run {
   std::vector<std::string> errors;
   /// The checks that the options turned off.
   std::vector<std::string> notChecked;
+  std::vector<ListedLaunch> launches;
 
   [[nodiscard]] std::size_t count(verify::Verdict verdict) const {
     return static_cast<std::size_t>(

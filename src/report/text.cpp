@@ -79,6 +79,8 @@ std::string TextReport::verdictLine(const verify::KernelResult &result) const {
   std::string subject = placeOf({.file = result.file, .line = result.line}) + ":";
   if (!result.name.empty())
     subject += " " + result.name + ":";
+  if (!result.launch.empty())
+    subject.insert(subject.size() - 1, " [" + result.launch + "]");
   std::string detail;
   if (result.verdict == Verdict::Verified && !result.bounds.empty())
     detail = " for " + join(result.bounds, " and ");
@@ -177,6 +179,15 @@ std::string TextReport::kernel(const verify::KernelResult &result) {
     text += remark("assumes", assumption);
   for (const std::string &note : result.notes)
     text += remark("note", note);
+  return text;
+}
+
+std::string TextReport::listing(const ListedLaunch &launch) const {
+  std::string text = paint(Style::Strong, std::format("{}: entry {}: {} in {}", launch.launchFile,
+                                                      launch.entry, launch.name, launch.file)) +
+                     '\n';
+  for (const auto &[name, value] : launch.details)
+    text += remark(name, value);
   return text;
 }
 

@@ -17,6 +17,7 @@ public:
   explicit TextReport(bool colour) : colour_(colour) {}
 
   [[nodiscard]] std::string kernel(const verify::KernelResult &result);
+  [[nodiscard]] std::string listing(const ListedLaunch &launch) const;
   [[nodiscard]] std::string summary(const Run &run) const;
   /// A fault that belongs to no file.
   [[nodiscard]] std::string error(std::string_view message) const;

@@ -70,6 +70,9 @@ struct KernelResult {
   /// Empty for an error that concerns the whole file.
   std::string name;
   std::uint32_t line = 0;
+  /// Which of several launches this is about, and that launch's places in its launch file.
+  std::string launch;
+  std::vector<std::size_t> entries;
   Verdict verdict = Verdict::Error;
   std::optional<Reason> reason;
   /// With Error: the cause, or the compiler's diagnostics.

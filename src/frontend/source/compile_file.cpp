@@ -135,6 +135,8 @@ public:
 private:
   Compilation run(const CommandLine &line, const std::vector<std::string> &prelude) {
     std::vector<std::string> arguments = join(line, prelude);
+    if (options_.ignoreContracts)
+      arguments.insert(arguments.end(), {"-include", preludePath("no_contracts.h")});
     Compilation result = runClang(arguments, path_, text_, options_, context_);
     const bool mayLackGroups =
         text_.contains("cooperative_groups") && !text_.contains("cooperative_groups.h");
@@ -162,7 +164,11 @@ Compilation compileFile(const fs::path &file, const CompileOptions &options,
                         llvm::LLVMContext &context) {
   checkOptionExpressions(options);
   FileCompiler compiler(file, options, context);
-  const std::string extension = llvm::StringRef(file.extension().string()).lower();
+  std::string extension = llvm::StringRef(file.extension().string()).lower();
+  if (options.language == ir::Language::Cuda)
+    extension = ".cu";
+  else if (options.language == ir::Language::OpenCL && extension != ".clcpp")
+    extension = ".cl";
   Compilation result;
   if (extension == ".cu" || extension == ".cuh")
     result = compiler.cuda();

@@ -9,6 +9,9 @@ namespace {
 constexpr char annotations[] = {
 #embed "../prelude/annotations.h"
     , 0};
+constexpr char noContracts[] = {
+#embed "../prelude/no_contracts.h"
+    , 0};
 constexpr char cuda[] = {
 #embed "../prelude/lockstep_cuda.h"
     , 0};
@@ -37,6 +40,7 @@ constexpr char publicAnnotations[] = {
 
 constexpr std::array all{
     Prelude{"annotations.h", annotations},
+    Prelude{"no_contracts.h", noContracts},
     Prelude{"lockstep_cuda.h", cuda},
     Prelude{"gpuverify_cuda.h", gpuverifyCuda},
     Prelude{"gpuverify_opencl.h", gpuverifyOpenCL},

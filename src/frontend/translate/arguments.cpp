@@ -35,6 +35,14 @@ ir::Space spaceOf(const Type *pointer) {
   }
 }
 
+ir::Argument::Kind kindOf(const Argument &argument) {
+  using enum ir::Argument::Kind;
+  if (const auto *opaque = dyn_cast<TargetExtType>(argument.getType()))
+    return opaque->getName() == "spirv.Sampler" ? Sampler : Image;
+  return argument.getType()->isPointerTy() && !argument.hasPointeeInMemoryValueAttr() ? Pointer
+                                                                                      : Value;
+}
+
 /// Gathers the loads through a pointer. False if anything but `allowed` may write through it.
 bool isOnlyRead(Value &pointer, const SmallPtrSetImpl<Value *> &allowed,
                 SmallPtrSetImpl<Value *> &seen, std::vector<LoadInst *> &loads) {
@@ -93,7 +101,10 @@ Value *Arguments::scalar(Emitter &emit, Type *type, const std::string &name, ir:
 
 Value *Arguments::bind(Emitter &emit, const Argument &argument, const std::string &name,
                        ir::ShapeId shape) {
-  if (Type *record = argument.getPointeeInMemoryValueType()) {
+  Type *record = argument.getPointeeInMemoryValueType();
+  ir::Argument &listed = declarations_.kernel().arguments.emplace_back(
+      name, kindOf(argument), emit.layout().getTypeAllocSize(record ? record : argument.getType()));
+  if (record != nullptr) {
     if (emit.layout().getTypeAllocSize(record) > maxStructBytes)
       throw InputError(std::format("the argument '{}' is larger than the limit of {} bytes", name,
                                    maxStructBytes));
@@ -106,10 +117,13 @@ Value *Arguments::bind(Emitter &emit, const Argument &argument, const std::strin
     const ir::ShapeId element = declarations_.kernel().shapes[shape].element;
     unsigned lane = 0;
     return emit.assemble(argument.getType(), [&](Leaf leaf) {
-      return scalar(emit, leaf.type, name + laneName(lane++, vector->getNumElements()), element,
-                    false);
+      listed.parts.emplace_back(name + laneName(lane, vector->getNumElements()),
+                                lane * emit.layout().getTypeAllocSize(leaf.type));
+      ++lane;
+      return scalar(emit, leaf.type, listed.parts.back().name, element, false);
     });
   }
+  listed.parts.emplace_back(name);
   return scalar(emit, argument.getType(), name, shape, false);
 }
 
@@ -119,6 +133,7 @@ void Arguments::fill(Emitter &emit, Struct &whole, ir::ShapeId id, const std::st
   const auto bytesOf = [&](ir::ShapeId part) { return declarations_.kernel().shapes[part].bytes; };
   if (shape.kind == ir::Shape::Kind::Scalar) {
     Value *value = scalar(emit, llvmType(emit, shape.scalar), name, id, inArray);
+    declarations_.kernel().arguments.back().parts.emplace_back(name, offset);
     whole.members.push_back(
         {emit.CreateAlignedStore(value, emit.bytesPast(whole.copy, offset), Align()), offset,
          inArray});

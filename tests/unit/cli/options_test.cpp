@@ -38,6 +38,15 @@ TEST(Options, GpuVerifysSizesImplyItsMode) {
   }
 }
 
+TEST(Options, AWholeLaunchHasAsManyDimensionsAsItsLongestSize) {
+  const auto dimensions = [](const char *line) { return parse(line).check.launch.dimensions; };
+  EXPECT_EQ(dimensions("--local_size=8 --num_groups=*"), 1);
+  EXPECT_EQ(dimensions("--block 8,1 --grid 4"), 2);
+  EXPECT_EQ(dimensions("--global_size=[4,4,1]"), 3);
+  EXPECT_EQ(dimensions("--block 8 --grid 4 --global-offset 0,1"), 2);
+  EXPECT_EQ(dimensions("--block 8"), std::nullopt);
+}
+
 TEST(Options, CompilerFlagsKeepTheirOrder) {
   EXPECT_THAT(parse("-DA=1,2 -I inc -U A --include f.h -D A=[3] --std=c++20 -Iother").compile.flags,
               ElementsAre("-DA=1,2", "-Iinc", "-UA", "-include", "f.h", "-DA=[3]", "-std=c++20",
@@ -62,9 +71,9 @@ TEST(Options, BadValuesAreRefused) {
                            "--grid 99999999999999999999",
                            "--block 4 --blockDim=8",
                            "--global-offset *",
-                           "--global_size=8",
+
                            "--global_size=9 --local_size=2",
-                           "--global_size=8 --local_size=*",
+
                            "--global_size=8 --local_size=2 --num_groups=4",
                            "--arg n",
                            "--arg =1",
@@ -72,7 +81,7 @@ TEST(Options, BadValuesAreRefused) {
                            "--arg n=1 --arg n=2",
                            "--checks races",
                            "--checks race,",
-                           "--timeout 0",
+                           "--timeout=-1",
                            "--timeout nan",
                            "--timeout inf",
                            "-j 0",

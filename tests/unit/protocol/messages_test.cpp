@@ -16,11 +16,13 @@ TEST(Messages, ARequestKeepsOpenSizesAndChecks) {
   Request request;
   request.check.launch.block = {{16, std::nullopt, 1}};
   request.check.launch.globalOffset = {1ULL << 62U, 0, 0};
+  request.check.launch.dimensions = 2;
   request.check.checks.kinds = {DefectKind::OutOfBounds};
   const Request copy = roundTrip(request);
   EXPECT_EQ(copy.check.launch.block, request.check.launch.block);
   EXPECT_EQ(copy.check.launch.grid, std::nullopt);
   EXPECT_EQ(copy.check.launch.globalOffset, request.check.launch.globalOffset);
+  EXPECT_EQ(copy.check.launch.dimensions, 2);
   EXPECT_EQ(copy.check.checks.kinds, request.check.checks.kinds);
 }
 

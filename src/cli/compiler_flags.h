@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lockstep::cli {
+
+struct CompilerFlags {
+  /// Those that change what the source means, as the front end spells them.
+  std::vector<std::string> kept;
+  /// Those that are neither kept nor known to concern only warnings and optimisation.
+  std::vector<std::string> unknown;
+};
+
+/// Whether this flag takes the next word as its value.
+[[nodiscard]] bool needsValue(std::string_view flag);
+
+/// Sorts a line of flags that was written for Clang or for an OpenCL driver. Quotes keep spaces
+/// within a flag. Throws InputError for an open quote or a missing value.
+[[nodiscard]] CompilerFlags sortCompilerFlags(std::string_view line);
+
+} // namespace lockstep::cli
