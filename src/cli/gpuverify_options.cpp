@@ -32,7 +32,7 @@ constexpr auto idleOptions = std::to_array<std::string_view>({"--adversarial-abs
                                                               "--findbugs",
                                                               "--gen-smt2",
                                                               "--infer-info",
-                                                              "--invariants-as-candidates",
+
                                                               "--k-induction-depth=",
                                                               "--keep-temps",
                                                               "--loop-unwind=",
@@ -90,6 +90,8 @@ void addCompilerOptions(CLI::App &parser, frontend::CompileOptions &compile) {
   parser.add_flag_callback(
       "--no-annotations", [&] { compile.ignoreInvariants = compile.ignoreContracts = true; },
       "Pass over invariants, __requires and __ensures");
+  parser.add_flag("--invariants-as-candidates", compile.invariantsAsCandidates,
+                  "Drop an invariant that is not proved, instead of reporting it");
   addValue(parser, "--pointer-bitwidth", "64", "Only 64 is possible", [](const std::string &text) {
     if (text != "64")
       throw InputError("pointers and size_t have 64 bits here, and a proof for those need not hold "

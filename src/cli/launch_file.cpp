@@ -123,7 +123,7 @@ public:
       identity += std::format("{0}{1}{0}{2}", '\0', name, value);
     if (has(entry_, "host_api_calls"))
       for (const json &call : listOf(entry_, "host_api_calls"))
-        naming("host_api_calls", [&] { readHostCall(call); });
+        readHostCall(call);
     return {.source = {.path = path, .invocation = invocation_},
             .listing = {.file = path, .name = invocation_.kernel, .details = std::move(details_)},
             .identity = std::move(identity)};
@@ -200,10 +200,15 @@ private:
     return " of " + countOf(*bytes, "byte");
   }
 
+  /// No verdict depends on these, so whatever they hold is shown.
   void readHostCall(const json &call) {
-    checkFields(call, {"function_name", "compilation_unit", "line_number"});
-    details_.emplace_back(textOf(call, "function_name"), textOf(call, "compilation_unit") + ":" +
-                                                             field(call, "line_number").dump());
+    const auto shown = [&](const std::string &name) -> std::string {
+      if (!has(call, name))
+        return "?";
+      return call[name].is_string() ? call[name].get<std::string>() : call[name].dump();
+    };
+    details_.emplace_back(shown("function_name"),
+                          shown("compilation_unit") + ":" + shown("line_number"));
   }
 
   const json &entry_;

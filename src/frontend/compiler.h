@@ -21,6 +21,8 @@ struct CompileOptions {
   std::optional<ir::Language> language;
   /// Pass over the source's `__requires` and `__ensures`.
   bool ignoreContracts = false;
+  /// Use the invariants that hold, and report none that does not.
+  bool invariantsAsCandidates = false;
   /// Supply what GPUVerify's prelude did.
   bool gpuverify = false;
   bool ignoreInvariants = false;

@@ -14,7 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Family, block, grid, globalOffset, dimensions
 
 namespace frontend {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, flags, arch, language, ignoreContracts,
-                                   gpuverify, ignoreInvariants, assumptions, sizes)
+                                   invariantsAsCandidates, gpuverify, ignoreInvariants, assumptions,
+                                   sizes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program::Entry, name, line, uninstantiated)
 } // namespace frontend
 

@@ -137,6 +137,8 @@ private:
     std::vector<std::string> arguments = join(line, prelude);
     if (options_.ignoreContracts)
       arguments.insert(arguments.end(), {"-include", preludePath("no_contracts.h")});
+    if (options_.invariantsAsCandidates)
+      arguments.insert(arguments.end(), {"-include", preludePath("only_candidates.h")});
     Compilation result = runClang(arguments, path_, text_, options_, context_);
     const bool mayLackGroups =
         text_.contains("cooperative_groups") && !text_.contains("cooperative_groups.h");

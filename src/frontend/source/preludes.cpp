@@ -12,6 +12,9 @@ constexpr char annotations[] = {
 constexpr char noContracts[] = {
 #embed "../prelude/no_contracts.h"
     , 0};
+constexpr char onlyCandidates[] = {
+#embed "../prelude/only_candidates.h"
+    , 0};
 constexpr char cuda[] = {
 #embed "../prelude/lockstep_cuda.h"
     , 0};
@@ -41,6 +44,7 @@ constexpr char publicAnnotations[] = {
 constexpr std::array all{
     Prelude{"annotations.h", annotations},
     Prelude{"no_contracts.h", noContracts},
+    Prelude{"only_candidates.h", onlyCandidates},
     Prelude{"lockstep_cuda.h", cuda},
     Prelude{"gpuverify_cuda.h", gpuverifyCuda},
     Prelude{"gpuverify_opencl.h", gpuverifyOpenCL},
