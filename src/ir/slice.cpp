@@ -11,9 +11,11 @@ bool leavesLoop(const Kernel &kernel, const Block &block) {
          });
 }
 
-std::vector<ValueId> addressesAndLoopBounds(const Kernel &kernel) {
+std::vector<ValueId> addressesAndLoopBounds(const Kernel &kernel, bool ghostsToo) {
   std::vector<ValueId> roots;
   for (const Instruction &instruction : kernel.instructions) {
+    if (instruction.ghost && !ghostsToo)
+      continue;
     const std::vector<ValueId> &operands = instruction.operands;
     switch (instruction.op) {
     case Op::Load:
@@ -50,11 +52,11 @@ std::vector<bool> sliceFrom(const Kernel &kernel, std::vector<ValueId> pending) 
 } // namespace
 
 std::vector<bool> feedsAddressOrLoopBound(const Kernel &kernel) {
-  return sliceFrom(kernel, addressesAndLoopBounds(kernel));
+  return sliceFrom(kernel, addressesAndLoopBounds(kernel, false));
 }
 
 std::vector<bool> feedsAnyDecision(const Kernel &kernel) {
-  std::vector<ValueId> roots = addressesAndLoopBounds(kernel);
+  std::vector<ValueId> roots = addressesAndLoopBounds(kernel, true);
   for (const Block &block : kernel.blocks)
     if (block.condition != none)
       roots.push_back(block.condition);

@@ -2,6 +2,7 @@
 
 #include "prove/solve/context.h"
 #include "prove/solve/deduction.h"
+#include "prove/solve/enumeration.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/substitution.h"
 
@@ -131,7 +132,7 @@ Solution Solver::search(Term formula, const std::function<Term()> &whole, Budget
         return solution;
     return {Answer::Unsatisfiable};
   }
-  if (refutesQuickly(residue))
+  if (refutesByEnumeration(residue) || refutesQuickly(residue))
     return {Answer::Unsatisfiable};
   if (budget.wanted.empty()) {
     Solution solution = backend.solve(residue, {}, budget.work);
@@ -158,11 +159,23 @@ Solution Solver::findModel(Term formula, std::span<const Term> wanted) {
   return solve(formula, wanted, modelWork);
 }
 
+/// Accesses that differ only in tests of data then ask one question, whose answer is remembered.
+bool Solver::isRefutedWithoutData(Term formula) {
+  if (!formula->has(trait::data) || !formula->has(trait::power | trait::bitwise) ||
+      refutesAtOnce(formula))
+    return false;
+  std::vector<Term> parts = conjunctsOf(formula);
+  std::erase_if(parts, [](Term part) { return part->has(trait::data); });
+  return decide(allOf(formula.pool(), parts), Effort::Brief) == Answer::Unsatisfiable;
+}
+
 Answer Solver::decide(Term formula, Effort effort) {
   if (const auto found = answers.find(formula); found != answers.end())
     return found->second;
   if (effort == Effort::Brief && hard.contains(formula))
     return Answer::Unknown;
+  if (isRefutedWithoutData(formula))
+    return answers[formula] = Answer::Unsatisfiable;
   const Answer answer = solve(formula, {}, effort == Effort::Brief ? briefWork : proofWork).answer;
   if (answer != Answer::Unknown || effort == Effort::Full)
     answers[formula] = answer;

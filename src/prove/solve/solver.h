@@ -31,6 +31,7 @@ private:
     int cases = 0;
   };
 
+  [[nodiscard]] bool isRefutedWithoutData(Term formula);
   [[nodiscard]] Term residueOf(Term formula);
   [[nodiscard]] bool refutesByCases(Term formula, int &casesLeft);
   [[nodiscard]] Solution search(Term formula, const std::function<Term()> &whole, Budget &budget);

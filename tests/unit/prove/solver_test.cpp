@@ -2,6 +2,7 @@
 
 #include "prove/solve/context.h"
 #include "prove/solve/deduction.h"
+#include "prove/solve/enumeration.h"
 #include "prove/solve/lemmas.h"
 #include "prove/solve/solver.h"
 #include "prove/terms/print.h"
@@ -51,6 +52,15 @@ TEST(Deduction, NeverRefutesWhatHasAModelAndRefutesMostOfTheRest) {
     }
   }
   EXPECT_GT(refuted, impossible * 3 / 4);
+}
+
+TEST(Enumeration, RefutesExactlyWhatHasNoModel) {
+  for (unsigned seed = 0; seed < 3000; ++seed) {
+    RandomTerms random(seed);
+    const Term formula = random.conjunction();
+    ASSERT_NE(refutesByEnumeration(formula), hasModel(random, formula))
+        << "seed " << seed << ": " << toString(formula);
+  }
 }
 
 TEST(Lemmas, AreValid) {
