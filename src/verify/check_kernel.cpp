@@ -42,6 +42,9 @@ void setUnknown(KernelResult &result, const ir::Kernel &kernel, const prove::Out
                   : outcome.timedOut ? Reason::Timeout
                                      : Reason::Unproved;
   for (const prove::Suspicion &suspicion : outcome.unsettled) {
+    // What is not modelled may well be the cause of every other doubt.
+    if (unsupported && suspicion.cause != prove::Suspicion::Cause::NotModelled)
+      continue;
     Doubt doubt = describeDoubt(kernel, suspicion);
     if (result.doubts.size() < mostReported &&
         std::ranges::none_of(result.doubts,
@@ -90,6 +93,9 @@ KernelResult checkKernel(const ir::Kernel &kernel, const KernelOptions &options)
     return result;
   }
   if (sightings.empty()) {
+    for (prove::Suspicion &suspicion : outcome.unsettled)
+      if (search.sawOnlyEqualValues(suspicion))
+        suspicion.cause = prove::Suspicion::Cause::EqualValues;
     setUnknown(result, kernel, outcome);
     return result;
   }

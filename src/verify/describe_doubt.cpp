@@ -24,7 +24,7 @@ Wording wordingOf(Cause cause) {
             "state what is known of those values with __assume, after they are read"};
   case Cause::LoopHasNoClosedForm:
     return {"a loop has no closed form",
-            "state what holds of the loop's variables with __assume, at the top of its body"};
+            "state what holds of the loop's variables with __invariant, in its condition"};
   case Cause::EqualValues:
     return {"the values written were equal in every run, but are not proved equal",
             "let only one thread make the write"};

@@ -53,14 +53,14 @@ launch::Launch WitnessSearch::completed(const launch::Launch &partial, std::size
 }
 
 simulate::RunResult WitnessSearch::run(const launch::Launch &input,
-                                       const std::vector<launch::Dim3> &groups) {
+                                       const std::vector<launch::Dim3> &groups,
+                                       const Checks &checks) {
   if (input.block[0] * input.block[1] * input.block[2] > largestGroup ||
       std::chrono::steady_clock::now() > request.deadline)
     return {.end = simulate::RunResult::End::OutOfSteps};
   if (!simulator)
     simulator.emplace(kernel);
-  simulate::RunOptions options{
-      .checks = request.checks, .groups = groups, .maxSteps = stepsForWitness};
+  simulate::RunOptions options{.checks = checks, .groups = groups, .maxSteps = stepsForWitness};
   // An assumption that comes later may yet void a finding.
   if (kernel.uses(ir::Op::Assume) || groups.empty())
     options.stepsAfterFinding = stepsForWitness;
@@ -91,7 +91,7 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
   for (std::size_t variant = 0, cutShort = 0;
        variant < variants.size() && seen.empty() && cutShort < 2; ++variant) {
     const launch::Launch input = completed(candidate.launch, variant);
-    const simulate::RunResult result = run(input, candidate.groups);
+    const simulate::RunResult result = run(input, candidate.groups, request.checks);
     cutShort += result.end == simulate::RunResult::End::OutOfSteps ? 1 : 0;
     if (result.end == simulate::RunResult::End::AssumptionFailed ||
         (candidate.groups.empty() && result.end == simulate::RunResult::End::OutOfSteps))
@@ -108,13 +108,25 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
         break;
     }
   }
+  if (seen.empty() && suspicion.kind == DefectKind::Race && request.checks.tolerateBenignRaces) {
+    Checks strict = request.checks;
+    strict.tolerateBenignRaces = false;
+    for (const simulate::Finding &finding :
+         run(completed(candidate.launch, 0), candidate.groups, strict).findings)
+      if (finding.kind == DefectKind::Race && !finding.invented &&
+          std::ranges::is_permutation(
+              std::array{finding.parties[0].instruction, finding.parties[1].instruction},
+              suspicion.sites))
+        ofEqualValues.insert(suspicion.sites);
+  }
   return seen;
 }
 
 bool WitnessSearch::exercises(const prove::Candidate &candidate,
                               const std::vector<ir::ValueId> &sites) {
   for (std::size_t variant = 0; variant < 2; ++variant) {
-    const simulate::RunResult result = run(completed(candidate.launch, variant), {{0, 0, 0}});
+    const simulate::RunResult result =
+        run(completed(candidate.launch, variant), {{0, 0, 0}}, request.checks);
     if (result.end != simulate::RunResult::End::AssumptionFailed && !result.blockVisits.empty() &&
         std::ranges::all_of(sites, [&](ir::ValueId site) {
           const ir::BlockId block = kernel.blockOf(site);

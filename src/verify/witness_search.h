@@ -3,8 +3,8 @@
 #include "prove/prover.h"
 #include "simulate/simulator.h"
 
-#include <chrono>
 #include <optional>
+#include <set>
 #include <vector>
 
 namespace lockstep::verify {
@@ -28,10 +28,15 @@ public:
   [[nodiscard]] bool exercises(const prove::Candidate &candidate,
                                const std::vector<ir::ValueId> &sites);
 
+  /// Whether a race showed for this suspicion, but only of equal values.
+  [[nodiscard]] bool sawOnlyEqualValues(const prove::Suspicion &suspicion) const {
+    return ofEqualValues.contains(suspicion.sites);
+  }
+
 private:
   [[nodiscard]] launch::Launch completed(const launch::Launch &partial, std::size_t variant) const;
-  [[nodiscard]] simulate::RunResult run(const launch::Launch &input,
-                                        const std::vector<launch::Dim3> &groups);
+  [[nodiscard]] simulate::RunResult
+  run(const launch::Launch &input, const std::vector<launch::Dim3> &groups, const Checks &checks);
   [[nodiscard]] bool counts(const simulate::Finding &finding,
                             const prove::Suspicion &suspicion) const;
 
@@ -39,6 +44,7 @@ private:
   const prove::Request &request;
   /// Made on first use, since a proof needs none.
   std::optional<simulate::Simulator> simulator;
+  std::set<std::vector<ir::ValueId>> ofEqualValues;
 };
 
 } // namespace lockstep::verify

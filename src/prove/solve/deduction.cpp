@@ -68,10 +68,11 @@ private:
       const std::optional<Binding> found = part->kind == Kind::Zero && !solved.contains(part)
                                                ? solve(part->operands[0])
                                                : std::nullopt;
-      const bool independent =
-          found && std::ranges::none_of(bindings, [&](const Binding &other) {
-            return mentions(part, other.atom) || mentions(other.value, found->atom);
-          });
+      const bool independent = found && std::ranges::none_of(bindings, [&](const Binding &other) {
+                                 return mentions(part, other.atom) ||
+                                        mentions(other.value, found->atom) ||
+                                        mentions(other.atom, found->atom);
+                               });
       if (!independent) {
         rest.push_back(part);
         continue;

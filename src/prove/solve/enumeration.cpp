@@ -22,7 +22,8 @@ public:
     // Equations fail most often, so their variables come first and they are tested first.
     std::ranges::stable_partition(parts, [](Term part) { return part->kind == Kind::Zero; });
     for (const Term part : parts)
-      if (!context.contradictory() && isEvaluable(part)) addTest(part);
+      if (!context.contradictory() && isEvaluable(part))
+        addTest(part);
   }
 
   bool refutes() { return context.contradictory() || (!levels.empty() && !mayHold(0)); }

@@ -140,8 +140,10 @@ Solution Solver::search(Term formula, const std::function<Term()> &whole, Budget
       return solution;
   }
   // Deduction may have dropped a variable that a model needs, or a fact that the proof does.
-  Solution exact =
-      backend.solve(whole() && residue, budget.wanted, std::min(budget.work, modelWork));
+  const Term original = whole() && residue;
+  if (original.isFalse())
+    return {Answer::Unsatisfiable};
+  Solution exact = backend.solve(original, budget.wanted, std::min(budget.work, modelWork));
   return exact.answer == Answer::Unknown && budget.wanted.empty() ? Solution{Answer::Satisfiable}
                                                                   : exact;
 }
