@@ -52,9 +52,8 @@ Outcome Prover::attempt(Term precondition, bool exactWraps, const Confirm *confi
     Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted,
                     solver);
     Inquiry inquiry(problem, request.checks, outcome,
-                    settled.pinnedCells && allOf(pool, settled.model.preconditions) &&
-                        settled.bounds.formula(pool),
-                    confirm, quick);
+                    settled.pinnedCells && allOf(pool, settled.model.preconditions), confirm,
+                    quick);
     runChecks(inquiry, settled.bounds);
     outcome.bounds = settled.bounds.describe();
   } catch (const OutOfTime &) {

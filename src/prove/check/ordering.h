@@ -37,6 +37,8 @@ public:
   [[nodiscard]] PlacedAccess place(const Access &access) const;
   /// Whether more than the barriers before an access decides what it is ordered with.
   [[nodiscard]] bool dependsOnPosition() const { return copies || checks.lockStepWidth != 0; }
+  [[nodiscard]] bool hasCopies() const { return copies.has_value(); }
+  [[nodiscard]] bool hasExits() const { return !exited.empty(); }
   /// A quick test: if false, `unordered` gives no cases.
   [[nodiscard]] bool mayBeUnordered(const PlacedAccess &first, const PlacedAccess &second) const;
   /// The cases in which `first` by the first thread and `second` by the second are unordered.

@@ -1,5 +1,6 @@
 #include "prove/check/races.h"
 
+#include "prove/check/bundles.h"
 #include "prove/check/ordering.h"
 #include "prove/check/tickets.h"
 #include "prove/terms/logic.h"
@@ -12,6 +13,8 @@
 
 namespace lockstep::prove {
 namespace {
+
+constexpr std::size_t pairsWorthASolver = 16;
 
 /// That `[first, first + firstBytes)` meets `[second, second + secondBytes)`, as one equation, for
 /// deduction to split.
@@ -50,12 +53,50 @@ public:
         anyOther(problem.anyOther()) {}
 
   void run() {
-    for (std::size_t i = 0; i < accesses.size(); ++i)
-      for (std::size_t j = i; j < accesses.size() && !inquiry.closed(DefectKind::Race); ++j)
-        checkPair(accesses[i], accesses[j]);
+    const Bundles bundles(accesses);
+    const std::vector<const Bundle *> &roots = bundles.roots();
+    for (std::size_t i = 0; i < roots.size(); ++i)
+      for (std::size_t j = i; j < roots.size(); ++j)
+        checkBundles(*roots[i], *roots[j]);
   }
 
 private:
+  void checkBundles(const Bundle &a, const Bundle &b) {
+    if ((!a.writes && !b.writes) || inquiry.closed(DefectKind::Race))
+      return;
+    if (a.only != nullptr && b.only != nullptr) {
+      checkPair(*a.only, *b.only);
+    } else if (areApart(a, b)) {
+      return;
+    } else if (&a == &b) {
+      checkBundles(*a.halves[0], *a.halves[0]);
+      checkBundles(*a.halves[0], *a.halves[1]);
+      checkBundles(*a.halves[1], *a.halves[1]);
+    } else {
+      for (const Bundle *half : (a.size >= b.size ? a : b).halves)
+        checkBundles(*half, a.size >= b.size ? b : a);
+    }
+  }
+
+  /// Whether addresses and barriers alone keep all members of two bundles from racing.
+  bool areApart(const Bundle &a, const Bundle &b) {
+    // A copy can race with the thread that started it.
+    if (ordering.hasCopies())
+      return false;
+    const auto cannotMeet = [&](Substitution &other, Term distinct) {
+      const Term meet = a.made && other(b.made) && distinct &&
+                        overlap(a.offsets[0], a.bytes, other(b.offsets[1]), b.bytes);
+      return a.size * b.size >= pairsWorthASolver ? inquiry.impossible(meet, Effort::Brief)
+                                                  : problem.solver.refutesAtOnce(meet);
+    };
+    const bool ordered =
+        !ordering.hasExits() && std::ranges::none_of(a.lastBarriers, [&](ir::ValueId site) {
+          return b.lastBarriers.contains(site);
+        });
+    return cannotMeet(problem.anywhere, otherGroup) &&
+           (ordered || cannotMeet(problem.inGroup, problem.otherThread()));
+  }
+
   void checkPair(const PlacedAccess &first, const PlacedAccess &second) {
     const Access &a = *first.access;
     const Access &b = *second.access;
@@ -155,11 +196,17 @@ void checkRaces(Inquiry &inquiry, const ExitedThreads &exited, std::optional<ir:
     Ordering &ordering =
         orderings.try_emplace(space, problem, inquiry.checks, exited, space).first->second;
     std::vector<PlacedAccess> distinct;
-    for (const Access *access : accesses)
-      if (PlacedAccess placed = ordering.place(*access);
-          ordering.dependsOnPosition() ||
-          std::ranges::none_of(distinct, [&](const auto &kept) { return alike(kept, placed); }))
-        distinct.push_back(std::move(placed));
+    std::map<std::pair<std::uint32_t, ir::ValueId>, std::vector<std::size_t>> similar;
+    for (const Access *access : accesses) {
+      PlacedAccess placed = ordering.place(*access);
+      std::vector<std::size_t> &kept = similar[{
+          access->offset->id, placed.lastBarrier.empty() ? ir::none : placed.lastBarrier[0].site}];
+      if (!ordering.dependsOnPosition() &&
+          std::ranges::any_of(kept, [&](std::size_t i) { return alike(distinct[i], placed); }))
+        continue;
+      kept.push_back(distinct.size());
+      distinct.push_back(std::move(placed));
+    }
     RaceCheck(inquiry, ordering, object, std::move(distinct)).run();
   }
 }

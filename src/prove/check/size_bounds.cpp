@@ -9,6 +9,8 @@
 namespace lockstep::prove {
 namespace {
 
+constexpr Int leastCapOnUnsolved = 4096;
+
 /// Open sizes that could drive the claim's value. Where either of two would do, the first is used.
 std::vector<Term> sizesDriving(const Problem &problem, const Claim &claim, Term violation) {
   std::vector<Term> sizes;
@@ -88,7 +90,8 @@ bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation) {
   const auto passes = [&](Int cap) {
     return direct ? solver.refutesAtOnce(under(cap)) : solver.refutesQuickly(under(cap));
   };
-  if (!direct && !passes(1))
+  // With no closed form a small cap would only say how far the loop could be followed.
+  if (claim.value->has(trait::unsolved) ? !passes(leastCapOnUnsolved) : !direct && !passes(1))
     return false;
   Int cap = largestCap(passes);
   const std::size_t before = sides.size();

@@ -72,7 +72,7 @@ History History::ofPendingCopies(const ir::Kernel &kernel, const AccessModel &mo
 
 History::History(const ir::Kernel &source, const AccessModel &modelled,
                  const std::function<bool(const Event &)> &counts, const Origins &start)
-    : kernel(source), model(modelled),
+    : kernel(source), model(modelled), followsCopies(start.empty()),
       anyEvent(model.always.pool().apply({.name = "event", .traits = trait::unsolved})),
       eventsIn(kernel.blocks.size()), atStart(kernel.blocks.size()), flows(kernel.blocks.size()) {
   for (const Event &event : model.synchronisations)
@@ -84,10 +84,14 @@ History::History(const ir::Kernel &source, const AccessModel &modelled,
 }
 
 Origins History::at(ir::BlockId block, ir::ValueId site) const {
+  const std::vector<const Event *> &events = eventsIn[block];
+  std::span earlier(events.begin(), std::ranges::lower_bound(events, site, {}, &Event::site));
+  // A barrier leaves nothing of what came before it.
+  if (!earlier.empty() && !followsCopies)
+    earlier = earlier.last(1);
   Origins origins = atStart[block];
-  for (const Event *event : eventsIn[block])
-    if (event->site < site)
-      step(*event, origins);
+  for (const Event *event : earlier)
+    step(*event, origins);
   return origins;
 }
 

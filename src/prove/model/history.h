@@ -57,6 +57,7 @@ private:
 
   const ir::Kernel &kernel;
   const AccessModel &model;
+  bool followsCopies;
   /// Stands for the event of whatever was inherited from a loop's header.
   Term anyEvent;
   std::vector<std::vector<const Event *>> eventsIn;

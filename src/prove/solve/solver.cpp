@@ -82,10 +82,10 @@ std::vector<Term> casesOf(Term formula) {
 Term Solver::residueOf(Term formula) {
   if (formula.isFalse())
     return formula;
-  if (const auto found = residues.find(formula); found != residues.end())
-    return found->second;
   if (std::chrono::steady_clock::now() > deadline)
     throw OutOfTime();
+  if (const auto found = residues.find(formula); found != residues.end())
+    return found->second;
   try {
     return residues[formula] = deduce(formula);
   } catch (const TooComplex &) {

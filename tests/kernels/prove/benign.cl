@@ -5,7 +5,7 @@
 // CHECK: same_value: verified
 // CHECK: tolerated a race on found that changes no value, at line [[#@LINE+2]]
 kernel void same_value(global int *found, global const float *in, float x) {
-  if (in[get_global_id(0)] == x) *found = x * 2;
+  if (in[get_global_id(0)] > x) *found = x * 2;
 }
 // CHECK: own_value: defect
 kernel void own_value(global int *found) { *found = get_group_id(0); }
