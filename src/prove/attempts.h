@@ -28,7 +28,7 @@ private:
   [[nodiscard]] Outcome attempt(Term precondition, bool exactWraps, const Confirm *confirm,
                                 bool quick);
 
-  bool usedAllowance = false;
+  bool usedAllowance_ = false;
 };
 
 } // namespace lockstep::prove

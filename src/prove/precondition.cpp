@@ -22,8 +22,8 @@ class PreconditionSearch {
 public:
   PreconditionSearch(Prover &owner, const Confirm &confirmer,
                      const std::function<bool(const Candidate &)> &realistic)
-      : prover(owner), pool(owner.pool), space(owner.space), confirm(confirmer),
-        isRealistic(realistic), conditions(simpleConditions(owner.kernel, owner.space)) {}
+      : prover_(owner), pool_(owner.pool), space_(owner.space), confirm_(confirmer),
+        isRealistic_(realistic), conditions_(simpleConditions(owner.kernel, owner.space)) {}
 
   std::optional<std::vector<Term>> run(const launch::Launch &witness) {
     remember(witness);
@@ -37,41 +37,41 @@ private:
   void remember(const launch::Launch &witness) {
     Substitution values;
     const auto bind = [&](Term variable, Int bits) {
-      if (const Term value = pool.constant(bits); variable->has(trait::open))
+      if (const Term value = pool_.constant(bits); variable->has(trait::open))
         values.bind(variable, variable->range.lo < 0
                                   ? wrapInto(value, value->range, variable->range)
                                   : value);
     };
     for (unsigned d = 0; d < 3; ++d) {
-      bind(space.block[d], witness.block[d]);
-      bind(space.grid[d], witness.grid[d]);
+      bind(space_.block[d], witness.block[d]);
+      bind(space_.grid[d], witness.grid[d]);
     }
-    for (std::size_t i = 0; const ir::Parameter &parameter : prover.kernel.parameters) {
+    for (std::size_t i = 0; const ir::Parameter &parameter : prover_.kernel.parameters) {
       const auto given = witness.scalars.find(parameter.name);
-      bind(space.parameters[i++], given == witness.scalars.end() ? 0 : given->second);
+      bind(space_.parameters[i++], given == witness.scalars.end() ? 0 : given->second);
     }
-    witnesses.push_back(std::move(values));
+    witnesses_.push_back(std::move(values));
   }
 
   /// The first known witness that a conjunction admits.
   std::optional<std::size_t> admitted(const std::vector<Term> &chosen) {
-    for (std::size_t i = 0; i < witnesses.size(); ++i)
-      if (std::ranges::all_of(chosen, [&](Term one) { return witnesses[i](one).isTrue(); }))
+    for (std::size_t i = 0; i < witnesses_.size(); ++i)
+      if (std::ranges::all_of(chosen, [&](Term one) { return witnesses_[i](one).isTrue(); }))
         return i;
     return std::nullopt;
   }
 
   bool extend(std::vector<Term> &chosen, std::size_t length) {
-    if (proofs >= mostProofs || trialRuns >= mostTrialRuns)
+    if (proofs_ >= mostProofs || trialRuns_ >= mostTrialRuns)
       return false;
-    const Term all = allOf(pool, chosen);
-    if (!admitted(chosen) && tried.insert(all).second && !isVacuous(all) && proves(all))
+    const Term all = allOf(pool_, chosen);
+    if (!admitted(chosen) && tried_.insert(all).second && !isVacuous(all) && proves(all))
       return true;
     const std::optional<std::size_t> witness = admitted(chosen);
     if (!witness || chosen.size() == length || (!chosen.empty() && isVacuous(all)))
       return false;
-    for (const Term condition : conditions) {
-      if (witnesses[*witness](condition).isTrue())
+    for (const Term condition : conditions_) {
+      if (witnesses_[*witness](condition).isTrue())
         continue;
       chosen.push_back(condition);
       if (extend(chosen, length))
@@ -82,15 +82,15 @@ private:
   }
 
   bool proves(Term precondition) {
-    ++proofs;
+    ++proofs_;
     const Confirm noting = [&](const Suspicion &suspicion, const Candidate &candidate) {
-      const bool confirmed = confirm(suspicion, candidate);
+      const bool confirmed = confirm_(suspicion, candidate);
       if (confirmed)
         remember(candidate.launch);
       return confirmed;
     };
     try {
-      const Outcome outcome = prover.run(precondition, noting);
+      const Outcome outcome = prover_.run(precondition, noting);
       if (outcome.timedOut)
         throw OutOfTime();
       return outcome.proved();
@@ -101,34 +101,36 @@ private:
 
   /// A condition that leaves a single thread or an empty loop proves anything.
   bool isVacuous(Term precondition) {
-    if (const auto known = vacuous.find(precondition); known != vacuous.end())
+    if (const auto known = vacuous_.find(precondition); known != vacuous_.end())
       return known->second;
-    Term roomy = precondition && space.background() &&
-                 space.block[0] * space.block[1] * space.block[2] >= ir::warpWidth;
-    if (const Term groups = space.grid[0] * space.grid[1] * space.grid[2]; !groups.is(1))
+    Term roomy = precondition && space_.background() &&
+                 space_.block[0] * space_.block[1] * space_.block[2] >= ir::warpWidth;
+    if (const Term groups = space_.grid[0] * space_.grid[1] * space_.grid[2]; !groups.is(1))
       roomy = roomy && groups >= 2;
-    return vacuous[precondition] = prover.solver.refutesAtOnce(roomy) || !hasRealisticInput(roomy);
+    return vacuous_[precondition] =
+               prover_.solver.refutesAtOnce(roomy) || !hasRealisticInput(roomy);
   }
 
   bool hasRealisticInput(Term roomy) {
-    ++trialRuns;
-    const AccessModel nothing{.always = pool.truth(true)};
+    ++trialRuns_;
+    const AccessModel nothing{.always = pool_.truth(true)};
     const std::set<ir::ObjectId> noObjects;
-    Problem problem(prover.kernel, space, nothing, space.background(), noObjects, prover.solver);
-    return tryCandidates(problem, roomy, isRealistic);
+    Problem problem(prover_.kernel, space_, nothing, space_.background(), noObjects,
+                    prover_.solver);
+    return tryCandidates(problem, roomy, isRealistic_);
   }
 
-  Prover &prover;
-  TermPool &pool;
-  const LaunchSpace &space;
-  const Confirm &confirm;
-  const std::function<bool(const Candidate &)> &isRealistic;
-  std::vector<Term> conditions;
-  std::vector<Substitution> witnesses;
-  TermSet tried;
-  TermMap<bool> vacuous;
-  unsigned proofs = 0;
-  unsigned trialRuns = 0;
+  Prover &prover_;
+  TermPool &pool_;
+  const LaunchSpace &space_;
+  const Confirm &confirm_;
+  const std::function<bool(const Candidate &)> &isRealistic_;
+  std::vector<Term> conditions_;
+  std::vector<Substitution> witnesses_;
+  TermSet tried_;
+  TermMap<bool> vacuous_;
+  unsigned proofs_ = 0;
+  unsigned trialRuns_ = 0;
 };
 
 } // namespace

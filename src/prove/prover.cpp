@@ -33,7 +33,7 @@ void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
 
 Outcome Prover::run(Term precondition, const Confirm &confirm) {
   const Outcome outcome = attempt(precondition, false, &confirm, false);
-  if (!usedAllowance || outcome.refuted || outcome.timedOut)
+  if (!usedAllowance_ || outcome.refuted || outcome.timedOut)
     return outcome;
   // With every wrap spelt out, a proof needs no bound to exclude one.
   const Outcome exact = attempt(precondition, true, nullptr, outcome.proved());
@@ -48,7 +48,7 @@ Outcome Prover::attempt(Term precondition, bool exactWraps, const Confirm *confi
   Outcome outcome;
   try {
     SettledModel settled = settleModel(kernel, space, modelled, precondition, solver);
-    usedAllowance = !settled.bounds.empty();
+    usedAllowance_ = !settled.bounds.empty();
     Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted,
                     solver);
     Inquiry inquiry(problem, request.checks, outcome,

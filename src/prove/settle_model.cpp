@@ -16,49 +16,49 @@ class Settler {
 public:
   Settler(const ir::Kernel &source, LaunchSpace launches, const Checks &wanted, Term given,
           Solver &decider)
-      : kernel(source), checks(wanted), solver(decider), pool(given.pool()), analysis(source),
-        precondition(given),
-        result{.space = std::move(launches), .background = given, .pinnedCells = pool.truth(true)} {
-  }
+      : kernel_(source), checks_(wanted), solver_(decider), pool_(given.pool()), analysis_(source),
+        precondition_(given),
+        result_{
+            .space = std::move(launches), .background = given, .pinnedCells = pool_.truth(true)} {}
 
   SettledModel run() {
     pinFromPreconditions();
-    result.background = result.background && result.space.background();
+    result_.background = result_.background && result_.space.background();
     do
       build();
     while (!hypothesesHold() || !contentsAreVouchedFor());
-    result.distrusted = plan.distrusted;
-    return std::move(result);
+    result_.distrusted = plan_.distrusted;
+    return std::move(result_);
   }
 
 private:
   void build() {
     do
-      result.model = buildModel(pool, kernel, analysis, result.space, plan);
-    while (plan.outdated);
+      result_.model = buildModel(pool_, kernel_, analysis_, result_.space, plan_);
+    while (plan_.outdated);
   }
 
   /// A precondition such as `n == 512` makes products linear if it is put in from the start.
   void pinFromPreconditions() {
-    std::vector<Term> conditions = conjunctsOf(precondition);
-    if (kernel.uses(ir::Op::Require) || kernel.uses(ir::Op::Assume)) {
-      const Plan fresh = plan;
-      plan.hopeful = false;
+    std::vector<Term> conditions = conjunctsOf(precondition_);
+    if (kernel_.uses(ir::Op::Require) || kernel_.uses(ir::Op::Assume)) {
+      const Plan fresh = plan_;
+      plan_.hopeful = false;
       build();
-      for (const Term condition : result.model.preconditions)
+      for (const Term condition : result_.model.preconditions)
         conditions.append_range(conjunctsOf(condition));
-      everWritten = plan.written;
-      plan = fresh;
+      everWritten_ = plan_.written;
+      plan_ = fresh;
     }
     for (const Term condition : conditions)
       pinFrom(pinnedIn(condition));
-    result.background = pinnedIn(result.background);
-    result.space.pin(plan.pinned);
+    result_.background = pinnedIn(result_.background);
+    result_.space.pin(plan_.pinned);
   }
 
   Term pinnedIn(Term term) const {
     Substitution substitute;
-    for (const auto &[atom, value] : plan.pinned)
+    for (const auto &[atom, value] : plan_.pinned)
       substitute.bind(atom, value);
     return substitute(term);
   }
@@ -76,17 +76,17 @@ private:
       const Symbol::Role role = atom->symbol->role;
       const bool isCell = role == Symbol::Role::Memory && atom->operands.size() == 1 &&
                           atom->operands[0].isConstant() &&
-                          !everWritten.contains(atom->symbol->object);
+                          !everWritten_.contains(atom->symbol->object);
       const bool pinnable = role == Symbol::Role::Parameter
                                 ? !value->has(trait::data) && !mentions(value, atom)
                                 : value.isConstant() && (isCell || role == Symbol::Role::Size);
       if (!pinnable || !value->range.within(atom->range))
         continue;
-      for (auto &[other, known] : plan.pinned)
+      for (auto &[other, known] : plan_.pinned)
         known = Substitution(atom, value)(known);
-      plan.pinned[atom] = value;
+      plan_.pinned[atom] = value;
       if (isCell)
-        result.pinnedCells = result.pinnedCells && condition;
+        result_.pinnedCells = result_.pinnedCells && condition;
       return;
     }
   }
@@ -94,29 +94,32 @@ private:
   /// The model takes memory to change only at barriers, which the race check normally vouches for.
   /// If that is off, or lets lock-step order accesses, see here which objects it would vouch for.
   bool contentsAreVouchedFor() {
-    if (checks.has(DefectKind::Race) && checks.lockStepWidth == 0)
+    if (checks_.has(DefectKind::Race) && checks_.lockStepWidth == 0)
       return true;
-    Problem problem(kernel, result.space, result.model, result.background, plan.distrusted, solver);
-    Checks strict = checks;
+    Problem problem(kernel_, result_.space, result_.model, result_.background, plan_.distrusted,
+                    solver_);
+    Checks strict = checks_;
     strict.lockStepWidth = 0;
     const auto quietly = [&](const auto &check) {
       Outcome outcome;
-      Inquiry inquiry(problem, strict, outcome, pool.truth(true), nullptr, true);
+      Inquiry inquiry(problem, strict, outcome, pool_.truth(true), nullptr, true);
       check(inquiry);
       return outcome.proved();
     };
     ExitedThreads exited;
     const bool converges = quietly([&](Inquiry &inquiry) { exited = checkDivergence(inquiry); });
-    const std::size_t before = plan.distrusted.size();
-    for (const ir::ObjectId object : plan.written)
-      if (kernel.objects[object].space != ir::Space::Private && !plan.distrusted.contains(object) &&
+    const std::size_t before = plan_.distrusted.size();
+    for (const ir::ObjectId object : plan_.written)
+      if (kernel_.objects[object].space != ir::Space::Private &&
+          !plan_.distrusted.contains(object) &&
           !(converges && quietly([&](Inquiry &inquiry) { checkRaces(inquiry, exited, object); })))
-        plan.distrusted.insert(object);
-    return plan.distrusted.size() == before;
+        plan_.distrusted.insert(object);
+    return plan_.distrusted.size() == before;
   }
 
   bool hypothesesHold() {
-    Problem problem(kernel, result.space, result.model, result.background, plan.distrusted, solver);
+    Problem problem(kernel_, result_.space, result_.model, result_.background, plan_.distrusted,
+                    solver_);
     struct Open {
       const Hypothesis *hypothesis;
       Term violation;
@@ -125,29 +128,29 @@ private:
     std::vector<Open> needBounds;
     bool allHold = true;
     const auto giveUp = [&](const Hypothesis &hypothesis, Plan::Hope fallback) {
-      Plan::Hope &hope = plan.hopes[hypothesis.site];
+      Plan::Hope &hope = plan_.hopes[hypothesis.site];
       hope = std::max(hope, fallback);
       allHold = false;
     };
-    for (const Hypothesis &hypothesis : result.model.hypotheses) {
+    for (const Hypothesis &hypothesis : result_.model.hypotheses) {
       const Claim &claim = hypothesis.claim;
       if (hypothesis.topic == Hypothesis::Topic::Invariant) {
-        if (solver.decide(failureOf(problem, claim), Effort::Brief) != Answer::Unsatisfiable)
+        if (solver_.decide(failureOf(problem, claim), Effort::Brief) != Answer::Unsatisfiable)
           giveUp(hypothesis, Plan::Hope::None);
         continue;
       }
       const bool wide = hypothesis.topic == Hypothesis::Topic::WideWrap;
-      const bool allowance = wide && !checks.strictOverflow;
+      const bool allowance = wide && !checks_.strictOverflow;
       const Plan::Hope whenBelow =
           wide && claim.allowed.lo == 0 ? Plan::Hope::NotAbove : Plan::Hope::None;
       // Falling just below zero is no matter of size.
-      if (const Term low = problem.below(claim); !solver.refutesQuickly(low)) {
+      if (const Term low = problem.below(claim); !solver_.refutesQuickly(low)) {
         if (allowance && claim.allowed.lo != 0)
           needBounds.push_back({&hypothesis, low, whenBelow});
         else
           giveUp(hypothesis, whenBelow);
       }
-      if (const Term high = problem.above(claim); !solver.refutesQuickly(high)) {
+      if (const Term high = problem.above(claim); !solver_.refutesQuickly(high)) {
         if (allowance)
           needBounds.push_back({&hypothesis, high, Plan::Hope::None});
         else
@@ -156,23 +159,23 @@ private:
     }
     if (!allHold)
       return false;
-    result.bounds = {};
+    result_.bounds = {};
     // Later values tend to need the tighter bounds, which then serve for the earlier ones.
     for (const auto &[hypothesis, violation, fallback] : needBounds | std::views::reverse)
-      if (!result.bounds.exclude(problem, hypothesis->claim, violation))
+      if (!result_.bounds.exclude(problem, hypothesis->claim, violation))
         giveUp(*hypothesis, fallback);
     return allHold;
   }
 
-  const ir::Kernel &kernel;
-  const Checks &checks;
-  Solver &solver;
-  TermPool &pool;
-  KernelFacts analysis;
-  Term precondition;
-  Plan plan;
-  std::set<ir::ObjectId> everWritten;
-  SettledModel result;
+  const ir::Kernel &kernel_;
+  const Checks &checks_;
+  Solver &solver_;
+  TermPool &pool_;
+  KernelFacts analysis_;
+  Term precondition_;
+  Plan plan_;
+  std::set<ir::ObjectId> everWritten_;
+  SettledModel result_;
 };
 
 } // namespace

@@ -69,21 +69,21 @@ std::string arrayOfSubscript(const ir::Kernel &kernel, ir::ValueId check) {
 
 class Describer {
 public:
-  Describer(const ir::Kernel &source, const Finding &seen) : kernel(source), finding(seen) {
-    if (finding.object != ir::none)
-      element = ir::elementName(kernel, finding.object, finding.byteOffset);
+  Describer(const ir::Kernel &source, const Finding &seen) : kernel_(source), finding_(seen) {
+    if (finding_.object != ir::none)
+      element_ = ir::elementName(kernel_, finding_.object, finding_.byteOffset);
   }
 
   Defect describe() const {
-    Defect defect{finding.kind, message(), element};
-    for (const Party &party : finding.parties)
-      defect.sites.push_back({stackOf(kernel, party.instruction), party.thread, label(party)});
-    defect.help = adviceFor(kernel, finding);
+    Defect defect{finding_.kind, message(), element_};
+    for (const Party &party : finding_.parties)
+      defect.sites.push_back({stackOf(kernel_, party.instruction), party.thread, label(party)});
+    defect.help = adviceFor(kernel_, finding_);
     return defect;
   }
 
 private:
-  const ir::Instruction &instruction() const { return kernel[finding.parties[0].instruction]; }
+  const ir::Instruction &instruction() const { return kernel_[finding_.parties[0].instruction]; }
 
   static const char *nounFor(const Party &party) {
     switch (party.action) {
@@ -95,10 +95,10 @@ private:
   }
 
   std::string message() const {
-    switch (finding.kind) {
+    switch (finding_.kind) {
     case DefectKind::Race:
-      return std::format("{}-{} race on {}", nounFor(finding.parties[0]),
-                         nounFor(finding.parties[1]), element);
+      return std::format("{}-{} race on {}", nounFor(finding_.parties[0]),
+                         nounFor(finding_.parties[1]), element_);
     case DefectKind::Divergence:
       return instruction().op == ir::Op::Warp ? "divergence at a warp operation"
                                               : "barrier divergence";
@@ -112,32 +112,32 @@ private:
 
   std::string outOfBounds() const {
     if (instruction().op == ir::Op::CheckIndex) {
-      const std::string array = arrayOfSubscript(kernel, finding.parties[0].instruction);
-      return std::format("index {} is out of bounds{}: the length is {}", finding.operands[0],
+      const std::string array = arrayOfSubscript(kernel_, finding_.parties[0].instruction);
+      return std::format("index {} is out of bounds{}: the length is {}", finding_.operands[0],
                          array.empty() ? "" : " for " + array, instruction().immediate);
     }
-    if (finding.object == ir::none)
+    if (finding_.object == ir::none)
       return "access through a null pointer";
-    const ir::Object &object = kernel.objects[finding.object];
-    if (object.space == ir::Space::Constant && finding.parties[0].action != Action::Read)
-      return std::format("write to {}, which is in constant memory", element);
+    const ir::Object &object = kernel_.objects[finding_.object];
+    if (object.space == ir::Space::Constant && finding_.parties[0].action != Action::Read)
+      return std::format("write to {}, which is in constant memory", element_);
     const std::string access =
-        std::format("out-of-bounds {} of {}", nounFor(finding.parties[0]), element);
-    return finding.objectBytes && finding.byteOffset >= 0
-               ? std::format("{}: {} has {} bytes", access, object.name, *finding.objectBytes)
+        std::format("out-of-bounds {} of {}", nounFor(finding_.parties[0]), element_);
+    return finding_.objectBytes && finding_.byteOffset >= 0
+               ? std::format("{}: {} has {} bytes", access, object.name, *finding_.objectBytes)
                : std::format("{}, before the start of {}", access, object.name);
   }
 
   std::string written(const Party &party) const {
-    const ir::Instruction &store = kernel[party.instruction];
-    if (!party.value || store.op != ir::Op::Store || finding.object == ir::none)
+    const ir::Instruction &store = kernel_[party.instruction];
+    if (!party.value || store.op != ir::Op::Store || finding_.object == ir::none)
       return "";
-    const bool isSigned = ir::scalarAt(kernel, finding.object, finding.byteOffset).isSigned;
-    return ir::formatScalar(*party.value, kernel[store.operands[1]].type, isSigned) + " to ";
+    const bool isSigned = ir::scalarAt(kernel_, finding_.object, finding_.byteOffset).isSigned;
+    return ir::formatScalar(*party.value, kernel_[store.operands[1]].type, isSigned) + " to ";
   }
 
   std::string label(const Party &party) const {
-    const std::string target = element.empty() ? "here" : element;
+    const std::string target = element_.empty() ? "here" : element_;
     switch (party.action) {
     case Action::Read: return "reads " + target;
     case Action::Write: return "writes " + written(party) + target;
@@ -148,21 +148,21 @@ private:
     case Action::Exit: return "has finished without arriving";
     case Action::Compute: break;
     }
-    const ir::Op op = kernel[party.instruction].op;
+    const ir::Op op = kernel_[party.instruction].op;
     if (op == ir::Op::CheckIndex)
-      return std::format("uses index {}", finding.operands[0]);
-    if (finding.kind != DefectKind::Overflow)
+      return std::format("uses index {}", finding_.operands[0]);
+    if (finding_.kind != DefectKind::Overflow)
       return "finds this false";
-    return std::format("computes {} {} {} in {} bits", finding.operands[0],
+    return std::format("computes {} {} {} in {} bits", finding_.operands[0],
                        op == ir::Op::Add   ? '+'
                        : op == ir::Op::Sub ? '-'
                                            : '*',
-                       finding.operands[1], ir::bitsOf(kernel[party.instruction].type));
+                       finding_.operands[1], ir::bitsOf(kernel_[party.instruction].type));
   }
 
-  const ir::Kernel &kernel;
-  const Finding &finding;
-  std::string element;
+  const ir::Kernel &kernel_;
+  const Finding &finding_;
+  std::string element_;
 };
 
 } // namespace

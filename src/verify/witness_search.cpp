@@ -35,12 +35,12 @@ constexpr std::uint64_t largestGroup = 1 << 16;
 launch::Launch WitnessSearch::completed(const launch::Launch &partial, std::size_t variant) const {
   const Variant &chosen = variants[variant];
   launch::Launch input = partial;
-  for (std::size_t floats = 0; const ir::Parameter &parameter : kernel.parameters)
+  for (std::size_t floats = 0; const ir::Parameter &parameter : kernel_.parameters)
     if (ir::isFloat(parameter.type))
       input.scalars.try_emplace(
           parameter.name,
           ir::floatBits(floats++ % 2 == 0 ? chosen.evenFloat : chosen.oddFloat, parameter.type));
-  for (std::uint64_t number = 0; const ir::Object &object : kernel.objects) {
+  for (std::uint64_t number = 0; const ir::Object &object : kernel_.objects) {
     if (!object.isSetByHost())
       continue;
     launch::Fill &fill = input.buffers[object.name].fill = chosen.fill;
@@ -56,15 +56,15 @@ simulate::RunResult WitnessSearch::run(const launch::Launch &input,
                                        const std::vector<launch::Dim3> &groups,
                                        const Checks &checks) {
   if (input.block[0] * input.block[1] * input.block[2] > largestGroup ||
-      std::chrono::steady_clock::now() > request.deadline)
+      std::chrono::steady_clock::now() > request_.deadline)
     return {.end = simulate::RunResult::End::OutOfSteps};
-  if (!simulator)
-    simulator.emplace(kernel);
+  if (!simulator_)
+    simulator_.emplace(kernel_);
   simulate::RunOptions options{.checks = checks, .groups = groups, .maxSteps = stepsForWitness};
   // An assumption that comes later may yet void a finding.
-  if (kernel.uses(ir::Op::Assume) || groups.empty())
+  if (kernel_.uses(ir::Op::Assume) || groups.empty())
     options.stepsAfterFinding = stepsForWitness;
-  return simulator->run(input, options);
+  return simulator_->run(input, options);
 }
 
 /// A run that overflows or leaves a buffer of unknown length is one that a proof would not cover,
@@ -74,12 +74,12 @@ bool WitnessSearch::counts(const simulate::Finding &finding,
   const bool hasNoTarget = finding.kind == DefectKind::OutOfBounds &&
                            suspicion.kind == finding.kind &&
                            finding.parties[0].instruction == suspicion.sites[0];
-  if (finding.invented || !(request.checks.has(finding.kind) || hasNoTarget))
+  if (finding.invented || !(request_.checks.has(finding.kind) || hasNoTarget))
     return false;
   const bool excused = finding.kind == DefectKind::Overflow ||
                        (finding.kind == DefectKind::OutOfBounds && finding.object != ir::none &&
                         !finding.objectBytes &&
-                        kernel.objects[finding.object].origin == ir::Object::Origin::Argument &&
+                        kernel_.objects[finding.object].origin == ir::Object::Origin::Argument &&
                         finding.byteOffset < 0);
   return !excused || (suspicion.kind == finding.kind &&
                       (finding.kind == DefectKind::Overflow || suspicion.object == finding.object));
@@ -91,7 +91,7 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
   for (std::size_t variant = 0, cutShort = 0;
        variant < variants.size() && seen.empty() && cutShort < 2; ++variant) {
     const launch::Launch input = completed(candidate.launch, variant);
-    const simulate::RunResult result = run(input, candidate.groups, request.checks);
+    const simulate::RunResult result = run(input, candidate.groups, request_.checks);
     cutShort += result.end == simulate::RunResult::End::OutOfSteps ? 1 : 0;
     if (result.end == simulate::RunResult::End::AssumptionFailed ||
         (candidate.groups.empty() && result.end == simulate::RunResult::End::OutOfSteps))
@@ -102,14 +102,14 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
       // Whatever follows undefined behaviour or a failed assertion is no evidence. With bounds not
       // checked, though, a fixed array is taken to be as long as the kernel needs.
       const bool waived =
-          finding.kind == DefectKind::OutOfBounds && !request.checks.has(finding.kind) &&
-          (finding.objectBytes || kernel[finding.parties[0].instruction].op == ir::Op::CheckIndex);
+          finding.kind == DefectKind::OutOfBounds && !request_.checks.has(finding.kind) &&
+          (finding.objectBytes || kernel_[finding.parties[0].instruction].op == ir::Op::CheckIndex);
       if (finding.kind != DefectKind::Race && !waived)
         break;
     }
   }
-  if (seen.empty() && suspicion.kind == DefectKind::Race && request.checks.tolerateBenignRaces) {
-    Checks strict = request.checks;
+  if (seen.empty() && suspicion.kind == DefectKind::Race && request_.checks.tolerateBenignRaces) {
+    Checks strict = request_.checks;
     strict.tolerateBenignRaces = false;
     for (const simulate::Finding &finding :
          run(completed(candidate.launch, 0), candidate.groups, strict).findings)
@@ -117,7 +117,7 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
           std::ranges::is_permutation(
               std::array{finding.parties[0].instruction, finding.parties[1].instruction},
               suspicion.sites))
-        ofEqualValues.insert(suspicion.sites);
+        ofEqualValues_.insert(suspicion.sites);
   }
   return seen;
 }
@@ -126,11 +126,11 @@ bool WitnessSearch::exercises(const prove::Candidate &candidate,
                               const std::vector<ir::ValueId> &sites) {
   for (std::size_t variant = 0; variant < 2; ++variant) {
     const simulate::RunResult result =
-        run(completed(candidate.launch, variant), {{0, 0, 0}}, request.checks);
+        run(completed(candidate.launch, variant), {{0, 0, 0}}, request_.checks);
     if (result.end != simulate::RunResult::End::AssumptionFailed && !result.blockVisits.empty() &&
         std::ranges::all_of(sites, [&](ir::ValueId site) {
-          const ir::BlockId block = kernel.blockOf(site);
-          return result.blockVisits[block] >= (kernel.blocks[block].loop == ir::none ? 1U : 2U);
+          const ir::BlockId block = kernel_.blockOf(site);
+          return result.blockVisits[block] >= (kernel_.blocks[block].loop == ir::none ? 1U : 2U);
         }))
       return true;
   }

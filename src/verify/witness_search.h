@@ -19,7 +19,7 @@ struct Sighting {
 class WitnessSearch {
 public:
   WitnessSearch(const ir::Kernel &source, const prove::Request &asked)
-      : kernel(source), request(asked) {}
+      : kernel_(source), request_(asked) {}
 
   /// The defects seen in the first run that shows any.
   [[nodiscard]] std::vector<Sighting> confirm(const prove::Suspicion &suspicion,
@@ -30,7 +30,7 @@ public:
 
   /// Whether a race showed for this suspicion, but only of equal values.
   [[nodiscard]] bool sawOnlyEqualValues(const prove::Suspicion &suspicion) const {
-    return ofEqualValues.contains(suspicion.sites);
+    return ofEqualValues_.contains(suspicion.sites);
   }
 
 private:
@@ -40,11 +40,11 @@ private:
   [[nodiscard]] bool counts(const simulate::Finding &finding,
                             const prove::Suspicion &suspicion) const;
 
-  const ir::Kernel &kernel;
-  const prove::Request &request;
+  const ir::Kernel &kernel_;
+  const prove::Request &request_;
   /// Made on first use, since a proof needs none.
-  std::optional<simulate::Simulator> simulator;
-  std::set<std::vector<ir::ValueId>> ofEqualValues;
+  std::optional<simulate::Simulator> simulator_;
+  std::set<std::vector<ir::ValueId>> ofEqualValues_;
 };
 
 } // namespace lockstep::verify

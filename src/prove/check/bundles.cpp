@@ -60,11 +60,11 @@ Bundles::Bundles(std::span<const PlacedAccess> accesses) {
     families[found->second].push_back(&placed);
   }
   for (const auto &family : families)
-    largest.push_back(&bundle(family));
+    largest_.push_back(&bundle(family));
 }
 
 const Bundle &Bundles::bundle(std::span<const PlacedAccess *const> members) {
-  Bundle &made = all.emplace_back();
+  Bundle &made = all_.emplace_back();
   made.size = members.size();
   made.writes = members[0]->access->mode != Access::Mode::Read;
   made.offsets = {coveringOffset(members, 0), coveringOffset(members, 1)};

@@ -33,13 +33,13 @@ public:
   explicit Bundles(std::span<const PlacedAccess> accesses);
 
   /// Each access is in exactly one of these.
-  [[nodiscard]] const std::vector<const Bundle *> &roots() const { return largest; }
+  [[nodiscard]] const std::vector<const Bundle *> &roots() const { return largest_; }
 
 private:
   const Bundle &bundle(std::span<const PlacedAccess *const> members);
 
-  std::deque<Bundle> all;
-  std::vector<const Bundle *> largest;
+  std::deque<Bundle> all_;
+  std::vector<const Bundle *> largest_;
 };
 
 } // namespace lockstep::prove

@@ -23,51 +23,51 @@ constexpr Int largestGroupSimulated = 1024;
 
 class Search {
 public:
-  Search(Problem &asked, Term goal) : problem(asked), space(asked.space), formula(goal) {
-    for (const auto &sizes : {space.block, space.grid, space.groupId})
-      wanted.append_range(sizes);
-    for (const Term id : space.groupId)
-      wanted.push_back(problem.anywhere(id));
-    wanted.push_back(space.dimensions);
-    wanted.append_range(space.parameters);
+  Search(Problem &asked, Term goal) : problem_(asked), space_(asked.space), formula_(goal) {
+    for (const auto &sizes : {space_.block, space_.grid, space_.groupId})
+      wanted_.append_range(sizes);
+    for (const Term id : space_.groupId)
+      wanted_.push_back(problem_.anywhere(id));
+    wanted_.push_back(space_.dimensions);
+    wanted_.append_range(space_.parameters);
 
     TermSet seen;
     const auto collect = [&](Term part) {
       if (part->kind != Kind::Apply)
         return;
       if (part->symbol->role != Symbol::Role::Other)
-        symbols.push_back(part);
+        symbols_.push_back(part);
       if (part->symbol->role == Symbol::Role::Memory)
-        cells.push_back(part);
+        cells_.push_back(part);
     };
-    visitParts(formula, seen, collect);
-    secondGroup = std::ranges::any_of(
-        space.groupId, [&](Term id) { return !id.isConstant() && seen.contains(twinOf(id)); });
-    for (const Term term : wanted)
+    visitParts(formula_, seen, collect);
+    secondGroup_ = std::ranges::any_of(
+        space_.groupId, [&](Term id) { return !id.isConstant() && seen.contains(twinOf(id)); });
+    for (const Term term : wanted_)
       visitParts(term, seen, collect);
-    for (const Term cell : cells)
-      wanted.insert(wanted.end(), {cell->operands[0], cell});
+    for (const Term cell : cells_)
+      wanted_.insert(wanted_.end(), {cell->operands[0], cell});
   }
 
   /// Makes each size as large as the formula lets it be, so that every thread has work and loops
   /// repeat.
   Solution withLargeSizes() {
-    Term large = formula;
-    for (const Term argument : space.parameters)
+    Term large = formula_;
+    for (const Term argument : space_.parameters)
       for (const Int least : {2048, 130, 16, 2})
         if (const Term larger = large && argument >= least;
-            argument->has(trait::open) && !problem.solver.refutesAtOnce(larger)) {
+            argument->has(trait::open) && !problem_.solver.refutesAtOnce(larger)) {
           large = larger;
           break;
         }
-    return large == formula ? Solution{Answer::Unsatisfiable} : within({0, 8192}, large);
+    return large == formula_ ? Solution{Answer::Unsatisfiable} : within({0, 8192}, large);
   }
 
   Solution within(const Range &range, Term goal) {
     std::vector<Term> parts = {goal};
-    for (const Term symbol : symbols)
+    for (const Term symbol : symbols_)
       parts.push_back(preference(symbol, range));
-    return problem.solver.findModel(allOf(problem.pool, parts), wanted);
+    return problem_.solver.findModel(allOf(problem_.pool, parts), wanted_);
   }
 
   Candidate candidateFrom(const std::vector<Int> &values) const {
@@ -82,29 +82,29 @@ public:
     launch::Launch &launch = candidate.launch;
     launch.block = dimensions();
     launch.grid = dimensions();
-    launch.globalOffset = space.globalOffset;
-    launch.sharedBytes = space.sharedBytes;
+    launch.globalOffset = space_.globalOffset;
+    launch.sharedBytes = space_.sharedBytes;
     candidate.groups.push_back(dimensions());
-    if (const launch::Dim3 other = dimensions(); secondGroup && other != candidate.groups[0])
+    if (const launch::Dim3 other = dimensions(); secondGroup_ && other != candidate.groups[0])
       candidate.groups.push_back(other);
     std::ranges::sort(candidate.groups);
     // An assumption in any group can rule the input out.
-    if ((problem.model.assumptionTraits & trait::groupIds) != 0)
+    if ((problem_.model.assumptionTraits & trait::groupIds) != 0)
       candidate.groups.clear();
     launch.dimensions = static_cast<unsigned>(*next++);
 
-    for (std::size_t i = 0; const ir::Parameter &parameter : problem.kernel.parameters) {
+    for (std::size_t i = 0; const ir::Parameter &parameter : problem_.kernel.parameters) {
       const Int value = *next++;
       // The solver knows nothing of floats, so those that are open are left to the simulator.
-      if (ir::isInteger(parameter.type) || space.parameters[i].isConstant())
+      if (ir::isInteger(parameter.type) || space_.parameters[i].isConstant())
         launch.scalars[parameter.name] = bitsOf(value, ir::bitsOf(parameter.type));
       ++i;
     }
-    for (const Term cell : cells) {
+    for (const Term cell : cells_) {
       const Int offset = *next++;
       const Int value = *next++;
       if (isSetByHost(cell) && Range::ofSigned(48).contains(offset))
-        launch.buffers[problem.kernel.objects[cell->symbol->object].name].cells.push_back(
+        launch.buffers[problem_.kernel.objects[cell->symbol->object].name].cells.push_back(
             {static_cast<std::int64_t>(offset), cell->symbol->bytes,
              bitsOf(value, 8U * cell->symbol->bytes)});
     }
@@ -117,16 +117,16 @@ private:
   }
 
   bool isSetByHost(Term cell) const {
-    return problem.kernel.objects[cell->symbol->object].isSetByHost();
+    return problem_.kernel.objects[cell->symbol->object].isSetByHost();
   }
 
   Term preference(Term symbol, const Range &range) const {
-    const Term anything = problem.pool.truth(true);
+    const Term anything = problem_.pool.truth(true);
     switch (symbol->symbol->role) {
     case Symbol::Role::Parameter:
       return symbol->has(trait::open) ? inRange(symbol, range) : anything;
     case Symbol::Role::Size:
-      return inRange(symbol, {1, std::ranges::contains(space.block, symbol)
+      return inRange(symbol, {1, std::ranges::contains(space_.block, symbol)
                                      ? std::min(range.hi, largestGroupSimulated)
                                      : range.hi});
     case Symbol::Role::Counter: return inRange(symbol, {0, range.hi});
@@ -139,13 +139,13 @@ private:
     }
   }
 
-  Problem &problem;
-  const LaunchSpace &space;
-  Term formula;
-  std::vector<Term> wanted;
-  std::vector<Term> symbols;
-  std::vector<Term> cells;
-  bool secondGroup = false;
+  Problem &problem_;
+  const LaunchSpace &space_;
+  Term formula_;
+  std::vector<Term> wanted_;
+  std::vector<Term> symbols_;
+  std::vector<Term> cells_;
+  bool secondGroup_ = false;
 };
 
 } // namespace

@@ -36,34 +36,36 @@ std::vector<Absence> absencesFrom(Problem &problem, const Event &event) {
 class DivergenceCheck {
 public:
   DivergenceCheck(Inquiry &owner, const Event &checked)
-      : inquiry(owner), problem(owner.problem), event(checked),
-        op(problem.kernel[checked.site].op) {
-    std::vector<Term> about = event.values;
-    for (const ir::LoopId loop : loopsAround(problem.kernel, event.at.block))
-      about.push_back(problem.model.loops[loop].counter);
-    here = problem.being(event.at, about);
-    expectsOther = here && problem.otherThread();
-    if (op == ir::Op::Warp)
-      expectsOther = expectsOther && problem.sameWarp(ir::warpWidth) &&
-                     inMask(problem.alongside(problem.space.linearId()));
+      : inquiry_(owner), problem_(owner.problem), event_(checked),
+        op_(problem_.kernel[checked.site].op) {
+    std::vector<Term> about = event_.values;
+    for (const ir::LoopId loop : loopsAround(problem_.kernel, event_.at.block))
+      about.push_back(problem_.model.loops[loop].counter);
+    here_ = problem_.being(event_.at, about);
+    expectsOther_ = here_ && problem_.otherThread();
+    if (op_ == ir::Op::Warp)
+      expectsOther_ = expectsOther_ && problem_.sameWarp(ir::warpWidth) &&
+                      inMask(problem_.alongside(problem_.space.linearId()));
   }
 
   std::vector<Absence> run() {
-    if (op == ir::Op::Warp)
-      ruleOut(here && !inMask(problem.space.linearId()), event.values[0]);
-    for (const Term value : event.values)
+    if (op_ == ir::Op::Warp)
+      ruleOut(here_ && !inMask(problem_.space.linearId()), event_.values[0]);
+    for (const Term value : event_.values)
       if (value->has(trait::localIds))
-        ruleOut(expectsOther && problem.alongside(here) && !equal(value, problem.alongside(value)),
+        ruleOut(expectsOther_ && problem_.alongside(here_) &&
+                    !equal(value, problem_.alongside(value)),
                 value);
     std::vector<Absence> byExiting;
-    for (const Absence &absence : absencesFrom(problem, event)) {
-      Term missed = expectsOther && problem.alongside(absence.condition);
+    for (const Absence &absence : absencesFrom(problem_, event_)) {
+      Term missed = expectsOther_ && problem_.alongside(absence.condition);
       if (absence.left != nullptr)
-        missed = missed && Substitution(absence.left->counter,
-                                        problem.alongside(absence.left->last))(absence.left->stays);
-      if (problem.kernel.language == ir::Language::OpenCL) {
+        missed =
+            missed && Substitution(absence.left->counter,
+                                   problem_.alongside(absence.left->last))(absence.left->stays);
+      if (problem_.kernel.language == ir::Language::OpenCL) {
         ruleOut(missed, absence.condition);
-      } else if (!inquiry.impossible(missed)) {
+      } else if (!inquiry_.impossible(missed)) {
         ruleOutLaterArrival(missed, absence);
         byExiting.push_back(absence);
       }
@@ -73,9 +75,9 @@ public:
 
 private:
   Term inMask(Term linearId) const {
-    const Term mask = event.values[0];
+    const Term mask = event_.values[0];
     if (mask.is(Range::ofUnsigned(ir::warpWidth).hi))
-      return problem.model.always;
+      return problem_.model.always;
     const Term lane = remainder(linearId, ir::warpWidth);
     if (mask.isConstant() && isPowerOfTwo(mask->value + 1))
       return lane < bitLength(mask->value);
@@ -83,29 +85,29 @@ private:
   }
 
   void ruleOut(Term formula, Term decisive) {
-    inquiry.ruleOut({DefectKind::Divergence, {event.site}, ir::none, causeFrom(decisive->traits)},
-                    formula);
+    inquiry_.ruleOut({DefectKind::Divergence, {event_.site}, ir::none, causeFrom(decisive->traits)},
+                     formula);
   }
 
   /// In CUDA a thread may stay away if it exits before it waits anywhere else.
   void ruleOutLaterArrival(Term missed, const Absence &absence) {
-    for (const Event &other : problem.model.synchronisations) {
+    for (const Event &other : problem_.model.synchronisations) {
       const Term later =
-          problem.precedes({event.site, event.at.block}, problem.itself,
-                           {other.site, other.at.block}, problem.inGroup, absence.depth);
+          problem_.precedes({event_.site, event_.at.block}, problem_.itself,
+                            {other.site, other.at.block}, problem_.inGroup, absence.depth);
       if (!later.isFalse())
-        ruleOut(missed && later && problem.inGroup(problem.being(other.at, {later})),
+        ruleOut(missed && later && problem_.inGroup(problem_.being(other.at, {later})),
                 absence.condition);
     }
   }
 
-  Inquiry &inquiry;
-  Problem &problem;
-  const Event &event;
-  ir::Op op;
-  Term here;
+  Inquiry &inquiry_;
+  Problem &problem_;
+  const Event &event_;
+  ir::Op op_;
+  Term here_;
   /// The first thread is at the event, and the second is one that it waits for.
-  Term expectsOther;
+  Term expectsOther_;
 };
 
 } // namespace

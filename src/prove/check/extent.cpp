@@ -23,9 +23,9 @@ public:
   explicit Maximiser(Term known) : context(known) {
     for (const Term part : conjunctsOf(known))
       if (part->kind == Kind::NonNegative && part->has(trait::open))
-        inequalities.push_back(part->operands[0]);
+        inequalities_.push_back(part->operands[0]);
     // The kernel's own guards say more than the size of the launch does.
-    std::ranges::sort(inequalities, std::greater{}, [](Term term) { return term->id; });
+    std::ranges::sort(inequalities_, std::greater{}, [](Term term) { return term->id; });
   }
 
   Term maximum(Term term) {
@@ -36,10 +36,10 @@ public:
     });
     if (target == addends.end() || !(*target).monomial->has(varying))
       return term;
-    if (++steps > mostSteps)
+    if (++steps_ > mostSteps)
       return {};
     const auto [monomial, coefficient] = *target;
-    for (const Term inequality : coefficient > 0 ? inequalities : std::vector<Term>{})
+    for (const Term inequality : coefficient > 0 ? inequalities_ : std::vector<Term>{})
       for (const auto &[limited, weight] : Polynomial::of(inequality).addends)
         if (const auto scale = cofactor(monomial, limited);
             scale && weight < 0 && coefficient % weight == 0 && limited->has(varying) &&
@@ -66,8 +66,8 @@ private:
     return maximum(term + (scale * limit - monomial) * coefficient);
   }
 
-  std::vector<Term> inequalities;
-  unsigned steps = 0;
+  std::vector<Term> inequalities_;
+  unsigned steps_ = 0;
 };
 
 } // namespace

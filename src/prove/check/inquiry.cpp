@@ -22,43 +22,43 @@ void addOnce(std::vector<std::string> &lines, std::string line) {
 
 Inquiry::Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed,
                  const Confirm *confirmer, bool quick)
-    : problem(asked), checks(wanted), outcome(result), forWitness(witnessed), confirm(confirmer),
-      hurried(quick) {}
+    : problem(asked), checks(wanted), outcome(result), forWitness_(witnessed), confirm_(confirmer),
+      hurried_(quick) {}
 
 bool Inquiry::impossible(Term formula, Effort effort) {
-  return hurried ? problem.solver.refutesQuickly(formula)
-                 : problem.solver.decide(formula, effort) == Answer::Unsatisfiable;
+  return hurried_ ? problem.solver.refutesQuickly(formula)
+                  : problem.solver.decide(formula, effort) == Answer::Unsatisfiable;
 }
 
 bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
   if (closed(suspicion.kind))
     return formula.isFalse();
-  if (confirm != nullptr && problem.solver.decide(formula, Effort::Brief) == Answer::Unknown &&
+  if (confirm_ != nullptr && problem.solver.decide(formula, Effort::Brief) == Answer::Unknown &&
       runBlind(suspicion))
     return false;
   if (impossible(formula))
     return true;
   if (witness(suspicion, formula) || runBlind(suspicion))
     return false;
-  if (confirm != nullptr && problem.solver.decide(formula) == Answer::Unknown)
+  if (confirm_ != nullptr && problem.solver.decide(formula) == Answer::Unknown)
     suspicion.cause = Suspicion::Cause::SolverGaveUp;
   record(std::move(suspicion));
   return false;
 }
 
 bool Inquiry::witness(const Suspicion &suspicion, Term formula) {
-  if (confirm == nullptr || confirmed.contains(suspicion.kind) ||
-      !tryCandidates(problem, formula && forWitness,
-                     [&](const Candidate &candidate) { return (*confirm)(suspicion, candidate); }))
+  if (confirm_ == nullptr || confirmed_.contains(suspicion.kind) ||
+      !tryCandidates(problem, formula && forWitness_,
+                     [&](const Candidate &candidate) { return (*confirm_)(suspicion, candidate); }))
     return false;
-  confirmed.insert(suspicion.kind);
+  confirmed_.insert(suspicion.kind);
   outcome.refuted = true;
   return true;
 }
 
 /// Many defects show on almost any input, which costs less to try than a hard question does.
 bool Inquiry::runBlind(const Suspicion &suspicion) {
-  if (confirm == nullptr || std::exchange(ranBlind, true))
+  if (confirm_ == nullptr || std::exchange(ranBlind_, true))
     return false;
   const Term twoGroups = problem.otherGroup();
   return witness(suspicion, problem.background && problem.anywhere(problem.background) &&
@@ -73,16 +73,16 @@ void Inquiry::distrust(Suspicion suspicion, const Point &at) {
 
 void Inquiry::record(Suspicion suspicion) {
   if (suspicion.cause != Suspicion::Cause::NotModelled)
-    ++failures[suspicion.kind];
+    ++failures_[suspicion.kind];
   outcome.unsettled.push_back(std::move(suspicion));
 }
 
 bool Inquiry::closed(DefectKind kind) const {
-  if (confirm == nullptr)
+  if (confirm_ == nullptr)
     return !outcome.unsettled.empty();
-  const auto failed = failures.find(kind);
-  return confirmed.contains(kind) ||
-         (failed != failures.end() && failed->second >= (outcome.refuted ? 1 : mostFailures));
+  const auto failed = failures_.find(kind);
+  return confirmed_.contains(kind) ||
+         (failed != failures_.end() && failed->second >= (outcome.refuted ? 1 : mostFailures));
 }
 
 void Inquiry::assume(std::string assumption) {

@@ -39,12 +39,12 @@ private:
   void record(Suspicion suspicion);
   bool runBlind(const Suspicion &suspicion);
 
-  Term forWitness;
-  const Confirm *confirm;
-  bool hurried;
-  bool ranBlind = false;
-  std::set<DefectKind> confirmed;
-  std::map<DefectKind, unsigned> failures;
+  Term forWitness_;
+  const Confirm *confirm_;
+  bool hurried_;
+  bool ranBlind_ = false;
+  std::set<DefectKind> confirmed_;
+  std::map<DefectKind, unsigned> failures_;
 };
 
 /// The likely reason why a question about terms with these traits stays open.

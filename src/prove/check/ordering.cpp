@@ -32,28 +32,28 @@ Term cameFrom(const Problem &problem, const Point &at, const Origin &origin) {
 
 Ordering::Ordering(Problem &asked, const Checks &wanted, const ExitedThreads &absent,
                    ir::Space space)
-    : problem(asked), checks(wanted), exited(absent), barriers(barriersOrdering(asked, space)) {
-  const ir::Kernel &kernel = problem.kernel;
+    : problem_(asked), checks_(wanted), exited_(absent), barriers_(barriersOrdering(asked, space)) {
+  const ir::Kernel &kernel = problem_.kernel;
   const auto ordersWholeWarp = [&](const Event &event) {
     return ordersWarp(kernel[event.site]) &&
-           event.values[0].is(Range::ofUnsigned(ir::warpWidth).hi) && !exited.contains(event.site);
+           event.values[0].is(Range::ofUnsigned(ir::warpWidth).hi) && !exited_.contains(event.site);
   };
-  if (std::ranges::any_of(problem.model.synchronisations, ordersWholeWarp))
-    warpBarriers.emplace(History::ofBarriers(kernel, problem.model, ordersWholeWarp));
-  if (std::ranges::any_of(problem.model.accesses, &Access::async))
-    copies.emplace(History::ofPendingCopies(kernel, problem.model));
+  if (std::ranges::any_of(problem_.model.synchronisations, ordersWholeWarp))
+    warpBarriers_.emplace(History::ofBarriers(kernel, problem_.model, ordersWholeWarp));
+  if (std::ranges::any_of(problem_.model.accesses, &Access::async))
+    copies_.emplace(History::ofPendingCopies(kernel, problem_.model));
 }
 
 PlacedAccess Ordering::place(const Access &access) const {
   const auto at = [&](const std::optional<History> &history) {
     return history ? history->at(access.at.block, access.site) : Origins{};
   };
-  return {&access, problem.being(access.at, {access.offset}),
-          barriers.at(access.at.block, access.site), at(warpBarriers), at(copies)};
+  return {&access, problem_.being(access.at, {access.offset}),
+          barriers_.at(access.at.block, access.site), at(warpBarriers_), at(copies_)};
 }
 
 bool Ordering::mayBeUnordered(const PlacedAccess &first, const PlacedAccess &second) const {
-  return copies || !exited.empty() || shareABarrier(first.lastBarrier, second.lastBarrier);
+  return copies_ || !exited_.empty() || shareABarrier(first.lastBarrier, second.lastBarrier);
 }
 
 History barriersOrdering(const Problem &problem, ir::Space space) {
@@ -84,53 +84,54 @@ std::vector<Term> sameInterval(const Problem &problem, const Point &firstAt, con
 Term Ordering::unorderedInWarp(const PlacedAccess &first, const PlacedAccess &second) {
   const Access &a = *first.access;
   const Access &b = *second.access;
-  Term unordered = problem.model.always;
-  if (warpBarriers)
-    unordered = !problem.sameWarp(ir::warpWidth) ||
-                anyOf(problem.pool, sameInterval(problem, a.at, first.lastWarpBarrier, b.at,
-                                                 second.lastWarpBarrier, problem.inGroup));
-  if (checks.lockStepWidth == 0)
+  Term unordered = problem_.model.always;
+  if (warpBarriers_)
+    unordered = !problem_.sameWarp(ir::warpWidth) ||
+                anyOf(problem_.pool, sameInterval(problem_, a.at, first.lastWarpBarrier, b.at,
+                                                  second.lastWarpBarrier, problem_.inGroup));
+  if (checks_.lockStepWidth == 0)
     return unordered;
   // A vector store or a copy is many instructions here, but one in the source.
   const bool sameInstruction =
       a.at.block == b.at.block &&
-      problem.kernel[a.site].location == problem.kernel[b.site].location &&
+      problem_.kernel[a.site].location == problem_.kernel[b.site].location &&
       (a.site == b.site || (a.mode != Access::Mode::Read && b.mode != Access::Mode::Read));
-  const std::vector<Term> counters = countersAround(problem, a.at.block);
+  const std::vector<Term> counters = countersAround(problem_, a.at.block);
   const Term together = sameInstruction
-                            ? sameIteration(problem.pool, counters, counters, problem.inGroup)
-                            : problem.pool.truth(false);
-  return unordered && (!problem.sameWarp(checks.lockStepWidth) || together);
+                            ? sameIteration(problem_.pool, counters, counters, problem_.inGroup)
+                            : problem_.pool.truth(false);
+  return unordered && (!problem_.sameWarp(checks_.lockStepWidth) || together);
 }
 
 /// The second thread exits with no barrier after its access, and the first goes on past one.
 std::vector<Term> Ordering::afterExit(const PlacedAccess &live, const PlacedAccess &exiting) {
   std::vector<Term> cases;
   for (const Origin &passed : live.lastBarrier) {
-    const auto absences = exited.find(passed.site);
-    if (absences == exited.end())
+    const auto absences = exited_.find(passed.site);
+    if (absences == exited_.end())
       continue;
     // At its exit the thread needs variables of its own for earlier iterations.
     Substitution atExit;
-    for (const Term counter : problem.model.counters)
+    for (const Term counter : problem_.model.counters)
       atExit.bind(counter, twinOf(twinOf(counter)));
     std::vector<Term> ends;
-    for (const Point &end : problem.model.returns)
-      for (const Origin &last : barriers.at(end.block, ir::none))
+    for (const Point &end : problem_.model.returns)
+      for (const Origin &last : barriers_.at(end.block, ir::none))
         for (const Origin &own : exiting.lastBarrier)
           if (own.site == last.site)
-            ends.push_back(cameFrom(problem, exiting.access->at, own) &&
-                           atExit(cameFrom(problem, end, last)) &&
-                           sameIteration(problem.pool, own.iteration, last.iteration, atExit));
+            ends.push_back(cameFrom(problem_, exiting.access->at, own) &&
+                           atExit(cameFrom(problem_, end, last)) &&
+                           sameIteration(problem_.pool, own.iteration, last.iteration, atExit));
 
-    const auto event = std::ranges::find(problem.model.synchronisations, passed.site, &Event::site);
+    const auto event =
+        std::ranges::find(problem_.model.synchronisations, passed.site, &Event::site);
     Substitution atBarrier;
-    for (std::size_t i = 0; const Term counter : countersAround(problem, event->at.block))
+    for (std::size_t i = 0; const Term counter : countersAround(problem_, event->at.block))
       atBarrier.bind(counter, passed.iteration[i++]);
     for (const Absence &absence : absences->second)
       for (const Term end : ends)
-        cases.push_back(cameFrom(problem, live.access->at, passed) && problem.inGroup(end) &&
-                        atBarrier(problem.alongside(absence.condition)));
+        cases.push_back(cameFrom(problem_, live.access->at, passed) && problem_.inGroup(end) &&
+                        atBarrier(problem_.alongside(absence.condition)));
   }
   return cases;
 }
@@ -142,16 +143,16 @@ std::vector<Term> Ordering::duringCopy(const PlacedAccess &other, const PlacedAc
   std::vector<Term> cases;
   for (const Origin &pending : other.pendingCopies)
     if (pending.site == b.site)
-      cases.push_back(cameFrom(problem, a.at, pending) &&
-                      sameIteration(problem.pool, pending.iteration,
-                                    countersAround(problem, b.at.block), problem.inGroup));
+      cases.push_back(cameFrom(problem_, a.at, pending) &&
+                      sameIteration(problem_.pool, pending.iteration,
+                                    countersAround(problem_, b.at.block), problem_.inGroup));
   if (a.async)
     return cases;
-  const Term before =
-      problem.precedes({a.site, a.at.block}, problem.itself, {b.site, b.at.block}, problem.inGroup);
+  const Term before = problem_.precedes({a.site, a.at.block}, problem_.itself, {b.site, b.at.block},
+                                        problem_.inGroup);
   for (const Term shared :
-       sameInterval(problem, a.at, other.lastBarrier, b.at, copy.lastBarrier, problem.inGroup))
-    cases.push_back(shared && before && problem.otherThread());
+       sameInterval(problem_, a.at, other.lastBarrier, b.at, copy.lastBarrier, problem_.inGroup))
+    cases.push_back(shared && before && problem_.otherThread());
   return cases;
 }
 
@@ -159,7 +160,7 @@ std::vector<Term> Ordering::unordered(const PlacedAccess &first, const PlacedAcc
   std::vector<Term> cases;
   const auto addSwapped = [&](const std::vector<Term> &more) {
     for (const Term one : more)
-      cases.push_back(problem.inGroup(one));
+      cases.push_back(problem_.inGroup(one));
   };
   if (first.access->async || second.access->async) {
     if (second.access->async)
@@ -167,8 +168,8 @@ std::vector<Term> Ordering::unordered(const PlacedAccess &first, const PlacedAcc
     if (first.access->async)
       addSwapped(duringCopy(second, first));
   } else {
-    cases = sameInterval(problem, first.access->at, first.lastBarrier, second.access->at,
-                         second.lastBarrier, problem.inGroup);
+    cases = sameInterval(problem_, first.access->at, first.lastBarrier, second.access->at,
+                         second.lastBarrier, problem_.inGroup);
     if (!cases.empty()) {
       const Term inWarp = unorderedInWarp(first, second);
       for (Term &one : cases)
@@ -177,7 +178,7 @@ std::vector<Term> Ordering::unordered(const PlacedAccess &first, const PlacedAcc
     cases.append_range(afterExit(first, second));
     addSwapped(afterExit(second, first));
     for (Term &one : cases)
-      one = one && problem.otherThread();
+      one = one && problem_.otherThread();
   }
   std::erase_if(cases, [](Term one) { return one.isFalse(); });
   return cases;

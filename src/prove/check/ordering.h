@@ -36,9 +36,9 @@ public:
 
   [[nodiscard]] PlacedAccess place(const Access &access) const;
   /// Whether more than the barriers before an access decides what it is ordered with.
-  [[nodiscard]] bool dependsOnPosition() const { return copies || checks.lockStepWidth != 0; }
-  [[nodiscard]] bool hasCopies() const { return copies.has_value(); }
-  [[nodiscard]] bool hasExits() const { return !exited.empty(); }
+  [[nodiscard]] bool dependsOnPosition() const { return copies_ || checks_.lockStepWidth != 0; }
+  [[nodiscard]] bool hasCopies() const { return copies_.has_value(); }
+  [[nodiscard]] bool hasExits() const { return !exited_.empty(); }
   /// A quick test: if false, `unordered` gives no cases.
   [[nodiscard]] bool mayBeUnordered(const PlacedAccess &first, const PlacedAccess &second) const;
   /// The cases in which `first` by the first thread and `second` by the second are unordered.
@@ -49,12 +49,12 @@ private:
   [[nodiscard]] std::vector<Term> afterExit(const PlacedAccess &live, const PlacedAccess &exiting);
   [[nodiscard]] std::vector<Term> duringCopy(const PlacedAccess &other, const PlacedAccess &copy);
 
-  Problem &problem;
-  const Checks &checks;
-  const ExitedThreads &exited;
-  History barriers;
-  std::optional<History> warpBarriers;
-  std::optional<History> copies;
+  Problem &problem_;
+  const Checks &checks_;
+  const ExitedThreads &exited_;
+  History barriers_;
+  std::optional<History> warpBarriers_;
+  std::optional<History> copies_;
 };
 
 } // namespace lockstep::prove

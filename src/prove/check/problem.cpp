@@ -21,7 +21,7 @@ Term differs(const LaunchSpace::Dimensions &ids, Substitution &second) {
 Problem::Problem(const ir::Kernel &source, const LaunchSpace &launches, const AccessModel &modelled,
                  Term standing, const std::set<ir::ObjectId> &unsteady, Solver &decider)
     : kernel(source), space(launches), model(modelled), pool(standing.pool()), solver(decider),
-      background(standing), distrusted(unsteady), speaksOfOthers(source.uses(ir::Op::Other)) {
+      background(standing), distrusted(unsteady), speaksOfOthers_(source.uses(ir::Op::Other)) {
   const auto rename = [](const auto &variables, std::initializer_list<Substitution *> threads) {
     for (const Term variable : variables)
       if (!variable.isConstant())
@@ -79,7 +79,7 @@ Term Problem::above(const Claim &claim) const {
 
 Term Problem::otherThread() {
   const Term distinct = differs(space.localId, anywhere);
-  return speaksOfOthers ? distinct && !otherGroup() : distinct;
+  return speaksOfOthers_ ? distinct && !otherGroup() : distinct;
 }
 
 Term Problem::anyOther() { return differs(space.localId, anywhere) || otherGroup(); }

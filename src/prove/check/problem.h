@@ -59,7 +59,7 @@ struct Problem {
   Substitution anywhere;
 
 private:
-  bool speaksOfOthers;
+  bool speaksOfOthers_;
 };
 
 } // namespace lockstep::prove

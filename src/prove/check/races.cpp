@@ -45,15 +45,16 @@ bool alike(const PlacedAccess &x, const PlacedAccess &y) {
 class RaceCheck {
 public:
   RaceCheck(Inquiry &owner, Ordering &order, ir::ObjectId id, std::vector<PlacedAccess> all)
-      : inquiry(owner), problem(owner.problem), ordering(order), object(id),
-        accesses(std::move(all)), otherGroup(problem.kernel.objects[id].space != ir::Space::Local &&
-                                                     owner.checks.racesBetweenGroups
-                                                 ? problem.otherGroup()
-                                                 : problem.pool.truth(false)),
-        anyOther(problem.anyOther()) {}
+      : inquiry_(owner), problem_(owner.problem), ordering_(order), object_(id),
+        accesses_(std::move(all)),
+        otherGroup_(problem_.kernel.objects[id].space != ir::Space::Local &&
+                            owner.checks.racesBetweenGroups
+                        ? problem_.otherGroup()
+                        : problem_.pool.truth(false)),
+        anyOther_(problem_.anyOther()) {}
 
   void run() {
-    const Bundles bundles(accesses);
+    const Bundles bundles(accesses_);
     const std::vector<const Bundle *> &roots = bundles.roots();
     for (std::size_t i = 0; i < roots.size(); ++i)
       for (std::size_t j = i; j < roots.size(); ++j)
@@ -62,7 +63,7 @@ public:
 
 private:
   void checkBundles(const Bundle &a, const Bundle &b) {
-    if ((!a.writes && !b.writes) || inquiry.closed(DefectKind::Race))
+    if ((!a.writes && !b.writes) || inquiry_.closed(DefectKind::Race))
       return;
     if (a.only != nullptr && b.only != nullptr) {
       checkPair(*a.only, *b.only);
@@ -81,20 +82,20 @@ private:
   /// Whether addresses and barriers alone keep all members of two bundles from racing.
   bool areApart(const Bundle &a, const Bundle &b) {
     // A copy can race with the thread that started it.
-    if (ordering.hasCopies())
+    if (ordering_.hasCopies())
       return false;
     const auto cannotMeet = [&](Substitution &other, Term distinct) {
       const Term meet = a.made && other(b.made) && distinct &&
                         overlap(a.offsets[0], a.bytes, other(b.offsets[1]), b.bytes);
-      return a.size * b.size >= pairsWorthASolver ? inquiry.impossible(meet, Effort::Brief)
-                                                  : problem.solver.refutesAtOnce(meet);
+      return a.size * b.size >= pairsWorthASolver ? inquiry_.impossible(meet, Effort::Brief)
+                                                  : problem_.solver.refutesAtOnce(meet);
     };
     const bool ordered =
-        !ordering.hasExits() && std::ranges::none_of(a.lastBarriers, [&](ir::ValueId site) {
+        !ordering_.hasExits() && std::ranges::none_of(a.lastBarriers, [&](ir::ValueId site) {
           return b.lastBarriers.contains(site);
         });
-    return cannotMeet(problem.anywhere, otherGroup) &&
-           (ordered || cannotMeet(problem.inGroup, problem.otherThread()));
+    return cannotMeet(problem_.anywhere, otherGroup_) &&
+           (ordered || cannotMeet(problem_.inGroup, problem_.otherThread()));
   }
 
   void checkPair(const PlacedAccess &first, const PlacedAccess &second) {
@@ -111,24 +112,24 @@ private:
       if (meet.isFalse())
         return meet;
       return first.made && other(second.made) && meet &&
-             ticketsDiffer(problem, a.offset, other(b.offset));
+             ticketsDiffer(problem_, a.offset, other(b.offset));
     };
     if (scope >= ir::Scope::Device)
       return;
-    if (!otherGroup.isFalse()) {
-      const Term anywhere = colliding(problem.anywhere);
-      if (!a.async && !b.async && problem.solver.refutesAtOnce(anywhere && anyOther))
+    if (!otherGroup_.isFalse()) {
+      const Term anywhere = colliding(problem_.anywhere);
+      if (!a.async && !b.async && problem_.solver.refutesAtOnce(anywhere && anyOther_))
         return;
-      if (!ruleOut(a, b, anywhere && otherGroup, problem.anywhere))
+      if (!ruleOut(a, b, anywhere && otherGroup_, problem_.anywhere))
         return;
     }
-    if (scope >= ir::Scope::Group || !ordering.mayBeUnordered(first, second))
+    if (scope >= ir::Scope::Group || !ordering_.mayBeUnordered(first, second))
       return;
-    const Term inGroup = colliding(problem.inGroup);
-    if (!a.async && !b.async && problem.solver.refutesAtOnce(inGroup && problem.otherThread()))
+    const Term inGroup = colliding(problem_.inGroup);
+    if (!a.async && !b.async && problem_.solver.refutesAtOnce(inGroup && problem_.otherThread()))
       return;
-    for (const Term unordered : ordering.unordered(first, second))
-      if (!ruleOut(a, b, inGroup && unordered, problem.inGroup))
+    for (const Term unordered : ordering_.unordered(first, second))
+      if (!ruleOut(a, b, inGroup && unordered, problem_.inGroup))
         return;
   }
 
@@ -139,41 +140,43 @@ private:
       return x.scope == ir::Scope::None && x.value.exists();
     };
     if (!plain(a) || !plain(b) || a.bytes != b.bytes)
-      return problem.pool.truth(false);
+      return problem_.pool.truth(false);
     return equal(a.offset, other(b.offset)) && equal(a.value, other(b.value));
   }
 
   bool ruleOut(const Access &a, const Access &b, Term race, Substitution &other) {
-    Suspicion suspicion{
-        DefectKind::Race, {a.site, b.site}, object, causeFrom(a.offset->traits | b.offset->traits)};
+    Suspicion suspicion{DefectKind::Race,
+                        {a.site, b.site},
+                        object_,
+                        causeFrom(a.offset->traits | b.offset->traits)};
     if (suspicion.cause == Suspicion::Cause::Other)
       suspicion.cause = causeFrom(race->traits);
-    if (problem.solver.refutesAtOnce(race) || !inquiry.checks.tolerateBenignRaces)
-      return inquiry.ruleOut(std::move(suspicion), race);
+    if (problem_.solver.refutesAtOnce(race) || !inquiry_.checks.tolerateBenignRaces)
+      return inquiry_.ruleOut(std::move(suspicion), race);
     const Term tolerated = harmless(a, b, other);
     if (tolerated.isFalse())
-      return inquiry.ruleOut(std::move(suspicion), race);
-    if (inquiry.impossible(race, Effort::Brief))
+      return inquiry_.ruleOut(std::move(suspicion), race);
+    if (inquiry_.impossible(race, Effort::Brief))
       return true;
-    if (!inquiry.ruleOut(std::move(suspicion), race && !tolerated))
+    if (!inquiry_.ruleOut(std::move(suspicion), race && !tolerated))
       return false;
-    if (inquiry.impossible(race))
+    if (inquiry_.impossible(race))
       return true;
-    const std::string here = lineOf(problem.kernel, a.site);
-    const std::string there = lineOf(problem.kernel, b.site);
-    inquiry.note(std::format("tolerated a race on {} that changes no value, at {}",
-                             problem.kernel.objects[object].name,
-                             here == there ? here : std::format("{} and {}", here, there)));
+    const std::string here = lineOf(problem_.kernel, a.site);
+    const std::string there = lineOf(problem_.kernel, b.site);
+    inquiry_.note(std::format("tolerated a race on {} that changes no value, at {}",
+                              problem_.kernel.objects[object_].name,
+                              here == there ? here : std::format("{} and {}", here, there)));
     return true;
   }
 
-  Inquiry &inquiry;
-  Problem &problem;
-  Ordering &ordering;
-  ir::ObjectId object;
-  std::vector<PlacedAccess> accesses;
-  Term otherGroup;
-  Term anyOther;
+  Inquiry &inquiry_;
+  Problem &problem_;
+  Ordering &ordering_;
+  ir::ObjectId object_;
+  std::vector<PlacedAccess> accesses_;
+  Term otherGroup_;
+  Term anyOther_;
 };
 
 } // namespace

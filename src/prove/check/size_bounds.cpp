@@ -57,10 +57,10 @@ Term SizeBounds::formulaOf(TermPool &pool, const Limits &limits) {
   return allOf(pool, parts);
 }
 
-Term SizeBounds::formula(TermPool &pool) const { return formulaOf(pool, limits); }
+Term SizeBounds::formula(TermPool &pool) const { return formulaOf(pool, limits_); }
 
 SizeBounds::Limits SizeBounds::capped(const std::vector<Side> &sides, Int cap) const {
-  Limits result = limits;
+  Limits result = limits_;
   for (const Side &side : sides)
     if ((side.size * side.sign)->range.hi > cap) {
       Int &limit = result.try_emplace(side, cap).first->second;
@@ -71,7 +71,7 @@ SizeBounds::Limits SizeBounds::capped(const std::vector<Side> &sides, Int cap) c
 
 bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation) {
   Solver &solver = problem.solver;
-  if (!limits.empty() && solver.refutesQuickly(violation && formula(problem.pool)))
+  if (!limits_.empty() && solver.refutesQuickly(violation && formula(problem.pool)))
     return true;
   std::vector<Side> sides;
   const std::vector<Term> sizes = sizesDriving(problem, claim, violation);
@@ -108,13 +108,13 @@ bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation) {
   if (solver.refutesQuickly(problem.being(claim.at, {claim.value}) &&
                             formulaOf(problem.pool, found)))
     return false;
-  limits = std::move(found);
+  limits_ = std::move(found);
   return true;
 }
 
 std::vector<std::string> SizeBounds::describe() const {
   std::vector<std::string> lines;
-  for (const auto &[side, limit] : limits)
+  for (const auto &[side, limit] : limits_)
     lines.push_back(std::format("{} {} {}", toString(side.size),
                                 side.sign > 0 ? "<=" : ">=", limit * side.sign));
   return lines;

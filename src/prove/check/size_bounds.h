@@ -15,7 +15,7 @@ public:
   /// and changes nothing if only limits that keep every thread away from the claim would do.
   [[nodiscard]] bool exclude(Problem &problem, const Claim &claim, Term violation);
 
-  [[nodiscard]] bool empty() const { return limits.empty(); }
+  [[nodiscard]] bool empty() const { return limits_.empty(); }
   [[nodiscard]] Term formula(TermPool &pool) const;
   /// Such as "n <= 2147418112".
   [[nodiscard]] std::vector<std::string> describe() const;
@@ -35,7 +35,7 @@ private:
   [[nodiscard]] static Term formulaOf(TermPool &pool, const Limits &limits);
   [[nodiscard]] Limits capped(const std::vector<Side> &sides, Int cap) const;
 
-  Limits limits;
+  Limits limits_;
 };
 
 } // namespace lockstep::prove

@@ -14,54 +14,55 @@ using enum ir::Op;
 class Effect {
 public:
   Effect(Walk &state, ir::ValueId value)
-      : walk(state), model(state.model), id(value), instruction(state.kernel[value]) {}
+      : walk_(state), model_(state.model), id_(value), instruction_(state.kernel[value]) {}
 
   void run() {
-    switch (instruction.op) {
+    switch (instruction_.op) {
     case Load: load(); break;
     case Store: store(); break;
     case Atomic:
-      access(given(0), scalar(instruction.type, Access::Mode::Atomic));
-      walk.memory.store(id, given(0), ir::bytesOf(instruction.type), {});
+      access(given(0), scalar(instruction_.type, Access::Mode::Atomic));
+      walk_.memory.store(id_, given(0), ir::bytesOf(instruction_.type), {});
       setArbitraryValue();
       takeTicket();
       break;
     case Copy:
-      accessElements(0, Access::Mode::Write, count(2), 1, walk.pool.constant(1));
-      accessElements(1, Access::Mode::Read, count(2), 1, walk.pool.constant(1));
+      accessElements(0, Access::Mode::Write, count(2), 1, walk_.pool.constant(1));
+      accessElements(1, Access::Mode::Read, count(2), 1, walk_.pool.constant(1));
       break;
-    case Set: accessElements(0, Access::Mode::Write, count(2), 1, walk.pool.constant(1)); break;
+    case Set: accessElements(0, Access::Mode::Write, count(2), 1, walk_.pool.constant(1)); break;
     case Fence: break;
     case Barrier: synchronise({}); break;
     case BarrierCount:
       synchronise({});
-      walk.values[id] = Value::of(walk.functionOf({std::format("count%{}", id), {0, twoTo(31) - 1}},
-                                                  trait::groupIds | trait::counters | trait::data));
+      walk_.values[id_] =
+          Value::of(walk_.functionOf({std::format("count%{}", id_), {0, twoTo(31) - 1}},
+                                     trait::groupIds | trait::counters | trait::data));
       break;
     case Warp:
-      if (!instruction.unsynchronised && warpOp() != ir::WarpOp::ActiveMask)
-        synchronise({walk.view(given(0), ir::warpWidth, false, {id, 0}).term});
+      if (!instruction_.unsynchronised && warpOp() != ir::WarpOp::ActiveMask)
+        synchronise({walk_.view(given(0), ir::warpWidth, false, {id_, 0}).term});
       setArbitraryValue();
       break;
     case AsyncCopy: copyAsynchronously(); break;
     case AsyncWait: synchronise({given(0).term}); break;
     case CheckIndex: {
-      const Value index = walk.view(given(0), 64, true, {instruction.operands[0], subscriptSlot});
-      model.subscripts.push_back(
-          {id, walk.at, index.term, index.range, {0, Int{instruction.immediate} - 1}});
+      const Value index = walk_.view(given(0), 64, true, {instruction_.operands[0], subscriptSlot});
+      model_.subscripts.push_back(
+          {id_, walk_.at, index.term, index.range, {0, Int{instruction_.immediate} - 1}});
       break;
     }
     case SetLength:
-      model.lengths[static_cast<ir::ObjectId>(instruction.immediate)] =
-          walk.view(given(0), 64, true, {id, 0}).term;
+      model_.lengths[static_cast<ir::ObjectId>(instruction_.immediate)] =
+          walk_.view(given(0), 64, true, {id_, 0}).term;
       break;
     case Unsupported:
-      model.unsupported.push_back({id, walk.at});
+      model_.unsupported.push_back({id_, walk_.at});
       setArbitraryValue();
       break;
     default:
-      if (!executeAnnotation(walk, id))
-        walk.values[id] = evaluateOperation(walk, id);
+      if (!executeAnnotation(walk_, id_))
+        walk_.values[id_] = evaluateOperation(walk_, id_);
     }
   }
 
@@ -69,146 +70,146 @@ private:
   static constexpr std::uint8_t ticketSlot = 2;
   static constexpr std::uint8_t subscriptSlot = 16;
 
-  const Value &given(std::size_t index) const { return walk.operand(id, index); }
-  ir::WarpOp warpOp() const { return static_cast<ir::WarpOp>(instruction.immediate); }
-  Term count(std::uint8_t index) { return walk.view(given(index), 64, false, {id, index}).term; }
+  const Value &given(std::size_t index) const { return walk_.operand(id_, index); }
+  ir::WarpOp warpOp() const { return static_cast<ir::WarpOp>(instruction_.immediate); }
+  Term count(std::uint8_t index) { return walk_.view(given(index), 64, false, {id_, index}).term; }
 
   void setArbitraryValue() {
-    if (instruction.type != ir::Type::Void)
-      walk.values[id] =
-          valueFromBits(walk,
-                        walk.arbitrary(id, Range::ofType(ir::bitsOf(instruction.type),
-                                                         walk.analysis.usedAsSigned[id])),
-                        instruction.type);
+    if (instruction_.type != ir::Type::Void)
+      walk_.values[id_] =
+          valueFromBits(walk_,
+                        walk_.arbitrary(id_, Range::ofType(ir::bitsOf(instruction_.type),
+                                                           walk_.analysis.usedAsSigned[id_])),
+                        instruction_.type);
   }
 
   void synchronise(std::vector<Term> values) {
-    model.synchronisations.push_back({id, walk.at, std::move(values)});
-    walk.memory.passBarrier(id);
+    model_.synchronisations.push_back({id_, walk_.at, std::move(values)});
+    walk_.memory.passBarrier(id_);
   }
 
   Access scalar(ir::Type type, Access::Mode mode) const {
-    return {.site = id,
-            .at = walk.at,
+    return {.site = id_,
+            .at = walk_.at,
             .bytes = ir::bytesOf(type),
             .mode = mode,
-            .scope = instruction.scope};
+            .scope = instruction_.scope};
   }
 
   /// Records the access once for each object that the pointer may point into.
   void access(const Value &pointer, Access made) {
     const Term guard = made.at.guard;
     made.offset = pointer.term;
-    for (const ir::ObjectId target : walk.targetsOf(pointer.object)) {
+    for (const ir::ObjectId target : walk_.targetsOf(pointer.object)) {
       made.object = target;
       made.at.guard = guard && equal(pointer.object, target);
       if (!made.at.guard.isFalse())
-        model.accesses.push_back(made);
+        model_.accesses.push_back(made);
     }
   }
 
   void load() {
-    walk.values[id] = walk.memory.load(id);
-    Access made = scalar(instruction.type, Access::Mode::Read);
-    made.value = bitsOfValue(walk, walk.values[id]);
-    if (!instruction.ghost)
+    walk_.values[id_] = walk_.memory.load(id_);
+    Access made = scalar(instruction_.type, Access::Mode::Read);
+    made.value = bitsOfValue(walk_, walk_.values[id_]);
+    if (!instruction_.ghost)
       access(given(0), made);
   }
 
   void store() {
     Access made =
-        scalar(walk.kernel[instruction.operands[1]].type,
-               instruction.scope == ir::Scope::None ? Access::Mode::Write : Access::Mode::Atomic);
-    made.value = bitsOfValue(walk, given(1));
-    if (!instruction.ghost)
+        scalar(walk_.kernel[instruction_.operands[1]].type,
+               instruction_.scope == ir::Scope::None ? Access::Mode::Write : Access::Mode::Atomic);
+    made.value = bitsOfValue(walk_, given(1));
+    if (!instruction_.ghost)
       access(given(0), made);
-    walk.memory.store(id, given(0), made.bytes,
-                      made.mode == Access::Mode::Write ? given(1) : Value{});
+    walk_.memory.store(id_, given(0), made.bytes,
+                       made.mode == Access::Mode::Write ? given(1) : Value{});
   }
 
   /// Records an atomic addition or subtraction as a ticket, on the hypothesis that it uses up no
   /// more than its share of the counter's type.
   void takeTicket() {
-    const auto op = static_cast<ir::AtomicOp>(instruction.immediate);
+    const auto op = static_cast<ir::AtomicOp>(instruction_.immediate);
     const Value &pointer = given(0);
     if ((op != ir::AtomicOp::Add && op != ir::AtomicOp::Sub) || !pointer.object.isConstant() ||
-        pointer.object->value >= unknownObject || walk.counters.size() > 1)
+        pointer.object->value >= unknownObject || walk_.counters.size() > 1)
       return;
     const auto object = static_cast<ir::ObjectId>(pointer.object->value);
-    if (walk.analysis.feedsAddress[id])
-      walk.plan.outdated |= walk.plan.dispensers.insert(object).second;
-    const Site site{id, ticketSlot};
-    if (!walk.plan.dispensers.contains(object) || walk.plan.hopeAt(site) != Plan::Hope::InRange)
+    if (walk_.analysis.feedsAddress[id_])
+      walk_.plan.outdated |= walk_.plan.dispensers.insert(object).second;
+    const Site site{id_, ticketSlot};
+    if (!walk_.plan.dispensers.contains(object) || walk_.plan.hopeAt(site) != Plan::Hope::InRange)
       return;
-    const unsigned bits = ir::bitsOf(instruction.type);
-    const Value amount = walk.view(given(1), bits, true, {id, 1});
+    const unsigned bits = ir::bitsOf(instruction_.type);
+    const Value amount = walk_.view(given(1), bits, true, {id_, 1});
     const bool negative = amount.range.hi < 0;
     if (amount.range.lo < 0 && !negative)
       return;
 
-    Term total = walk.pool.constant(negative ? -amount.range.lo : amount.range.hi);
+    Term total = walk_.pool.constant(negative ? -amount.range.lo : amount.range.hi);
     for (unsigned d = 0; d < 3; ++d) {
-      total = total * walk.space.block[d];
-      if (walk.kernel.objects[object].space != ir::Space::Local)
-        total = total * walk.space.grid[d];
+      total = total * walk_.space.block[d];
+      if (walk_.kernel.objects[object].space != ir::Space::Local)
+        total = total * walk_.space.grid[d];
     }
-    for (const Term counter : walk.counters)
+    for (const Term counter : walk_.counters)
       total = total * (counter + 1);
-    const Range share{-infinity, twoTo(bits) / static_cast<Int>(walk.analysis.atomics)};
-    model.hypotheses.push_back(
+    const Range share{-infinity, twoTo(bits) / static_cast<Int>(walk_.analysis.atomics)};
+    model_.hypotheses.push_back(
         {site,
-         {id, walk.at, total, total->range, share},
+         {id_, walk_.at, total, total->range, share},
          bits >= 32 ? Hypothesis::Topic::WideWrap : Hypothesis::Topic::Range});
-    model.tickets.push_back({id, walk.at, object, pointer.term, walk.values[id].term,
-                             negative ? -amount.term : amount.term,
-                             negative != (op == ir::AtomicOp::Sub)});
+    model_.tickets.push_back({id_, walk_.at, object, pointer.term, walk_.values[id_].term,
+                              negative ? -amount.term : amount.term,
+                              negative != (op == ir::AtomicOp::Sub)});
   }
 
   /// An access to a run of elements is one to an arbitrary element of the run.
   void accessElements(std::size_t operand, Access::Mode mode, Term elements, Int bytes,
                       Term stride) {
-    const Term element = walk.pool.apply({std::format("element%{}", id),
-                                          {0, twoTo(64)},
-                                          trait::counter(trait::maxLoopDepth - 1),
-                                          Symbol::Role::Counter});
-    model.counters.push_back(element);
+    const Term element = walk_.pool.apply({std::format("element%{}", id_),
+                                           {0, twoTo(64)},
+                                           trait::counter(trait::maxLoopDepth - 1),
+                                           Symbol::Role::Counter});
+    model_.counters.push_back(element);
     Value pointer = given(operand);
     pointer.term = pointer.term + element * stride * bytes;
-    Access made{.site = id,
-                .at = walk.at,
+    Access made{.site = id_,
+                .at = walk_.at,
                 .bytes = bytes,
                 .mode = mode,
-                .async = instruction.op == AsyncCopy};
+                .async = instruction_.op == AsyncCopy};
     made.at.guard = made.at.guard && element < elements;
-    if (instruction.op == Set)
+    if (instruction_.op == Set)
       made.value = given(1).term;
-    if (!instruction.ghost)
+    if (!instruction_.ghost)
       access(pointer, made);
     if (mode == Access::Mode::Write)
-      walk.memory.store(id, pointer, 0, {});
+      walk_.memory.store(id_, pointer, 0, {});
     if (mode == Access::Mode::Write && made.async)
-      for (const ir::ObjectId target : walk.targetsOf(pointer.object))
-        walk.plan.outdated |= walk.plan.distrusted.insert(target).second;
+      for (const ir::ObjectId target : walk_.targetsOf(pointer.object))
+        walk_.plan.outdated |= walk_.plan.distrusted.insert(target).second;
   }
 
   void copyAsynchronously() {
     const Term elements = count(2);
-    accessElements(0, Access::Mode::Write, elements, instruction.immediate, count(3));
-    accessElements(1, Access::Mode::Read, elements, instruction.immediate, count(4));
+    accessElements(0, Access::Mode::Write, elements, instruction_.immediate, count(3));
+    accessElements(1, Access::Mode::Read, elements, instruction_.immediate, count(4));
     // Only the identity of an event matters, so each call gets a range of numbers to itself.
-    const Int first = (Int{id} + 1) * twoTo(36);
-    const Term fresh = walk.functionOf(
-        {std::format("event%{}", id), {first, first + twoTo(36) - 1}}, trait::counters);
+    const Int first = (Int{id_} + 1) * twoTo(36);
+    const Term fresh = walk_.functionOf(
+        {std::format("event%{}", id_), {first, first + twoTo(36) - 1}}, trait::counters);
     const Term event = choice(zero(given(5).term), fresh, given(5).term);
-    walk.values[id] = Value::of(event);
+    walk_.values[id_] = Value::of(event);
     synchronise({event, given(0).object, given(0).term, given(1).object, given(1).term, elements,
                  given(3).term, given(4).term});
   }
 
-  Walk &walk;
-  AccessModel &model;
-  ir::ValueId id;
-  const ir::Instruction &instruction;
+  Walk &walk_;
+  AccessModel &model_;
+  ir::ValueId id_;
+  const ir::Instruction &instruction_;
 };
 
 } // namespace

@@ -72,31 +72,32 @@ History History::ofPendingCopies(const ir::Kernel &kernel, const AccessModel &mo
 
 History::History(const ir::Kernel &source, const AccessModel &modelled,
                  const std::function<bool(const Event &)> &counts, const Origins &start)
-    : kernel(source), model(modelled), followsCopies(start.empty()),
-      anyEvent(model.always.pool().apply({.name = "event", .traits = trait::unsolved})),
-      eventsIn(kernel.blocks.size()), atStart(kernel.blocks.size()), flows(kernel.blocks.size()) {
-  for (const Event &event : model.synchronisations)
+    : kernel_(source), model_(modelled), followsCopies_(start.empty()),
+      anyEvent_(model_.always.pool().apply({.name = "event", .traits = trait::unsolved})),
+      eventsIn_(kernel_.blocks.size()), atStart_(kernel_.blocks.size()),
+      flows_(kernel_.blocks.size()) {
+  for (const Event &event : model_.synchronisations)
     if (counts(event))
-      eventsIn[event.at.block].push_back(&event);
-  atStart[0] = start;
+      eventsIn_[event.at.block].push_back(&event);
+  atStart_[0] = start;
   flowFrom(0);
-  flowThrough(1, static_cast<ir::BlockId>(kernel.blocks.size()), ir::none);
+  flowThrough(1, static_cast<ir::BlockId>(kernel_.blocks.size()), ir::none);
 }
 
 Origins History::at(ir::BlockId block, ir::ValueId site) const {
-  const std::vector<const Event *> &events = eventsIn[block];
+  const std::vector<const Event *> &events = eventsIn_[block];
   std::span earlier(events.begin(), std::ranges::lower_bound(events, site, {}, &Event::site));
   // A barrier leaves nothing of what came before it.
-  if (!earlier.empty() && !followsCopies)
+  if (!earlier.empty() && !followsCopies_)
     earlier = earlier.last(1);
-  Origins origins = atStart[block];
+  Origins origins = atStart_[block];
   for (const Event *event : earlier)
     step(*event, origins);
   return origins;
 }
 
 void History::step(const Event &event, Origins &origins) const {
-  const ir::Op op = kernel[event.site].op;
+  const ir::Op op = kernel_[event.site].op;
   if (op == ir::Op::AsyncWait) {
     for (const Origin &pending : std::exchange(origins, {}))
       add(origins, pending, !equal(pending.event, event.values[0]));
@@ -104,8 +105,8 @@ void History::step(const Event &event, Origins &origins) const {
   }
   // An execution in a loop is restated for earlier iterations, where no guard speaks for it.
   Origin here{.site = event.site, .condition = event.at.guard};
-  for (const ir::LoopId loop : loopsAround(kernel, event.at.block))
-    here.iteration.push_back(model.loops[loop].counter);
+  for (const ir::LoopId loop : loopsAround(kernel_, event.at.block))
+    here.iteration.push_back(model_.loops[loop].counter);
   if (op == ir::Op::AsyncCopy)
     here.event = event.values[0];
   else
@@ -115,17 +116,17 @@ void History::step(const Event &event, Origins &origins) const {
 
 void History::flowFrom(ir::BlockId block) {
   const Origins leaving = at(block, ir::none);
-  for (const Term taken : model.edges[block])
-    flows[block].push_back({taken, leaving});
+  for (const Term taken : model_.edges[block])
+    flows_[block].push_back({taken, leaving});
 }
 
 const History::Flow &History::flowAlong(ir::BlockId from, ir::BlockId to) const {
-  return flows[from][kernel.blocks[from].successors[0] == to ? 0 : 1];
+  return flows_[from][kernel_.blocks[from].successors[0] == to ? 0 : 1];
 }
 
 Origins History::merged(ir::BlockId block) const {
   std::vector<const Flow *> live;
-  for (const ir::BlockId from : kernel.blocks[block].predecessors) {
+  for (const ir::BlockId from : kernel_.blocks[block].predecessors) {
     if (from >= block)
       continue;
     const Flow &flow = flowAlong(from, block);
@@ -145,11 +146,11 @@ Origins History::merged(ir::BlockId block) const {
 
 void History::flowThrough(ir::BlockId begin, ir::BlockId end, ir::LoopId loop) {
   for (ir::BlockId block = begin; block < end;) {
-    if (const ir::LoopId inner = kernel.blocks[block].loop; inner != loop) {
+    if (const ir::LoopId inner = kernel_.blocks[block].loop; inner != loop) {
       flowThroughLoop(inner);
-      block = kernel.loops[inner].end;
+      block = kernel_.loops[inner].end;
     } else {
-      atStart[block] = merged(block);
+      atStart_[block] = merged(block);
       flowFrom(block++);
     }
   }
@@ -159,14 +160,14 @@ void History::flowThrough(ir::BlockId begin, ir::BlockId end, ir::LoopId loop) {
 Origin History::continued(const Origin &inherited, const Origin &origin) const {
   Origin result = origin;
   const Term survived = origin.event.exists()
-                            ? Substitution(anyEvent, origin.event)(inherited.condition)
+                            ? Substitution(anyEvent_, origin.event)(inherited.condition)
                             : inherited.condition;
   result.condition = origin.condition && survived;
   return result;
 }
 
 Origins History::atHeader(ir::LoopId id, const Origins &entering, const Origins &back) const {
-  const LoopModel &loop = model.loops[id];
+  const LoopModel &loop = model_.loops[id];
   const Term counter = loop.counter;
   Substitution previous(counter, counter - 1);
   Origins origins;
@@ -197,13 +198,13 @@ Origins History::atHeader(ir::LoopId id, const Origins &entering, const Origins 
 }
 
 void History::flowThroughLoop(ir::LoopId id) {
-  const ir::Loop &loop = kernel.loops[id];
-  const LoopModel &summary = model.loops[id];
+  const ir::Loop &loop = kernel_.loops[id];
+  const LoopModel &summary = model_.loops[id];
   const Origins entering = merged(loop.header);
-  const bool quiet = std::all_of(eventsIn.begin() + loop.header, eventsIn.begin() + loop.end,
+  const bool quiet = std::all_of(eventsIn_.begin() + loop.header, eventsIn_.begin() + loop.end,
                                  [](const auto &events) { return events.empty(); });
-  const Origin inherited{.site = inheritedSite, .condition = model.always, .event = anyEvent};
-  atStart[loop.header] = quiet ? entering : Origins(1, inherited);
+  const Origin inherited{.site = inheritedSite, .condition = model_.always, .event = anyEvent_};
+  atStart_[loop.header] = quiet ? entering : Origins(1, inherited);
   flowFrom(loop.header);
   flowThrough(loop.header + 1, loop.end, id);
 
@@ -218,20 +219,20 @@ void History::flowThroughLoop(ir::LoopId id) {
   const auto resolve = [&](Origins &origins) {
     for (const Origin &origin : std::exchange(origins, {}))
       if (origin.site != inheritedSite)
-        add(origins, origin, model.always);
+        add(origins, origin, model_.always);
       else
         for (const Origin &earlier : header)
-          add(origins, continued(origin, earlier), model.always);
+          add(origins, continued(origin, earlier), model_.always);
   };
 
   Substitution atLast(summary.counter, summary.last);
   for (ir::BlockId block = loop.header; block < loop.end; ++block) {
     if (!quiet)
-      resolve(atStart[block]);
-    for (std::size_t i = 0; i < flows[block].size(); ++i) {
-      if (kernel.blocks[block].successors[i] < loop.end)
+      resolve(atStart_[block]);
+    for (std::size_t i = 0; i < flows_[block].size(); ++i) {
+      if (kernel_.blocks[block].successors[i] < loop.end)
         continue;
-      Flow &exit = flows[block][i];
+      Flow &exit = flows_[block][i];
       exit.taken = atLast(exit.taken);
       if (quiet)
         continue;

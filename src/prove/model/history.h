@@ -55,15 +55,15 @@ private:
   };
   [[nodiscard]] const Flow &flowAlong(ir::BlockId from, ir::BlockId to) const;
 
-  const ir::Kernel &kernel;
-  const AccessModel &model;
-  bool followsCopies;
+  const ir::Kernel &kernel_;
+  const AccessModel &model_;
+  bool followsCopies_;
   /// Stands for the event of whatever was inherited from a loop's header.
-  Term anyEvent;
-  std::vector<std::vector<const Event *>> eventsIn;
-  std::vector<Origins> atStart;
+  Term anyEvent_;
+  std::vector<std::vector<const Event *>> eventsIn_;
+  std::vector<Origins> atStart_;
   /// By block and successor.
-  std::vector<std::vector<Flow>> flows;
+  std::vector<std::vector<Flow>> flows_;
 };
 
 /// Whether an instruction is a barrier for the whole group that orders this memory.

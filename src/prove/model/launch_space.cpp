@@ -101,7 +101,8 @@ Term idBelow(Term size, std::string name, Traits traits) {
 
 LaunchSpace::LaunchSpace(TermPool &pool, const ir::Kernel &kernel, const launch::Family &family,
                          bool anyBlockSize)
-    : globalOffset(family.globalOffset), sharedBytes(family.sharedBytes), limits(pool.truth(true)) {
+    : globalOffset(family.globalOffset), sharedBytes(family.sharedBytes),
+      limits_(pool.truth(true)) {
   const bool cuda = kernel.language == ir::Language::Cuda;
   const bool hardware = cuda && !anyBlockSize;
   std::vector<std::string> unread;
@@ -114,10 +115,10 @@ LaunchSpace::LaunchSpace(TermPool &pool, const ir::Kernel &kernel, const launch:
                    : pool.apply({"get_work_dim()", {1, 3}, trait::open, Symbol::Role::Size});
   if (kernel.uses(ir::Op::WorkDimensions) && !family.dimensions)
     for (unsigned d = 1; d < 3; ++d)
-      limits = limits && (dimensions > d || (block[d] <= 1 && grid[d] <= 1));
+      limits_ = limits_ && (dimensions > d || (block[d] <= 1 && grid[d] <= 1));
   if (hardware)
-    limits = block[0] * block[1] * block[2] <= cudaThreadsInBlock;
-  if (limits.isFalse())
+    limits_ = block[0] * block[1] * block[2] <= cudaThreadsInBlock;
+  if (limits_.isFalse())
     throw InputError(
         std::format("impossible launch: a CUDA block has at most {} threads", cudaThreadsInBlock));
   if (!unread.empty()) {
@@ -137,7 +138,7 @@ void LaunchSpace::pin(const TermMap<Term> &values) {
     pinned.bind(atom, value);
   for (Term &parameter : parameters)
     parameter = pinned(parameter);
-  limits = pinned(limits);
+  limits_ = pinned(limits_);
   for (unsigned d = 0; d < 3; ++d) {
     block[d] = pinned(block[d]);
     grid[d] = pinned(grid[d]);
@@ -147,7 +148,7 @@ void LaunchSpace::pin(const TermMap<Term> &values) {
 }
 
 Term LaunchSpace::background() const {
-  std::vector<Term> facts = {limits};
+  std::vector<Term> facts = {limits_};
   for (unsigned d = 0; d < 3; ++d) {
     facts.push_back(localId[d] < block[d]);
     facts.push_back(groupId[d] < grid[d]);
@@ -155,7 +156,7 @@ Term LaunchSpace::background() const {
     if (!block[d].isConstant())
       facts.push_back(localId[d] + block[d] * groupId[d] < block[d] * grid[d]);
   }
-  return allOf(limits.pool(), facts);
+  return allOf(limits_.pool(), facts);
 }
 
 Term LaunchSpace::twinIsAnotherThread() const {
@@ -167,7 +168,7 @@ Term LaunchSpace::twinIsAnotherThread() const {
         inLaunch.push_back(twinOf(id) < size);
         differs.push_back(!equal(id, twinOf(id)));
       }
-  return allOf(limits.pool(), inLaunch) && anyOf(limits.pool(), differs);
+  return allOf(limits_.pool(), inLaunch) && anyOf(limits_.pool(), differs);
 }
 
 Term LaunchSpace::linearId() const {

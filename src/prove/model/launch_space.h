@@ -43,7 +43,7 @@ struct LaunchSpace {
   std::vector<std::string> assumptions;
 
 private:
-  Term limits;
+  Term limits_;
 };
 
 } // namespace lockstep::prove

@@ -19,30 +19,30 @@ constexpr std::uint8_t objectSlots = 8;
 
 LoopVariables::LoopVariables(Walk &state, const ir::Block &header,
                              std::span<const Value> firstValues)
-    : walk(state), firstPhi(header.begin), counter(state.counters.back()) {
-  for (ir::ValueId phi = firstPhi; const Value &first : firstValues) {
-    const ir::Type type = walk.kernel[phi].type;
+    : walk_(state), firstPhi_(header.begin), counter_(state.counters.back()) {
+  for (ir::ValueId phi = firstPhi_; const Value &first : firstValues) {
+    const ir::Type type = walk_.kernel[phi].type;
     if (type == ir::Type::Pointer) {
-      variables.push_back({.phi = phi});
-      variables.push_back({.phi = phi, .isObject = true});
+      variables_.push_back({.phi = phi});
+      variables_.push_back({.phi = phi, .isObject = true});
     } else {
       const bool isSigned =
-          type != ir::Type::I1 && (walk.analysis.usedAsSigned[phi] || first.range.hi < 0);
-      variables.push_back({.phi = phi, .bits = ir::bitsOf(type), .isSigned = isSigned});
+          type != ir::Type::I1 && (walk_.analysis.usedAsSigned[phi] || first.range.hi < 0);
+      variables_.push_back({.phi = phi, .bits = ir::bitsOf(type), .isSigned = isSigned});
     }
     ++phi;
   }
-  for (Variable &variable : variables) {
-    variable.first = typed(variable, firstValues[variable.phi - firstPhi], firstSlot);
-    const Plan::LoopVariable &learnt = walk.plan.loopVariables[siteOf(variable, firstSlot)];
-    variable.unsolved = walk.functionOf(
+  for (Variable &variable : variables_) {
+    variable.first = typed(variable, firstValues[variable.phi - firstPhi_], firstSlot);
+    const Plan::LoopVariable &learnt = walk_.plan.loopVariables[siteOf(variable, firstSlot)];
+    variable.unsolved = walk_.functionOf(
         {std::format("{}%{}", variable.isObject ? "object" : "carried", variable.phi),
          typeOf(variable), trait::unsolved},
-        (learnt.inputs | variable.first.term->traits | counter->traits) & trait::inputs);
+        (learnt.inputs | variable.first.term->traits | counter_->traits) & trait::inputs);
     if (variable.isObject) {
-      std::set<ir::ObjectId> targets = walk.targetsOf(variable.first.term);
+      std::set<ir::ObjectId> targets = walk_.targetsOf(variable.first.term);
       targets.insert_range(learnt.targets);
-      walk.carriedTargets[variable.unsolved->symbol] = std::move(targets);
+      walk_.carriedTargets[variable.unsolved->symbol] = std::move(targets);
     }
   }
 }
@@ -65,12 +65,12 @@ Value LoopVariables::typed(const Variable &variable, const Value &value, std::ui
   const Value part = partOf(variable, value);
   return variable.bits == 0
              ? part
-             : walk.view(part, variable.bits, variable.isSigned, siteOf(variable, slot));
+             : walk_.view(part, variable.bits, variable.isSigned, siteOf(variable, slot));
 }
 
 bool LoopVariables::worthSolving() const {
-  return std::ranges::any_of(variables, [&](const Variable &variable) {
-    return !ir::isFloat(walk.kernel[variable.phi].type);
+  return std::ranges::any_of(variables_, [&](const Variable &variable) {
+    return !ir::isFloat(walk_.kernel[variable.phi].type);
   });
 }
 
@@ -86,9 +86,9 @@ Value LoopVariables::currentValue(const Variable &variable) const {
 }
 
 void LoopVariables::enter() {
-  for (const Variable &variable : variables) {
+  for (const Variable &variable : variables_) {
     const Value value = currentValue(variable);
-    Value &phi = walk.values[variable.phi];
+    Value &phi = walk_.values[variable.phi];
     if (variable.isObject)
       phi.object = value.term;
     else
@@ -98,17 +98,17 @@ void LoopVariables::enter() {
 
 void LoopVariables::guessFrom(std::span<const Value> nextValues) {
   std::vector<Trial> trials;
-  for (const Variable &variable : variables) {
-    const Value &next = nextValues[variable.phi - firstPhi];
+  for (const Variable &variable : variables_) {
+    const Value &next = nextValues[variable.phi - firstPhi_];
     trials.push_back({variable.first, variable.unsolved, typed(variable, next, nextSlot).term,
                       partOf(variable, next).term, variable.bits == 0 ? 0 : twoTo(variable.bits)});
   }
-  for (std::size_t i = 0; Variable &variable : variables) {
+  for (std::size_t i = 0; Variable &variable : variables_) {
     const Trial &trial = trials[i++];
-    if (ir::isFloat(walk.kernel[variable.phi].type) ||
-        walk.plan.loopVariables[siteOf(variable, firstSlot)].hasNoClosedForm)
+    if (ir::isFloat(walk_.kernel[variable.phi].type) ||
+        walk_.plan.loopVariables[siteOf(variable, firstSlot)].hasNoClosedForm)
       continue;
-    variable.recurrence = Recurrence::guess(trial, trials, counter);
+    variable.recurrence = Recurrence::guess(trial, trials, counter_);
     // A truth value is read without wrapping.
     if (variable.bits == 1 && variable.recurrence && variable.recurrence->wraps())
       variable.recurrence.reset();
@@ -118,20 +118,20 @@ void LoopVariables::guessFrom(std::span<const Value> nextValues) {
 std::vector<Fact> LoopVariables::confirm(std::span<const Value> nextValues) {
   std::vector<Fact> facts;
   std::vector<std::pair<const Variable *, Term>> unsolved;
-  Substitution afterIteration(counter, counter + 1);
-  for (const Variable &variable : variables) {
-    const Value &given = nextValues[variable.phi - firstPhi];
+  Substitution afterIteration(counter_, counter_ + 1);
+  for (const Variable &variable : variables_) {
+    const Value &given = nextValues[variable.phi - firstPhi_];
     const Value next = typed(variable, given, nextSlot);
     if (!variable.recurrence) {
       confirmUnsolved(variable, next, facts);
       unsolved.emplace_back(&variable, next.term);
       afterIteration.bind(variable.unsolved, next.term);
     } else if (!variable.recurrence->follows(next.term, partOf(variable, given).term)) {
-      walk.plan.loopVariables[siteOf(variable, firstSlot)].hasNoClosedForm = true;
-      walk.plan.outdated = true;
-    } else if (walk.analysis.feedsDecision[variable.phi] && !variable.recurrence->shrinks()) {
+      walk_.plan.loopVariables[siteOf(variable, firstSlot)].hasNoClosedForm = true;
+      walk_.plan.outdated = true;
+    } else if (walk_.analysis.feedsDecision[variable.phi] && !variable.recurrence->shrinks()) {
       const Value value = currentValue(variable);
-      facts.push_back({inRange(value.term, value.range), counter});
+      facts.push_back({inRange(value.term, value.range), counter_});
     }
   }
   for (const auto &[variable, next] : unsolved)
@@ -146,7 +146,7 @@ void LoopVariables::inferGuardedForm(const Variable &variable, Term next,
                                      Substitution &afterIteration, std::vector<Fact> &facts) {
   const Site site = siteOf(variable, guardedFormSlot);
   if (next->kind != Kind::Choice || variable.isObject ||
-      !walk.analysis.feedsDecision[variable.phi] || walk.plan.hopeAt(site) == Plan::Hope::None)
+      !walk_.analysis.feedsDecision[variable.phi] || walk_.plan.hopeAt(site) == Plan::Hope::None)
     return;
   const bool stepsWhenTrue = next->operands[2] == variable.unsolved;
   if (!stepsWhenTrue && next->operands[1] != variable.unsolved)
@@ -155,13 +155,13 @@ void LoopVariables::inferGuardedForm(const Variable &variable, Term next,
   const Trial trial{variable.first, variable.unsolved, stepped, stepped,
                     variable.bits == 0 ? 0 : twoTo(variable.bits)};
   const Term steps = stepsWhenTrue ? next->operands[0] : !next->operands[0];
-  const std::optional<Recurrence> form = Recurrence::guess(trial, std::span(&trial, 1), counter);
-  if (!form || (steps->has(trait::data) && steps->has(counter->traits)))
+  const std::optional<Recurrence> form = Recurrence::guess(trial, std::span(&trial, 1), counter_);
+  if (!form || (steps->has(trait::data) && steps->has(counter_->traits)))
     return;
   const Term candidate = implies(steps, equal(variable.unsolved, form->value()));
-  walk.model.hypotheses.push_back(
+  walk_.model.hypotheses.push_back(
       {site,
-       {variable.phi, walk.at, indicator(afterIteration(candidate)), {0, 1}, Range::only(1)},
+       {variable.phi, walk_.at, indicator(afterIteration(candidate)), {0, 1}, Range::only(1)},
        Hypothesis::Topic::Invariant});
   facts.push_back({candidate, variable.unsolved});
 }
@@ -169,21 +169,21 @@ void LoopVariables::inferGuardedForm(const Variable &variable, Term next,
 void LoopVariables::confirmUnsolved(const Variable &variable, const Value &next,
                                     std::vector<Fact> &facts) {
   // The variable is a function of certain ids and counters only if its next value is one too.
-  Plan::LoopVariable &learnt = walk.plan.loopVariables[siteOf(variable, firstSlot)];
+  Plan::LoopVariable &learnt = walk_.plan.loopVariables[siteOf(variable, firstSlot)];
   if (const Traits missing = next.term->traits & ~variable.unsolved->traits & trait::inputs) {
     learnt.inputs |= missing;
-    walk.plan.outdated = true;
+    walk_.plan.outdated = true;
   }
   if (variable.isObject)
-    for (const ir::ObjectId target : walk.targetsOf(next.term))
-      if (!walk.targetsOf(variable.unsolved).contains(target)) {
+    for (const ir::ObjectId target : walk_.targetsOf(next.term))
+      if (!walk_.targetsOf(variable.unsolved).contains(target)) {
         learnt.targets.insert(target);
-        walk.plan.outdated = true;
+        walk_.plan.outdated = true;
       }
-  if (!walk.analysis.feedsDecision[variable.phi] || ir::isFloat(walk.kernel[variable.phi].type))
+  if (!walk_.analysis.feedsDecision[variable.phi] || ir::isFloat(walk_.kernel[variable.phi].type))
     return;
-  const Term previous = Substitution(counter, counter - 1)(next.term);
-  facts.push_back({formulaChoice(counter <= 0, equal(variable.unsolved, variable.first.term),
+  const Term previous = Substitution(counter_, counter_ - 1)(next.term);
+  facts.push_back({formulaChoice(counter_ <= 0, equal(variable.unsolved, variable.first.term),
                                  equal(variable.unsolved, previous)),
                    variable.unsolved});
   if (!variable.isObject && variable.bits != 1)
@@ -201,12 +201,12 @@ void LoopVariables::inferInvariants(const Variable &variable, const Value &next,
       nonNegative.push_back(value);
     return nonNegative;
   };
-  const std::vector<Term> now = candidates(variable.unsolved, counter);
-  const std::vector<Term> after = candidates(next.term, counter + 1);
+  const std::vector<Term> now = candidates(variable.unsolved, counter_);
+  const std::vector<Term> after = candidates(next.term, counter_ + 1);
   for (std::size_t i = 0; i < now.size(); ++i) {
     Value claimed = Value::of(after[i]);
-    walk.hopeFor(claimed, {0, infinity},
-                 siteOf(variable, static_cast<std::uint8_t>(invariantSlots + i)));
+    walk_.hopeFor(claimed, {0, infinity},
+                  siteOf(variable, static_cast<std::uint8_t>(invariantSlots + i)));
     if (claimed.range.lo >= 0)
       facts.push_back({now[i] >= 0, variable.unsolved});
   }

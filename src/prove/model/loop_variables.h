@@ -49,10 +49,10 @@ private:
   void inferGuardedForm(const Variable &variable, Term next, Substitution &afterIteration,
                         std::vector<Fact> &facts);
 
-  Walk &walk;
-  ir::ValueId firstPhi;
-  Term counter;
-  std::vector<Variable> variables;
+  Walk &walk_;
+  ir::ValueId firstPhi_;
+  Term counter_;
+  std::vector<Variable> variables_;
 };
 
 } // namespace lockstep::prove

@@ -31,50 +31,50 @@ bool Memory::isHidden(const Change &change, std::span<const Term> laterRenewals,
 }
 
 Memory::Change Memory::renewal(std::string name, bool shared) const {
-  return {.guard = walk.at.guard,
+  return {.guard = walk_.at.guard,
           .contents = std::move(name),
           .arguments =
-              walk.variablesWith((shared ? trait::groupIds : trait::ids) | trait::counters),
+              walk_.variablesWith((shared ? trait::groupIds : trait::ids) | trait::counters),
           .shared = shared};
 }
 
 std::vector<Memory::Change> &Memory::changesOf(ir::ObjectId object) {
-  std::vector<Change> &changes = history[object];
+  std::vector<Change> &changes = history_[object];
   if (changes.empty()) {
-    const ir::Space space = walk.kernel.objects[object].space;
+    const ir::Space space = walk_.kernel.objects[object].space;
     const Traits owners = space == ir::Space::Private ? trait::ids
                           : space == ir::Space::Local ? trait::groupIds
                                                       : 0;
-    changes.push_back({.guard = walk.pool.truth(true),
+    changes.push_back({.guard = walk_.pool.truth(true),
                        .contents = "start",
-                       .arguments = walk.variablesWith(owners),
+                       .arguments = walk_.variablesWith(owners),
                        .shared = space != ir::Space::Private});
   }
   return changes;
 }
 
 Term Memory::cell(const Read &read, const Change &contents) const {
-  const ir::Type type = walk.kernel[read.site].type;
+  const ir::Type type = walk_.kernel[read.site].type;
   const auto bytes = static_cast<std::uint8_t>(ir::bytesOf(type));
   const auto field = static_cast<std::int64_t>(Polynomial::of(read.offset).constant);
   const bool isSigned =
-      ir::isInteger(type) && ir::scalarAt(walk.kernel, read.object, field).isSigned;
+      ir::isInteger(type) && ir::scalarAt(walk_.kernel, read.object, field).isSigned;
   std::vector<Term> arguments = {read.offset};
   arguments.append_range(contents.arguments);
-  return walk.pool.apply({std::format("{}%{}.{}@{}", walk.kernel.objects[read.object].name,
-                                      read.object, bytes, contents.contents),
-                          Range::ofType(8U * bytes, isSigned), trait::data, Symbol::Role::Memory,
-                          read.object, bytes},
-                         std::move(arguments));
+  return walk_.pool.apply({std::format("{}%{}.{}@{}", walk_.kernel.objects[read.object].name,
+                                       read.object, bytes, contents.contents),
+                           Range::ofType(8U * bytes, isSigned), trait::data, Symbol::Role::Memory,
+                           read.object, bytes},
+                          std::move(arguments));
 }
 
 Value Memory::typed(const Read &read, const Value &stored) const {
-  const ir::Type type = walk.kernel[read.site].type;
+  const ir::Type type = walk_.kernel[read.site].type;
   if (!stored.term.exists())
     return unknownValue(read);
   const bool sameKind = stored.object.exists() == (type == ir::Type::Pointer) &&
                         stored.term->isFormula() == (type == ir::Type::I1);
-  return sameKind ? stored : valueFromBits(walk, bitsOfValue(walk, stored), type);
+  return sameKind ? stored : valueFromBits(walk_, bitsOfValue(walk_, stored), type);
 }
 
 Value Memory::unknownValue(const Read &read) const {
@@ -83,8 +83,8 @@ Value Memory::unknownValue(const Read &read) const {
 
 /// What a thread that satisfies `guard` reads once these changes are made.
 Value Memory::seenAfter(const Read &read, std::span<const Change> changes, Term guard) {
-  const Int bytes = ir::bytesOf(walk.kernel[read.site].type);
-  const bool decisive = walk.analysis.feedsDecision[read.site];
+  const Int bytes = ir::bytesOf(walk_.kernel[read.site].type);
+  const bool decisive = walk_.analysis.feedsDecision[read.site];
   std::vector<std::pair<Term, Value>> cases;
   std::vector<Term> renewals;
   std::size_t left = decisive ? changesFollowedForDecision : changesFollowed;
@@ -97,10 +97,10 @@ Value Memory::seenAfter(const Read &read, std::span<const Change> changes, Term 
       renewals.push_back(change.guard);
     if (change.renews()) {
       Term held = cell(read, change);
-      if (const auto pinned = walk.plan.pinned.find(held); pinned != walk.plan.pinned.end())
+      if (const auto pinned = walk_.plan.pinned.find(held); pinned != walk_.plan.pinned.end())
         held = pinned->second;
-      else if (i == 0 && !walk.kernel.objects[read.object].contents.empty())
-        held = lookUp(walk.kernel.objects[read.object].contents, held);
+      else if (i == 0 && !walk_.kernel.objects[read.object].contents.empty())
+        held = lookUp(walk_.kernel.objects[read.object].contents, held);
       cases.emplace_back(made, typed(read, Value::of(held)));
     } else {
       const Term distance = read.offset - change.offset;
@@ -125,20 +125,20 @@ Value Memory::seenAfter(const Read &read, std::span<const Change> changes, Term 
 /// term if it would rest on the unknown value that stands for that load.
 Term Memory::heldAfter(const Read &read, std::span<const Change> changes, Term guard,
                        const Range &type) {
-  const Term bits = bitsOfValue(walk, seenAfter(read, changes, guard));
-  return mentions(bits, bitsOfValue(walk, unknownValue(read))) ? Term{}
-                                                               : wrapInto(bits, bits->range, type);
+  const Term bits = bitsOfValue(walk_, seenAfter(read, changes, guard));
+  return mentions(bits, bitsOfValue(walk_, unknownValue(read))) ? Term{}
+                                                                : wrapInto(bits, bits->range, type);
 }
 
 /// Nobody else changed a cell that this thread wrote in the interval before a barrier, so the
 /// barrier leaves the cell as the thread did.
 void Memory::recallStores(const Read &read, std::span<const Change> changes) {
   const auto newest = std::ranges::find_last_if(changes, &Change::renews).begin();
-  decisiveReads[newest->contents].push_back(read);
+  decisiveReads_[newest->contents].push_back(read);
   if (!newest->atBarrier)
     return;
   const std::span before(changes.begin(), newest);
-  const Int bytes = ir::bytesOf(walk.kernel[read.site].type);
+  const Int bytes = ir::bytesOf(walk_.kernel[read.site].type);
   for (const Change &store : before | std::views::reverse | std::views::take(mostStoresRecalled)) {
     if (store.renews())
       break;
@@ -148,27 +148,27 @@ void Memory::recallStores(const Read &read, std::span<const Change> changes) {
     const Term both = newest->guard && store.guard;
     const Term kept = cell(again, *newest);
     if (const Term left = heldAfter(again, before, both, kept->range); left.exists())
-      walk.learn(implies(both, equal(kept, left)), cell(read, *newest));
+      walk_.learn(implies(both, equal(kept, left)), cell(read, *newest));
   }
 }
 
 Value Memory::loadFrom(const Read &read) {
-  const ir::Instruction &load = walk.kernel[read.site];
+  const ir::Instruction &load = walk_.kernel[read.site];
   if (read.object == nullObject || read.object == unknownObject)
-    return valueFromBits(walk, walk.arbitrary(read.site, Range::ofUnsigned(ir::bitsOf(load.type))),
-                         load.type);
-  if (load.scope != ir::Scope::None || walk.plan.distrusted.contains(read.object))
+    return valueFromBits(
+        walk_, walk_.arbitrary(read.site, Range::ofUnsigned(ir::bitsOf(load.type))), load.type);
+  if (load.scope != ir::Scope::None || walk_.plan.distrusted.contains(read.object))
     return unknownValue(read);
   const std::vector<Change> &changes = changesOf(read.object);
-  if (walk.analysis.feedsDecision[read.site] && changes.size() > 1)
+  if (walk_.analysis.feedsDecision[read.site] && changes.size() > 1)
     recallStores(read, changes);
-  return seenAfter(read, changes, walk.at.guard);
+  return seenAfter(read, changes, walk_.at.guard);
 }
 
 Value Memory::load(ir::ValueId site) {
-  const Value &pointer = walk.operand(site, 0);
+  const Value &pointer = walk_.operand(site, 0);
   std::optional<Value> value;
-  for (const ir::ObjectId target : walk.targetsOf(pointer.object)) {
+  for (const ir::ObjectId target : walk_.targetsOf(pointer.object)) {
     const Value there = loadFrom({site, target, pointer.term});
     value = value ? chooseValue(equal(pointer.object, target), there, *value) : there;
   }
@@ -176,21 +176,21 @@ Value Memory::load(ir::ValueId site) {
 }
 
 void Memory::store(ir::ValueId site, const Value &pointer, Int bytes, const Value &value) {
-  for (const ir::ObjectId target : walk.targetsOf(pointer.object)) {
+  for (const ir::ObjectId target : walk_.targetsOf(pointer.object)) {
     if (target == nullObject || target == unknownObject)
       continue;
-    walk.plan.outdated |= walk.plan.written.insert(target).second;
+    walk_.plan.outdated |= walk_.plan.written.insert(target).second;
     Change change = bytes == 0 ? renewal(std::format("after{}", site), false)
                                : Change{.offset = pointer.term, .bytes = bytes, .value = value};
-    change.guard = walk.at.guard && equal(pointer.object, target);
+    change.guard = walk_.at.guard && equal(pointer.object, target);
     changesOf(target).push_back(std::move(change));
   }
 }
 
 void Memory::passBarrier(ir::ValueId site) {
-  const ir::Instruction &barrier = walk.kernel[site];
-  for (const ir::ObjectId object : walk.plan.written) {
-    const ir::Space space = walk.kernel.objects[object].space;
+  const ir::Instruction &barrier = walk_.kernel[site];
+  for (const ir::ObjectId object : walk_.plan.written) {
+    const ir::Space space = walk_.kernel.objects[object].space;
     const bool forGroup = ordersGroup(barrier, space);
     if (space == ir::Space::Private || (!forGroup && !ordersWarp(barrier)))
       continue;
@@ -202,22 +202,22 @@ void Memory::passBarrier(ir::ValueId site) {
 
 Memory::Mark Memory::mark() const {
   Mark sizes;
-  for (const ir::ObjectId object : walk.plan.written)
-    sizes[object] = history.contains(object) ? history.at(object).size() : 1;
+  for (const ir::ObjectId object : walk_.plan.written)
+    sizes[object] = history_.contains(object) ? history_.at(object).size() : 1;
   return sizes;
 }
 
 void Memory::rewind(const Mark &to) {
-  for (auto &[object, changes] : history)
+  for (auto &[object, changes] : history_)
     changes.resize(to.contains(object) ? to.at(object) : 1);
 }
 
 bool Memory::isShared(ir::ObjectId object) {
   std::vector<Term> renewals;
   for (const Change &change : changesOf(object) | std::views::reverse) {
-    if (!change.shared && !isHidden(change, renewals, walk.at.guard))
+    if (!change.shared && !isHidden(change, renewals, walk_.at.guard))
       return false;
-    if (change.shared && beyond(change.guard, walk.at.guard).isTrue())
+    if (change.shared && beyond(change.guard, walk_.at.guard).isTrue())
       break;
     if (change.shared)
       renewals.push_back(change.guard);
@@ -226,35 +226,35 @@ bool Memory::isShared(ir::ObjectId object) {
 }
 
 void Memory::enterLoop(ir::LoopId loop) {
-  for (const auto &[object, ownWrites] : walk.plan.changedIn[loop]) {
+  for (const auto &[object, ownWrites] : walk_.plan.changedIn[loop]) {
     const std::string name = std::format("loop{}", loop);
-    decisiveReads.erase(name);
+    decisiveReads_.erase(name);
     Change header = renewal(name, !ownWrites);
     // The first iteration still sees what the thread wrote before the loop.
     if (!ownWrites && !isShared(object))
-      header.guard = header.guard && walk.counters.back() >= 1;
+      header.guard = header.guard && walk_.counters.back() >= 1;
     changesOf(object).push_back(std::move(header));
   }
 }
 
 std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
-  std::map<ir::ObjectId, bool> &changed = walk.plan.changedIn[loop];
+  std::map<ir::ObjectId, bool> &changed = walk_.plan.changedIn[loop];
   for (const auto &[object, size] : entry) {
     if (changesOf(object).size() == size)
       continue;
     const auto [found, isNew] = changed.try_emplace(object, false);
     const bool ownWrites = !isShared(object);
-    walk.plan.outdated |= isNew || (ownWrites && !found->second);
+    walk_.plan.outdated |= isNew || (ownWrites && !found->second);
     found->second |= ownWrites;
   }
-  if (walk.plan.outdated || !walk.analysis.hasClaims)
+  if (walk_.plan.outdated || !walk_.analysis.hasClaims)
     return {};
 
   // A cell holds at first what it did before the loop, and then what the last iteration left.
   std::vector<Fact> facts;
-  const Term counter = walk.counters.back();
+  const Term counter = walk_.counters.back();
   Substitution previous(counter, counter - 1);
-  for (const Read &read : std::vector(decisiveReads[std::format("loop{}", loop)])) {
+  for (const Read &read : std::vector(decisiveReads_[std::format("loop{}", loop)])) {
     if (read.offset->has(counter->traits))
       continue;
     const std::span<const Change> changes = changesOf(read.object);
@@ -262,7 +262,7 @@ std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
     const Term held = cell(read, header);
     const Term first = heldAfter(read, changes.first(entry.at(read.object)),
                                  beyond(header.guard, counter >= 1), held->range);
-    const Term later = heldAfter(read, changes, walk.at.guard, held->range);
+    const Term later = heldAfter(read, changes, walk_.at.guard, held->range);
     if (first.exists() && later.exists())
       facts.push_back(
           {formulaChoice(counter <= 0, equal(held, first), equal(held, previous(later))), held});
@@ -271,7 +271,7 @@ std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
 }
 
 void Memory::leaveLoop(const Mark &entry, Term stays, Substitution &atLast) {
-  for (auto &[object, changes] : history) {
+  for (auto &[object, changes] : history_) {
     const auto first = changes.begin() +
                        static_cast<std::ptrdiff_t>(entry.contains(object) ? entry.at(object) : 1);
     // What a thread does only if it goes on, it does not do in its last iteration.

@@ -20,7 +20,7 @@ struct Walk;
 /// object, the plan distrusts it and every load of it is arbitrary.
 class Memory {
 public:
-  explicit Memory(Walk &owner) : walk(owner) {}
+  explicit Memory(Walk &owner) : walk_(owner) {}
 
   [[nodiscard]] Value load(ir::ValueId site);
   /// With no term, `value` is unknown; with no bytes, so is the extent.
@@ -76,10 +76,10 @@ private:
                                const Range &type);
   void recallStores(const Read &read, std::span<const Change> changes);
 
-  Walk &walk;
-  std::map<ir::ObjectId, std::vector<Change>> history;
+  Walk &walk_;
+  std::map<ir::ObjectId, std::vector<Change>> history_;
   /// By the name of the contents: the reads of them that a decision rests on.
-  std::map<std::string, std::vector<Read>> decisiveReads;
+  std::map<std::string, std::vector<Read>> decisiveReads_;
 };
 
 } // namespace lockstep::prove

@@ -45,25 +45,26 @@ Term addressOf(Walk &walk, const Value &pointer) {
 class Operation {
 public:
   Operation(Walk &state, ir::ValueId value)
-      : walk(state), pool(state.pool), id(value), instruction(state.kernel[value]),
-        bits(ir::bitsOf(instruction.type)) {}
+      : walk_(state), pool_(state.pool), id_(value), instruction_(state.kernel[value]),
+        bits_(ir::bitsOf(instruction_.type)) {}
 
   Value evaluate() {
-    const std::uint64_t immediate = instruction.immediate;
-    switch (instruction.op) {
+    const std::uint64_t immediate = instruction_.immediate;
+    switch (instruction_.op) {
     case Constant: return constant(immediate);
-    case Parameter: return valueFromBits(walk, walk.space.parameters[immediate], instruction.type);
-    case Address: return {pool.constant(0), {}, pool.constant(immediate)};
-    case LocalId: return Value::of(walk.space.localId[immediate]);
-    case GroupId: return Value::of(walk.space.groupId[immediate]);
-    case LocalSize: return Value::of(walk.space.block[immediate]);
-    case GroupCount: return Value::of(walk.space.grid[immediate]);
-    case GlobalOffset: return Value::of(pool.constant(walk.space.globalOffset[immediate]));
-    case WorkDimensions: return Value::of(walk.space.dimensions);
+    case Parameter:
+      return valueFromBits(walk_, walk_.space.parameters[immediate], instruction_.type);
+    case Address: return {pool_.constant(0), {}, pool_.constant(immediate)};
+    case LocalId: return Value::of(walk_.space.localId[immediate]);
+    case GroupId: return Value::of(walk_.space.groupId[immediate]);
+    case LocalSize: return Value::of(walk_.space.block[immediate]);
+    case GroupCount: return Value::of(walk_.space.grid[immediate]);
+    case GlobalOffset: return Value::of(pool_.constant(walk_.space.globalOffset[immediate]));
+    case WorkDimensions: return Value::of(walk_.space.dimensions);
     case Select: return chooseValue(given(0).term, given(1), given(2));
     case PointerAdd: return {given(0).term + as(1, true).term * immediate, {}, given(0).object};
-    case PointerToInt: return Value::of(addressOf(walk, given(0)));
-    case IntToPointer: return valueFromBits(walk, given(0).term, ir::Type::Pointer);
+    case PointerToInt: return Value::of(addressOf(walk_, given(0)));
+    case IntToPointer: return valueFromBits(walk_, given(0).term, ir::Type::Pointer);
     case Bitcast: return given(0);
     case Eq:
     case Ne:
@@ -72,41 +73,43 @@ public:
     case SLt:
     case SLe: return Value::of(compare());
     case Undefined: return arbitrary();
-    case Opaque: return instruction.pure ? uninterpreted(anyBits()) : arbitrary();
+    case Opaque: return instruction_.pure ? uninterpreted(anyBits()) : arbitrary();
     default: return fitted(integerResult());
     }
   }
 
 private:
-  const Value &given(std::size_t index) const { return walk.operand(id, index); }
+  const Value &given(std::size_t index) const { return walk_.operand(id_, index); }
   unsigned operandBits(std::size_t index) const {
-    return ir::bitsOf(walk.kernel[instruction.operands[index]].type);
+    return ir::bitsOf(walk_.kernel[instruction_.operands[index]].type);
   }
   Value raw(std::size_t index) const {
     return given(index).term->isFormula() ? Value::of(indicator(given(index).term)) : given(index);
   }
   Value as(std::uint8_t index, bool isSigned) {
-    return walk.view(raw(index), operandBits(index), isSigned, {id, index});
+    return walk_.view(raw(index), operandBits(index), isSigned, {id_, index});
   }
-  Range anyBits() const { return Range::ofUnsigned(bits); }
-  Value arbitrary() { return valueFromBits(walk, walk.arbitrary(id, anyBits()), instruction.type); }
+  Range anyBits() const { return Range::ofUnsigned(bits_); }
+  Value arbitrary() {
+    return valueFromBits(walk_, walk_.arbitrary(id_, anyBits()), instruction_.type);
+  }
 
   Value constant(std::uint64_t pattern) {
-    const Term term = pool.constant(pattern);
-    const bool isSigned = ir::isInteger(instruction.type) && bits > 1;
-    return valueFromBits(walk, wrapInto(term, term->range, Range::ofType(bits, isSigned)),
-                         instruction.type);
+    const Term term = pool_.constant(pattern);
+    const bool isSigned = ir::isInteger(instruction_.type) && bits_ > 1;
+    return valueFromBits(walk_, wrapInto(term, term->range, Range::ofType(bits_, isSigned)),
+                         instruction_.type);
   }
 
   /// Keeps a result that has outgrown its type as simple as its bits allow.
   Value fitted(const Value &value) {
     if (value.term->isFormula())
       return value;
-    if (bits == 1)
-      return valueFromBits(walk, value.term, instruction.type);
-    if (value.range.within({-twoTo(bits - 1), twoTo(bits) - 1}))
+    if (bits_ == 1)
+      return valueFromBits(walk_, value.term, instruction_.type);
+    if (value.range.within({-twoTo(bits_ - 1), twoTo(bits_) - 1}))
       return value;
-    const Term reduced = reduceModulo(value.term, twoTo(bits));
+    const Term reduced = reduceModulo(value.term, twoTo(bits_));
     return reduced == value.term ? value : Value::of(reduced);
   }
 
@@ -114,31 +117,31 @@ private:
   Value uninterpreted(const Range &range) {
     std::vector<Term> arguments;
     std::vector<std::uint64_t> constants;
-    std::string name = std::format("op{}.{}.{}", static_cast<int>(instruction.op),
-                                   static_cast<int>(instruction.type), instruction.immediate);
-    for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
-      arguments.push_back(bitsOfValue(walk, given(i)));
+    std::string name = std::format("op{}.{}.{}", static_cast<int>(instruction_.op),
+                                   static_cast<int>(instruction_.type), instruction_.immediate);
+    for (std::size_t i = 0; i < instruction_.operands.size(); ++i) {
+      arguments.push_back(bitsOfValue(walk_, given(i)));
       name += std::format(".{}", operandBits(i));
       if (arguments.back().isConstant())
         constants.push_back(static_cast<std::uint64_t>(
             floorModulo(arguments.back()->value, twoTo(operandBits(i)))));
     }
     if (constants.size() == arguments.size())
-      if (const auto result = simulate::evaluate(walk.kernel, instruction, constants))
+      if (const auto result = simulate::evaluate(walk_.kernel, instruction_, constants))
         return constant(*result);
-    return valueFromBits(walk, pool.apply({name, range, trait::data}, std::move(arguments)),
-                         instruction.type);
+    return valueFromBits(walk_, pool_.apply({name, range, trait::data}, std::move(arguments)),
+                         instruction_.type);
   }
 
   Value integerResult() {
-    switch (instruction.op) {
+    switch (instruction_.op) {
     case Add:
     case Sub:
     case Mul: return ring();
     case UDiv:
-    case URem: return divide(false, instruction.op == UDiv);
+    case URem: return divide(false, instruction_.op == UDiv);
     case SDiv:
-    case SRem: return divide(true, instruction.op == SDiv);
+    case SRem: return divide(true, instruction_.op == SDiv);
     case And:
     case Or:
     case Xor: return bitwise();
@@ -149,7 +152,7 @@ private:
     }
     case LShr:
     case AShr: {
-      const Value value = as(0, instruction.op == AShr);
+      const Value value = as(0, instruction_.op == AShr);
       const Term scale = powerOfTwo(as(1, false).term);
       return narrowed(quotient(value.term, scale), quotient(value.range, scale->range));
     }
@@ -159,38 +162,38 @@ private:
     case SMax: return extremum();
     case UMulHigh:
     case SMulHigh: {
-      const bool isSigned = instruction.op == SMulHigh;
+      const bool isSigned = instruction_.op == SMulHigh;
       const Term first = as(0, isSigned).term;
-      return narrowed(quotient(first * as(1, isSigned).term, twoTo(bits)),
-                      Range::ofType(bits, isSigned));
+      return narrowed(quotient(first * as(1, isSigned).term, twoTo(bits_)),
+                      Range::ofType(bits_, isSigned));
     }
     case PopCount:
     case LeadingZeros:
-    case TrailingZeros: return uninterpreted({0, bits});
+    case TrailingZeros: return uninterpreted({0, bits_});
     case Trunc: return given(0);
     case ZExt: return as(0, false);
     case SExt: return operandBits(0) == 1 ? Value::of(-raw(0).term) : as(0, true);
-    case FloatToSigned: return uninterpreted(Range::ofSigned(bits));
+    case FloatToSigned: return uninterpreted(Range::ofSigned(bits_));
     default: return uninterpreted(anyBits());
     }
   }
 
   Value ring() {
-    const bool exact = instruction.noSignedWrap;
+    const bool exact = instruction_.noSignedWrap;
     const Value a = exact ? as(0, true) : raw(0);
     const Value b = exact ? as(1, true) : raw(1);
-    const Value result = instruction.op == Add   ? narrowed(a.term + b.term, a.range + b.range)
-                         : instruction.op == Sub ? narrowed(a.term - b.term, a.range - b.range)
-                                                 : narrowed(a.term * b.term, a.range * b.range);
-    if (instruction.op == Mul && walk.analysis.feedsAddress[id])
+    const Value result = instruction_.op == Add   ? narrowed(a.term + b.term, a.range + b.range)
+                         : instruction_.op == Sub ? narrowed(a.term - b.term, a.range - b.range)
+                                                  : narrowed(a.term * b.term, a.range * b.range);
+    if (instruction_.op == Mul && walk_.analysis.feedsAddress[id_])
       for (const auto &[factor, other] : {std::pair(a.term, b.term), std::pair(b.term, a.term)})
         if (!factor.isConstant() && !other.isConstant() && !factor->has(trait::ids))
-          pool.noteMultiplier(factor);
-    const Range type = Range::ofSigned(bits);
+          pool_.noteMultiplier(factor);
+    const Range type = Range::ofSigned(bits_);
     if (!exact || result.range.within(type))
       return result;
-    if (walk.analysis.feedsAddress[id])
-      walk.model.overflows.push_back({id, walk.at, result.term, result.range, type});
+    if (walk_.analysis.feedsAddress[id_])
+      walk_.model.overflows.push_back({id_, walk_.at, result.term, result.range, type});
     // A proof covers the runs with no signed overflow, in which the exact result fits. Wrapping
     // covers those too, and serves where the numbers would only grow.
     const Polynomial sum = Polynomial::of(result.term);
@@ -203,8 +206,8 @@ private:
   Value divide(bool isSigned, bool wantsQuotient) {
     Value a = as(0, isSigned);
     Value b = as(1, isSigned);
-    walk.hopeFor(a, {0, infinity}, {id, dividendSlot});
-    walk.hopeFor(b, {1, infinity}, {id, divisorSlot});
+    walk_.hopeFor(a, {0, infinity}, {id_, dividendSlot});
+    walk_.hopeFor(b, {1, infinity}, {id_, divisorSlot});
     const auto by = [&](Term divisor) {
       if (a.range.lo >= 0)
         return wantsQuotient ? quotient(a.term, divisor) : remainder(a.term, divisor);
@@ -217,8 +220,8 @@ private:
                                       ? towardZero.meet(quotient(a.range, b.range) + Range{0, 1})
                                       : towardZero.meet({1 - b.range.hi, b.range.hi - 1}));
     }
-    const Range type = Range::ofType(bits, isSigned);
-    Term otherwise = walk.arbitrary(id, type);
+    const Range type = Range::ofType(bits_, isSigned);
+    Term otherwise = walk_.arbitrary(id_, type);
     if (b.range.lo < 0)
       otherwise = choice(b.term < 0, by(-b.term) * (wantsQuotient ? -1 : 1), otherwise);
     // The one quotient that does not fit, INT_MIN / -1, is a signed overflow.
@@ -228,29 +231,29 @@ private:
   Value bitwise() {
     const Value &a = given(0);
     const Value &b = given(1);
-    if (bits == 1)
-      return Value::of(instruction.op == And  ? a.term && b.term
-                       : instruction.op == Or ? a.term || b.term
-                                              : formulaChoice(a.term, !b.term, b.term));
-    if (instruction.op == And)
+    if (bits_ == 1)
+      return Value::of(instruction_.op == And  ? a.term && b.term
+                       : instruction_.op == Or ? a.term || b.term
+                                               : formulaChoice(a.term, !b.term, b.term));
+    if (instruction_.op == And)
       return narrowed(bitAnd(a.term, b.term), bitAnd(a.range, b.range));
-    return narrowed(instruction.op == Or ? bitOr(a.term, b.term) : bitXor(a.term, b.term),
+    return narrowed(instruction_.op == Or ? bitOr(a.term, b.term) : bitXor(a.term, b.term),
                     bitwiseHull(a.range, b.range));
   }
 
   Value extremum() {
-    const bool isSigned = instruction.op == SMin || instruction.op == SMax;
+    const bool isSigned = instruction_.op == SMin || instruction_.op == SMax;
     const Value a = as(0, isSigned);
     const Value b = as(1, isSigned);
     const Range hull = a.range.join(b.range);
-    if (instruction.op == UMin || instruction.op == SMin)
+    if (instruction_.op == UMin || instruction_.op == SMin)
       return narrowed(minimum(a.term, b.term), {hull.lo, std::min(a.range.hi, b.range.hi)});
     return narrowed(maximum(a.term, b.term), {std::max(a.range.lo, b.range.lo), hull.hi});
   }
 
   Term compare() {
     const Term difference = differenceOfOperands();
-    switch (instruction.op) {
+    switch (instruction_.op) {
     case Eq: return zero(difference);
     case Ne: return !zero(difference);
     case ULt:
@@ -261,13 +264,13 @@ private:
 
   Term differenceOfOperands() {
     if (const Term object = given(0).object; object.exists()) {
-      if (object == given(1).object && !walk.targetsOf(object).contains(unknownObject))
+      if (object == given(1).object && !walk_.targetsOf(object).contains(unknownObject))
         return given(0).term - given(1).term;
-      const Term first = addressOf(walk, given(0));
-      return first - addressOf(walk, given(1));
+      const Term first = addressOf(walk_, given(0));
+      return first - addressOf(walk_, given(1));
     }
-    bool isSigned = instruction.op == SLt || instruction.op == SLe;
-    if (instruction.op == Eq || instruction.op == Ne) {
+    bool isSigned = instruction_.op == SLt || instruction_.op == SLe;
+    if (instruction_.op == Eq || instruction_.op == Ne) {
       const Int period = twoTo(operandBits(0));
       if ((raw(0).range - raw(1).range).within({1 - period, period - 1}))
         return raw(0).term - raw(1).term;
@@ -277,11 +280,11 @@ private:
     return first - as(1, isSigned).term;
   }
 
-  Walk &walk;
-  TermPool &pool;
-  ir::ValueId id;
-  const ir::Instruction &instruction;
-  unsigned bits;
+  Walk &walk_;
+  TermPool &pool_;
+  ir::ValueId id_;
+  const ir::Instruction &instruction_;
+  unsigned bits_;
 };
 
 } // namespace

@@ -92,19 +92,19 @@ std::optional<Recurrence> Recurrence::guessAlternating(const Trial &trial,
 }
 
 bool Recurrence::follows(Term next, Term unwrappedNext) const {
-  switch (shape) {
-  case Shape::Linear: return next == closedForm + step;
-  case Shape::Wrapping: return remainder(unwrappedNext - closedForm - step, modulus).is(0);
-  case Shape::Cyclic: return next == remainder(closedForm + step, modulus);
-  case Shape::Doubling: return next == closedForm * step;
-  case Shape::Halving: return next == quotient(closedForm, step);
-  case Shape::Truncating: return next == truncatedQuotient(closedForm, step);
-  case Shape::Delayed: return next == step;
+  switch (shape_) {
+  case Shape::Linear: return next == closedForm_ + step_;
+  case Shape::Wrapping: return remainder(unwrappedNext - closedForm_ - step_, modulus_).is(0);
+  case Shape::Cyclic: return next == remainder(closedForm_ + step_, modulus_);
+  case Shape::Doubling: return next == closedForm_ * step_;
+  case Shape::Halving: return next == quotient(closedForm_, step_);
+  case Shape::Truncating: return next == truncatedQuotient(closedForm_, step_);
+  case Shape::Delayed: return next == step_;
   case Shape::Alternating: break;
   }
-  Substitution even(counter, counter * 2);
-  Substitution odd(counter, counter * 2 + 1);
-  return even(next) == odd(closedForm) && odd(next) == even(closedForm);
+  Substitution even(counter_, counter_ * 2);
+  Substitution odd(counter_, counter_ * 2 + 1);
+  return even(next) == odd(closedForm_) && odd(next) == even(closedForm_);
 }
 
 } // namespace lockstep::prove

@@ -26,12 +26,12 @@ public:
   [[nodiscard]] static std::optional<Recurrence> guess(const Trial &trial,
                                                        std::span<const Trial> all, Term counter);
 
-  [[nodiscard]] Term value() const { return closedForm; }
+  [[nodiscard]] Term value() const { return closedForm_; }
   /// The value is only congruent to the variable's, and may lie outside its type.
-  [[nodiscard]] bool wraps() const { return shape == Shape::Wrapping; }
+  [[nodiscard]] bool wraps() const { return shape_ == Shape::Wrapping; }
   /// The value is never further from zero than at first.
   [[nodiscard]] bool shrinks() const {
-    return shape == Shape::Halving || shape == Shape::Truncating;
+    return shape_ == Shape::Halving || shape_ == Shape::Truncating;
   }
   /// Whether an iteration that starts with `value()` is sure to end with the next value.
   [[nodiscard]] bool follows(Term next, Term unwrappedNext) const;
@@ -49,17 +49,17 @@ private:
   };
 
   Recurrence(Shape kind, Term form, Term index, Term operand, Term wrapsAt = {})
-      : shape(kind), closedForm(form), counter(index), step(operand), modulus(wrapsAt) {}
+      : shape_(kind), closedForm_(form), counter_(index), step_(operand), modulus_(wrapsAt) {}
 
   [[nodiscard]] static std::optional<Recurrence> guessGeometric(const Trial &trial, Term counter);
   [[nodiscard]] static std::optional<Recurrence>
   guessAlternating(const Trial &trial, std::span<const Trial> all, Term counter);
 
-  Shape shape;
-  Term closedForm;
-  Term counter;
-  Term step;
-  Term modulus;
+  Shape shape_;
+  Term closedForm_;
+  Term counter_;
+  Term step_;
+  Term modulus_;
 };
 
 } // namespace lockstep::prove

@@ -24,12 +24,12 @@ z3::expr resize(const z3::expr &value, unsigned width) {
 /// Unlike the context's own ranges, these hold wherever the symbols' bounds do, which is asserted.
 Range BitVectorEncoding::rangeOf(Term term) {
   if (term->kind == Kind::Apply)
-    return bounds.intervalOf(term);
-  if (const auto found = ranges.find(term); found != ranges.end())
+    return bounds_.intervalOf(term);
+  if (const auto found = ranges_.find(term); found != ranges_.end())
     return found->second;
   const Range range =
       rangeFromOperands(*term.operator->(), [&](Term part) { return rangeOf(part); });
-  return ranges[term] = range;
+  return ranges_[term] = range;
 }
 
 unsigned BitVectorEncoding::widthOf(Term term) { return bitsFor(rangeOf(term)); }

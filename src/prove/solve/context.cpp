@@ -25,20 +25,20 @@ Int extremumSign(Term picked) {
 
 } // namespace
 
-Context::Context(Term formula) : pool(formula.pool()), failed(formula.isFalse()) {
-  const TermPool::Knowing nothing(pool, nullptr);
+Context::Context(Term formula) : pool_(formula.pool()), failed_(formula.isFalse()) {
+  const TermPool::Knowing nothing(pool_, nullptr);
   for (const Term part : conjunctsOf(formula)) {
     if (part->kind == Kind::NonNegative || part->kind == Kind::Zero)
       assume(Polynomial::of(part->operands[0]));
     if (part->kind == Kind::Zero)
       assume(Polynomial::of(part->operands[0]).scaled(-1));
   }
-  changed = true;
-  for (unsigned round = 0; round < propagationRounds && changed && !failed; ++round) {
-    changed = false;
-    for (const Inequality &inequality : inequalities)
+  changed_ = true;
+  for (unsigned round = 0; round < propagationRounds && changed_ && !failed_; ++round) {
+    changed_ = false;
+    for (const Inequality &inequality : inequalities_)
       narrowAddends(inequality);
-    for (const Term monomial : std::vector(bounded)) {
+    for (const Term monomial : std::vector(bounded_)) {
       if (monomial->kind == Kind::Product)
         narrowFactors(monomial);
       else if (monomial->kind == Kind::Quotient)
@@ -52,23 +52,23 @@ void Context::assume(Inequality inequality) {
     narrowAddends(inequality);
     return;
   }
-  const Inequality &kept = inequalities.emplace_back(std::move(inequality));
+  const Inequality &kept = inequalities_.emplace_back(std::move(inequality));
   for (const Addend &addend : kept.addends)
-    inequalitiesWith[addend.monomial].push_back(&kept);
+    inequalitiesWith_[addend.monomial].push_back(&kept);
 }
 
 void Context::narrow(Term monomial, const Range &range) {
   const Range before = intervalOf(monomial);
   const Range after = before.meet(range);
-  if (after == before || failed)
+  if (after == before || failed_)
     return;
-  failed = after.empty();
-  if (failed)
+  failed_ = after.empty();
+  if (failed_)
     return;
-  if (bounds.insert_or_assign(monomial, after).second)
-    bounded.push_back(monomial);
-  intervals.clear();
-  changed = true;
+  if (bounds_.insert_or_assign(monomial, after).second)
+    bounded_.push_back(monomial);
+  intervals_.clear();
+  changed_ = true;
 }
 
 void Context::narrowAddends(const Inequality &inequality) {
@@ -110,7 +110,7 @@ void Context::narrowDivisor(Term division) {
 
 /// What an atom's meaning says of it, as inequalities.
 void Context::addDefinitionOf(Term atom) {
-  if (!atom->has(trait::compound) || !defined.insert(atom).second)
+  if (!atom->has(trait::compound) || !defined_.insert(atom).second)
     return;
   std::vector<Term> nonNegatives;
   const std::vector<Term> &parts = atom->operands;
@@ -130,31 +130,31 @@ void Context::addDefinitionOf(Term atom) {
   }
   for (const Term term : nonNegatives)
     if (Polynomial inequality = Polynomial::of(term); inequality.addends.size() > 1)
-      inequalitiesWith[atom].push_back(&inequalities.emplace_back(std::move(inequality)));
+      inequalitiesWith_[atom].push_back(&inequalities_.emplace_back(std::move(inequality)));
 }
 
 Range Context::intervalOf(Term term) {
   if (term.isConstant())
     return term->range;
   if (term->kind == Kind::Apply) {
-    const auto found = bounds.find(term);
-    return found == bounds.end() ? term->range : found->second;
+    const auto found = bounds_.find(term);
+    return found == bounds_.end() ? term->range : found->second;
   }
-  if (const auto found = intervals.find(term); found != intervals.end())
+  if (const auto found = intervals_.find(term); found != intervals_.end())
     return found->second;
   Range range = rangeFromOperands(*term.operator->(), [&](Term part) { return intervalOf(part); });
-  if (const auto found = bounds.find(term); found != bounds.end())
+  if (const auto found = bounds_.find(term); found != bounds_.end())
     range = range.meet(found->second);
   if (term->kind == Kind::Product)
-    for (const Term part : bounded)
+    for (const Term part : bounded_)
       if (part != term && part->kind == Kind::Product)
         if (const std::optional<Term> rest = cofactor(term, part))
-          range = range.meet(bounds.at(part) * intervalOf(*rest));
+          range = range.meet(bounds_.at(part) * intervalOf(*rest));
   if (range.empty()) {
-    failed = true;
+    failed_ = true;
     range = term->range;
   }
-  return intervals[term] = range;
+  return intervals_[term] = range;
 }
 
 Range Context::intervalOf(const Polynomial &sum) {
@@ -167,22 +167,22 @@ Range Context::intervalOf(const Polynomial &sum) {
 Range Context::rangeOf(Term term) {
   if (term->isVariable())
     return intervalOf(term);
-  if (const auto found = ranges.find(term); found != ranges.end())
+  if (const auto found = ranges_.find(term); found != ranges_.end())
     return found->second;
   const Range range{-upperBound(-term), upperBound(term)};
-  failed |= range.empty();
-  return ranges[term] = range.empty() ? term->range : range;
+  failed_ |= range.empty();
+  return ranges_[term] = range.empty() ? term->range : range;
 }
 
 Int Context::upperBound(Term term) {
-  const TermPool::Knowing nothing(pool, nullptr);
+  const TermPool::Knowing nothing(pool_, nullptr);
   const Polynomial sum = Polynomial::of(term);
   Int best = infinity;
   // Shallow searches first, so that a long fruitless branch cannot use up the steps.
   for (const unsigned depth : {1U, 2U, searchDepth}) {
-    stepsLeft = searchSteps;
+    stepsLeft_ = searchSteps;
     best = std::min(best, search(sum, depth));
-    if (searchSteps - stepsLeft <= static_cast<int>(depth))
+    if (searchSteps - stepsLeft_ <= static_cast<int>(depth))
       break;
   }
   return best;
@@ -190,12 +190,12 @@ Int Context::upperBound(Term term) {
 
 Int Context::search(const Polynomial &sum, unsigned depth) {
   Int best = intervalOf(sum).hi;
-  if (--stepsLeft <= 0 || depth == 0)
+  if (--stepsLeft_ <= 0 || depth == 0)
     return best;
   std::vector<Term> factorsTried;
   for (const Addend &addend : sum.addends) {
     const Term monomial = addend.monomial;
-    best = std::min(best, searchByCancelling(sum, addend, pool.constant(1), depth));
+    best = std::min(best, searchByCancelling(sum, addend, pool_.constant(1), depth));
     if (monomial->kind == Kind::Choice)
       best = std::min(best, searchByArms(sum, addend, depth));
     if (monomial->kind != Kind::Product)
@@ -219,15 +219,15 @@ Int Context::searchByCancelling(const Polynomial &sum, const Addend &target, Ter
   const Term cancelled =
       multiplier.isConstant() ? target.monomial : *cofactor(target.monomial, multiplier);
   addDefinitionOf(cancelled);
-  const auto found = inequalitiesWith.find(cancelled);
-  if (found == inequalitiesWith.end())
+  const auto found = inequalitiesWith_.find(cancelled);
+  if (found == inequalitiesWith_.end())
     return infinity;
   Int best = infinity;
   // The list does not grow meanwhile, since its atom is defined by now.
   for (const Inequality *known : found->second) {
     const Int there = known->coefficientOf(cancelled);
-    if (there == 0 || (there < 0) == (target.coefficient < 0) || stepsLeft <= 0 ||
-        (multiplier.isConstant() && std::ranges::contains(inUse, known)))
+    if (there == 0 || (there < 0) == (target.coefficient < 0) || stepsLeft_ <= 0 ||
+        (multiplier.isConstant() && std::ranges::contains(inUse_, known)))
       continue;
     const Int common = greatestCommonDivisor(there, target.coefficient);
     const Int scale = magnitude(there) / common;
@@ -235,7 +235,7 @@ Int Context::searchByCancelling(const Polynomial &sum, const Addend &target, Ter
     try {
       raised = sum.scaled(scale);
       raised.add(multiplier.isConstant() ? *known
-                                         : Polynomial::of(known->toTerm(pool) * multiplier),
+                                         : Polynomial::of(known->toTerm(pool_) * multiplier),
                  magnitude(target.coefficient) / common);
     } catch (const TooComplex &) {
       continue;
@@ -243,9 +243,9 @@ Int Context::searchByCancelling(const Polynomial &sum, const Addend &target, Ter
     if (raised.addends.size() > sum.addends.size() + 1 && intervalOf(target.monomial).finite() &&
         cancelled->kind == Kind::Apply)
       continue;
-    inUse.push_back(known);
+    inUse_.push_back(known);
     const Int bound = search(raised, depth - 1);
-    inUse.pop_back();
+    inUse_.pop_back();
     if (bound < infinity)
       best = std::min(best, floorDivide(bound, scale));
   }
@@ -287,12 +287,12 @@ Int Context::searchByArms(const Polynomial &sum, const Addend &target, unsigned 
 }
 
 Term Context::boundsOfSymbols() {
-  const TermPool::Knowing nothing(pool, nullptr);
+  const TermPool::Knowing nothing(pool_, nullptr);
   std::vector<Term> parts;
-  for (const Term atom : bounded)
-    if (const Range &range = bounds.at(atom); atom->kind == Kind::Apply)
+  for (const Term atom : bounded_)
+    if (const Range &range = bounds_.at(atom); atom->kind == Kind::Apply)
       parts.push_back(range.lo == range.hi ? equal(atom, range.lo) : inRange(atom, range));
-  return allOf(pool, parts);
+  return allOf(pool_, parts);
 }
 
 } // namespace lockstep::prove

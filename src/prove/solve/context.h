@@ -14,7 +14,7 @@ public:
   explicit Context(Term formula);
 
   /// The comparisons cannot all hold.
-  [[nodiscard]] bool contradictory() const { return failed; }
+  [[nodiscard]] bool contradictory() const { return failed_; }
   /// By interval arithmetic on the bounds of atoms.
   [[nodiscard]] Range intervalOf(Term term);
   /// Also by adding known inequalities to the term, so that `x - w` is negative if `x < w`.
@@ -40,19 +40,19 @@ private:
   [[nodiscard]] Int searchByFactoring(const Polynomial &sum, Term factor, unsigned depth);
   [[nodiscard]] Int searchByArms(const Polynomial &sum, const Addend &target, unsigned depth);
 
-  TermPool &pool;
-  std::deque<Inequality> inequalities;
-  TermMap<std::vector<const Inequality *>> inequalitiesWith;
-  TermSet defined;
-  TermMap<Range> bounds;
+  TermPool &pool_;
+  std::deque<Inequality> inequalities_;
+  TermMap<std::vector<const Inequality *>> inequalitiesWith_;
+  TermSet defined_;
+  TermMap<Range> bounds_;
   /// The keys of `bounds`, in a repeatable order.
-  std::vector<Term> bounded;
-  TermMap<Range> intervals;
-  TermMap<Range> ranges;
-  std::vector<const Inequality *> inUse;
-  int stepsLeft = 0;
-  bool changed = false;
-  bool failed = false;
+  std::vector<Term> bounded_;
+  TermMap<Range> intervals_;
+  TermMap<Range> ranges_;
+  std::vector<const Inequality *> inUse_;
+  int stepsLeft_ = 0;
+  bool changed_ = false;
+  bool failed_ = false;
 };
 
 } // namespace lockstep::prove

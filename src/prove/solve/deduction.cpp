@@ -37,35 +37,35 @@ std::optional<Binding> solve(Term difference) {
 
 class Deduction {
 public:
-  explicit Deduction(Term start) : pool(start.pool()), formula(start) {}
+  explicit Deduction(Term start) : pool_(start.pool()), formula_(start) {}
 
   Term run() {
-    for (unsigned round = 0; round < mostRounds && !formula.isFalse(); ++round) {
+    for (unsigned round = 0; round < mostRounds && !formula_.isFalse(); ++round) {
       if (substituteEqualities())
         continue;
-      Context context(formula);
+      Context context(formula_);
       const bool progressed = context.contradictory() || fixVariables(context) ||
                               splitEquations(context) || simplify(context);
       if (context.contradictory() || (!progressed && isViolated(context)))
-        return pool.truth(false);
+        return pool_.truth(false);
       if (!progressed)
         break;
     }
-    return formula;
+    return formula_;
   }
 
 private:
   bool replaceBy(const std::vector<Term> &parts) {
-    const Term before = std::exchange(formula, allOf(pool, parts));
-    return before != formula;
+    const Term before = std::exchange(formula_, allOf(pool_, parts));
+    return before != formula_;
   }
 
   bool substituteEqualities() {
     std::vector<Binding> bindings;
     std::vector<Term> parts;
     std::vector<Term> rest;
-    for (const Term part : conjunctsOf(formula)) {
-      const std::optional<Binding> found = part->kind == Kind::Zero && !solved.contains(part)
+    for (const Term part : conjunctsOf(formula_)) {
+      const std::optional<Binding> found = part->kind == Kind::Zero && !solved_.contains(part)
                                                ? solve(part->operands[0])
                                                : std::nullopt;
       const bool independent = found && std::ranges::none_of(bindings, [&](const Binding &other) {
@@ -82,7 +82,7 @@ private:
         parts.push_back(inRange(found->value, found->atom->range));
       } else {
         // The atom has a meaning, which only this equation still ties to its value.
-        solved.insert(part);
+        solved_.insert(part);
         parts.push_back(part);
       }
     }
@@ -99,16 +99,16 @@ private:
 
   /// States as equalities the bounds that leave a variable one value.
   bool fixVariables(Context &context) {
-    std::vector<Term> parts = {formula};
+    std::vector<Term> parts = {formula_};
     for (const Term bound : conjunctsOf(context.boundsOfSymbols()))
-      if (bound->kind == Kind::Zero && !solved.contains(bound))
+      if (bound->kind == Kind::Zero && !solved_.contains(bound))
         parts.push_back(bound);
     return replaceBy(parts);
   }
 
   bool splitEquations(Context &context) {
     std::vector<Term> parts;
-    for (const Term part : conjunctsOf(formula)) {
+    for (const Term part : conjunctsOf(formula_)) {
       if (part->kind != Kind::Zero) {
         parts.push_back(part);
         continue;
@@ -116,7 +116,7 @@ private:
       const Term difference = part->operands[0];
       const std::optional<Term> split = splitByRadix(difference, context);
       parts.push_back(split.value_or(part));
-      if (!split && expanded.insert(part).second)
+      if (!split && expanded_.insert(part).second)
         parts.push_back(equalDividends(difference, context));
     }
     return replaceBy(parts);
@@ -124,19 +124,19 @@ private:
 
   /// Equal remainders say that the dividends differ by what the quotients do.
   Term equalDividends(Term difference, Context &context) {
-    const TermPool::Knowing known(pool, &context);
+    const TermPool::Knowing known(pool_, &context);
     const Term written = expandRemainders(difference);
-    const TermPool::Knowing nothing(pool, nullptr);
-    return written == difference ? pool.truth(true) : zero(written);
+    const TermPool::Knowing nothing(pool_, nullptr);
+    return written == difference ? pool_.truth(true) : zero(written);
   }
 
   bool simplify(Context &context) {
-    const std::vector<Term> before = conjunctsOf(formula);
+    const std::vector<Term> before = conjunctsOf(formula_);
     Substitution simplified;
     simplified.revisit(trait::all);
     for (const Term part : before) {
-      simplified.bind(part, pool.truth(true));
-      simplified.bind(!part, pool.truth(false));
+      simplified.bind(part, pool_.truth(true));
+      simplified.bind(!part, pool_.truth(false));
     }
     std::vector<Term> parts;
     parts.reserve(before.size() + 1);
@@ -153,7 +153,7 @@ private:
   Term simplifyInside(Term part, Substitution &simplified, Context &context) {
     std::vector<Term> inner;
     {
-      const TermPool::Knowing known(pool, &context);
+      const TermPool::Knowing known(pool_, &context);
       for (const Term operand : part->operands)
         inner.push_back(simplified(operand));
     }
@@ -164,22 +164,22 @@ private:
       const Range range = context.rangeOf(inner[0]);
       return range.lo == 0 ? inner[0] > 0 : range.hi == 0 ? inner[0] < 0 : !zero(inner[0]);
     }
-    default: return anyOf(pool, inner);
+    default: return anyOf(pool_, inner);
     }
   }
 
   bool isViolated(Context &context) const {
-    return std::ranges::any_of(conjunctsOf(formula), [&](Term part) {
+    return std::ranges::any_of(conjunctsOf(formula_), [&](Term part) {
       if (part->kind == Kind::Zero)
         return !context.rangeOf(part->operands[0]).contains(0) || context.contradictory();
       return part->kind == Kind::NonNegative && context.upperBound(part->operands[0]) < 0;
     });
   }
 
-  TermPool &pool;
-  Term formula;
-  TermSet solved;
-  TermSet expanded;
+  TermPool &pool_;
+  Term formula_;
+  TermSet solved_;
+  TermSet expanded_;
 };
 
 } // namespace

@@ -5,10 +5,10 @@
 namespace lockstep::prove {
 
 z3::expr Encoding::operator()(Term term) {
-  if (const auto found = translations.find(term); found != translations.end())
+  if (const auto found = translations_.find(term); found != translations_.end())
     return found->second;
   z3::expr translation = term->isFormula() ? encodeFormula(term) : encodeInteger(term);
-  translations.emplace(term, translation);
+  translations_.emplace(term, translation);
   return translation;
 }
 
@@ -31,7 +31,8 @@ z3::expr Encoding::applySymbol(const Symbol &symbol, const z3::expr_vector &argu
   z3::sort_vector domain(context);
   for (const z3::expr &argument : arguments)
     domain.push_back(argument.get_sort());
-  const std::size_t number = symbolNumbers.try_emplace(&symbol, symbolNumbers.size()).first->second;
+  const std::size_t number =
+      symbolNumbers_.try_emplace(&symbol, symbolNumbers_.size()).first->second;
   const std::string name = std::format("{}!{}", symbol.name, number);
   return context.function(name.c_str(), domain, result)(arguments);
 }

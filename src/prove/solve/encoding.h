@@ -31,8 +31,8 @@ protected:
 private:
   [[nodiscard]] z3::expr encodeFormula(Term term);
 
-  TermMap<z3::expr> translations;
-  std::unordered_map<const Symbol *, std::size_t> symbolNumbers;
+  TermMap<z3::expr> translations_;
+  std::unordered_map<const Symbol *, std::size_t> symbolNumbers_;
 };
 
 /// Exact, except that the result of a BitAnd is only bounded.
@@ -54,7 +54,7 @@ class Context;
 /// Exact. Each term gets as many bits as its range needs, so nothing wraps.
 class BitVectorEncoding final : public Encoding {
 public:
-  BitVectorEncoding(z3::context &target, Context &known) : Encoding(target), bounds(known) {}
+  BitVectorEncoding(z3::context &target, Context &known) : Encoding(target), bounds_(known) {}
 
   [[nodiscard]] bool canEncode(std::span<const Term> terms);
   [[nodiscard]] Int valueIn(const z3::model &model, Term term) override;
@@ -67,8 +67,8 @@ private:
   [[nodiscard]] z3::expr resized(Term term, unsigned width);
   [[nodiscard]] z3::expr number(Int value, unsigned width);
 
-  Context &bounds;
-  TermMap<Range> ranges;
+  Context &bounds_;
+  TermMap<Range> ranges_;
 };
 
 } // namespace lockstep::prove

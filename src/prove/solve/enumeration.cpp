@@ -17,16 +17,16 @@ constexpr Range evaluable{-twoTo(52), twoTo(52)};
 
 class Enumeration {
 public:
-  explicit Enumeration(Term formula) : context(formula) {
+  explicit Enumeration(Term formula) : context_(formula) {
     std::vector<Term> parts = conjunctsOf(formula);
     // Equations fail most often, so their variables come first and they are tested first.
     std::ranges::stable_partition(parts, [](Term part) { return part->kind == Kind::Zero; });
     for (const Term part : parts)
-      if (!context.contradictory() && isEvaluable(part))
+      if (!context_.contradictory() && isEvaluable(part))
         addTest(part);
   }
 
-  bool refutes() { return context.contradictory() || (!levels.empty() && !mayHold(0)); }
+  bool refutes() { return context_.contradictory() || (!levels_.empty() && !mayHold(0)); }
 
 private:
   struct Step {
@@ -48,25 +48,25 @@ private:
 
   /// Empty for what cannot be evaluated.
   Range rangeOf(Term term) {
-    if (const auto found = ranges.find(term); found != ranges.end())
+    if (const auto found = ranges_.find(term); found != ranges_.end())
       return found->second;
     constexpr Range none{1, 0};
     if (term->kind == Kind::Apply) {
-      const Range domain = context.intervalOf(term);
+      const Range domain = context_.intervalOf(term);
       return term->isVariable() && domain.within(evaluable) && domain.hi - domain.lo < largestDomain
                  ? domain
                  : none;
     }
     if (!std::ranges::all_of(term->operands, [&](Term part) { return isEvaluable(part); }))
-      return ranges[term] = none;
+      return ranges_[term] = none;
     const Range range =
         rangeFromOperands(*term.operator->(), [&](Term part) { return rangeOf(part); });
-    return ranges[term] = range.within(evaluable) ? range : none;
+    return ranges_[term] = range.within(evaluable) ? range : none;
   }
   bool isEvaluable(Term term) { return !rangeOf(term).empty(); }
 
   Place placeOf(Term term) {
-    if (const auto found = places.find(term); found != places.end())
+    if (const auto found = places_.find(term); found != places_.end())
       return found->second;
     Step step{term.operator->()};
     Place place;
@@ -75,20 +75,20 @@ private:
       step.operands.push_back(there.slot);
       place.level = std::max(place.level, there.level);
     }
-    step.slot = place.slot = values.size();
-    values.push_back(static_cast<std::int64_t>(term->value));
+    step.slot = place.slot = values_.size();
+    values_.push_back(static_cast<std::int64_t>(term->value));
     if (term->isVariable()) {
-      place.level = levels.size();
-      levels.push_back({place.slot, rangeOf(term)});
+      place.level = levels_.size();
+      levels_.push_back({place.slot, rangeOf(term)});
     } else if (!term.isConstant()) {
-      levels[place.level].steps.push_back(std::move(step));
+      levels_[place.level].steps.push_back(std::move(step));
     }
-    return places[term] = place;
+    return places_[term] = place;
   }
 
   void addTest(Term part) {
     const Place place = placeOf(part);
-    levels[place.level].steps.push_back({.slot = place.slot, .isTest = true});
+    levels_[place.level].steps.push_back({.slot = place.slot, .isTest = true});
   }
 
   /// Wraps as unsigned numbers do, which is exact where the result is known to fit.
@@ -96,7 +96,7 @@ private:
     const bool isSum = step.node->kind == Kind::Sum;
     auto result = isSum ? static_cast<std::uint64_t>(step.node->value) : 1;
     for (std::size_t i = 0; i < step.operands.size(); ++i) {
-      const auto value = static_cast<std::uint64_t>(values[step.operands[i]]);
+      const auto value = static_cast<std::uint64_t>(values_[step.operands[i]]);
       result = isSum ? result + static_cast<std::uint64_t>(step.node->coefficients[i]) * value
                      : result * value;
     }
@@ -104,8 +104,8 @@ private:
   }
 
   std::int64_t valueOf(const Step &step) const {
-    const auto operand = [&](std::size_t i) { return values[step.operands[i]]; };
-    const auto holds = [&](std::size_t slot) { return values[slot] != 0; };
+    const auto operand = [&](std::size_t i) { return values_[step.operands[i]]; };
+    const auto holds = [&](std::size_t slot) { return values_[slot] != 0; };
     switch (step.node->kind) {
     case Kind::Quotient:
     case Kind::Remainder: {
@@ -127,31 +127,31 @@ private:
 
   bool passes(const Level &level) {
     return std::ranges::all_of(level.steps, [&](const Step &step) {
-      --stepsLeft;
+      --stepsLeft_;
       if (!step.isTest)
-        values[step.slot] = valueOf(step);
-      return !step.isTest || values[step.slot] != 0;
+        values_[step.slot] = valueOf(step);
+      return !step.isTest || values_[step.slot] != 0;
     });
   }
 
   bool mayHold(std::size_t depth) {
-    if (depth == levels.size())
+    if (depth == levels_.size())
       return true;
-    const Level &level = levels[depth];
+    const Level &level = levels_[depth];
     for (Int value = level.domain.lo; value <= level.domain.hi; ++value) {
-      values[level.slot] = static_cast<std::int64_t>(value);
-      if (--stepsLeft < 0 || (passes(level) && mayHold(depth + 1)))
+      values_[level.slot] = static_cast<std::int64_t>(value);
+      if (--stepsLeft_ < 0 || (passes(level) && mayHold(depth + 1)))
         return true;
     }
     return false;
   }
 
-  Context context;
-  TermMap<Range> ranges;
-  TermMap<Place> places;
-  std::vector<Level> levels;
-  std::vector<std::int64_t> values;
-  std::int64_t stepsLeft = mostSteps;
+  Context context_;
+  TermMap<Range> ranges_;
+  TermMap<Place> places_;
+  std::vector<Level> levels_;
+  std::vector<std::int64_t> values_;
+  std::int64_t stepsLeft_ = mostSteps;
 };
 
 } // namespace

@@ -82,14 +82,14 @@ std::vector<Term> casesOf(Term formula) {
 Term Solver::residueOf(Term formula) {
   if (formula.isFalse())
     return formula;
-  if (std::chrono::steady_clock::now() > deadline)
+  if (std::chrono::steady_clock::now() > deadline_)
     throw OutOfTime();
-  if (const auto found = residues.find(formula); found != residues.end())
+  if (const auto found = residues_.find(formula); found != residues_.end())
     return found->second;
   try {
-    return residues[formula] = deduce(formula);
+    return residues_[formula] = deduce(formula);
   } catch (const TooComplex &) {
-    return residues[formula] = formula;
+    return residues_[formula] = formula;
   }
 }
 
@@ -111,10 +111,10 @@ bool Solver::refutesByCases(Term formula, int &casesLeft) {
 }
 
 bool Solver::refutesQuickly(Term formula) {
-  if (const auto found = quickAnswers.find(formula); found != quickAnswers.end())
+  if (const auto found = quickAnswers_.find(formula); found != quickAnswers_.end())
     return found->second;
   int casesLeft = quickCases;
-  return quickAnswers[formula] = refutesByCases(formula, casesLeft);
+  return quickAnswers_[formula] = refutesByCases(formula, casesLeft);
 }
 
 /// `whole` gives the original formula in the current case, of which `formula` is a consequence.
@@ -135,7 +135,7 @@ Solution Solver::search(Term formula, const std::function<Term()> &whole, Budget
   if (refutesByEnumeration(residue) || refutesQuickly(residue))
     return {Answer::Unsatisfiable};
   if (budget.wanted.empty()) {
-    Solution solution = backend.solve(residue, {}, budget.work);
+    Solution solution = backend_.solve(residue, {}, budget.work);
     if (solution.answer != Answer::Satisfiable)
       return solution;
   }
@@ -143,7 +143,7 @@ Solution Solver::search(Term formula, const std::function<Term()> &whole, Budget
   const Term original = whole() && residue;
   if (original.isFalse())
     return {Answer::Unsatisfiable};
-  Solution exact = backend.solve(original, budget.wanted, std::min(budget.work, modelWork));
+  Solution exact = backend_.solve(original, budget.wanted, std::min(budget.work, modelWork));
   return exact.answer == Answer::Unknown && budget.wanted.empty() ? Solution{Answer::Satisfiable}
                                                                   : exact;
 }
@@ -172,17 +172,17 @@ bool Solver::isRefutedWithoutData(Term formula) {
 }
 
 Answer Solver::decide(Term formula, Effort effort) {
-  if (const auto found = answers.find(formula); found != answers.end())
+  if (const auto found = answers_.find(formula); found != answers_.end())
     return found->second;
-  if (effort == Effort::Brief && hard.contains(formula))
+  if (effort == Effort::Brief && hard_.contains(formula))
     return Answer::Unknown;
   if (isRefutedWithoutData(formula))
-    return answers[formula] = Answer::Unsatisfiable;
+    return answers_[formula] = Answer::Unsatisfiable;
   const Answer answer = solve(formula, {}, effort == Effort::Brief ? briefWork : proofWork).answer;
   if (answer != Answer::Unknown || effort == Effort::Full)
-    answers[formula] = answer;
+    answers_[formula] = answer;
   else
-    hard.insert(formula);
+    hard_.insert(formula);
   return answer;
 }
 

@@ -14,7 +14,7 @@ enum class Effort : std::uint8_t { Brief, Full };
 /// something abstracted, and is for the simulator to confirm. Everything here throws OutOfTime.
 class Solver {
 public:
-  explicit Solver(Deadline limit) : deadline(limit), backend(limit) {}
+  explicit Solver(Deadline limit) : deadline_(limit), backend_(limit) {}
 
   /// With no solver: by deduction and a few cases.
   [[nodiscard]] bool refutesQuickly(Term formula);
@@ -37,13 +37,13 @@ private:
   [[nodiscard]] Solution search(Term formula, const std::function<Term()> &whole, Budget &budget);
   [[nodiscard]] Solution solve(Term formula, std::span<const Term> wanted, unsigned work);
 
-  Deadline deadline;
-  Z3Backend backend;
-  TermMap<Term> residues;
-  TermMap<bool> quickAnswers;
-  TermMap<Answer> answers;
+  Deadline deadline_;
+  Z3Backend backend_;
+  TermMap<Term> residues_;
+  TermMap<bool> quickAnswers_;
+  TermMap<Answer> answers_;
   /// Formulas that a brief effort did not decide.
-  TermSet hard;
+  TermSet hard_;
 };
 
 } // namespace lockstep::prove

@@ -48,32 +48,32 @@ Solution check(z3::solver solver, Encoding &encode, Term formula, std::span<cons
 
 } // namespace
 
-Z3Backend::Z3Backend(Deadline limit) : deadline(limit) {}
+Z3Backend::Z3Backend(Deadline limit) : deadline_(limit) {}
 Z3Backend::~Z3Backend() = default;
 
 Solution Z3Backend::solve(Term formula, std::span<const Term> wanted, unsigned work) {
-  if (!context)
-    context = std::make_unique<z3::context>();
+  if (!context_)
+    context_ = std::make_unique<z3::context>();
   const Term withLemmas = formula && nonlinearLemmas(formula);
   Context bounds(formula);
-  const bool finite = BitVectorEncoding(*context, bounds).canEncode(std::span(&formula, 1)) &&
-                      BitVectorEncoding(*context, bounds).canEncode(wanted);
+  const bool finite = BitVectorEncoding(*context_, bounds).canEncode(std::span(&formula, 1)) &&
+                      BitVectorEncoding(*context_, bounds).canEncode(wanted);
   // Integers settle most questions at once. Of the rest, either theory may be far the quicker.
   Solution rough;
   for (unsigned budget = std::min(work, firstBudget);;
        budget = std::min(work, budget * budgetGrowth)) {
     if (rough.answer == Answer::Unknown) {
-      IntegerEncoding integers(*context);
-      rough = check(z3::solver(*context, z3::solver::simple()), integers, withLemmas, wanted,
-                    budget, deadline);
+      IntegerEncoding integers(*context_);
+      rough = check(z3::solver(*context_, z3::solver::simple()), integers, withLemmas, wanted,
+                    budget, deadline_);
     }
     if (rough.answer == Answer::Unsatisfiable ||
         (rough.answer == Answer::Satisfiable && !formula->has(trait::bitwise)))
       return rough;
     if (finite) {
-      BitVectorEncoding bits(*context, bounds);
-      Solution exact = check(z3::solver(*context, "QF_UFBV"), bits, formula, wanted,
-                             budget * bitVectorWorkFactor, deadline);
+      BitVectorEncoding bits(*context_, bounds);
+      Solution exact = check(z3::solver(*context_, "QF_UFBV"), bits, formula, wanted,
+                             budget * bitVectorWorkFactor, deadline_);
       if (exact.answer != Answer::Unknown)
         return exact;
     }

@@ -10,7 +10,7 @@
 #include <vector>
 
 namespace z3 {
-class context;
+class context; // NOLINT(readability-identifier-naming): Z3's name.
 }
 
 namespace lockstep::prove {
@@ -40,9 +40,9 @@ public:
   [[nodiscard]] Solution solve(Term formula, std::span<const Term> wanted, unsigned work);
 
 private:
-  Deadline deadline;
+  Deadline deadline_;
   /// Made on first use, since most proofs need no solver.
-  std::unique_ptr<z3::context> context;
+  std::unique_ptr<z3::context> context_;
 };
 
 } // namespace lockstep::prove

@@ -7,20 +7,20 @@
 namespace lockstep::prove {
 
 void Substitution::bind(Term atom, Term replacement) {
-  results[atom] = replacement;
-  touched |= atom->traits;
-  touchesEverything |= atom->traits == 0;
+  results_[atom] = replacement;
+  touched_ |= atom->traits;
+  touchesEverything_ |= atom->traits == 0;
 }
 
 Term Substitution::operator()(Term term) {
-  if (term.isConstant() || (!touchesEverything && !term->has(touched)))
+  if (term.isConstant() || (!touchesEverything_ && !term->has(touched_)))
     return term;
-  if (const auto found = results.find(term); found != results.end())
+  if (const auto found = results_.find(term); found != results_.end())
     return found->second;
   if (term->operands.empty())
     return term;
   const Term result = rebuild(term);
-  results.emplace(term, result);
+  results_.emplace(term, result);
   return result;
 }
 

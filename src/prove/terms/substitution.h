@@ -13,17 +13,17 @@ public:
   /// Bind everything before the first use.
   void bind(Term atom, Term replacement);
   /// Also rebuild the parts with any of these traits, for an oracle to simplify.
-  void revisit(Traits traits) { touched |= traits; }
-  [[nodiscard]] bool binds(Term atom) const { return results.contains(atom); }
+  void revisit(Traits traits) { touched_ |= traits; }
+  [[nodiscard]] bool binds(Term atom) const { return results_.contains(atom); }
 
   [[nodiscard]] Term operator()(Term term);
 
 private:
   [[nodiscard]] Term rebuild(Term term);
 
-  TermMap<Term> results;
-  Traits touched = 0;
-  bool touchesEverything = false;
+  TermMap<Term> results_;
+  Traits touched_ = 0;
+  bool touchesEverything_ = false;
 };
 
 } // namespace lockstep::prove

@@ -121,11 +121,11 @@ Term twinOf(Term variable) {
 }
 
 TermPool::Knowing::Knowing(TermPool &terms, RangeOracle *oracle)
-    : pool(terms), previous(std::exchange(terms.oracle, oracle)) {}
+    : pool_(terms), previous_(std::exchange(terms.oracle_, oracle)) {}
 
 TermPool::TermPool() {
-  trueTerm = intern({.kind = Kind::And});
-  falseTerm = intern({.kind = Kind::Or});
+  trueTerm_ = intern({.kind = Kind::And});
+  falseTerm_ = intern({.kind = Kind::Or});
 }
 
 bool TermPool::SameNode::operator()(const Node *a, const Node *b) const {
@@ -138,42 +138,42 @@ Term TermPool::constant(Int value) { return intern({.kind = Kind::Constant, .val
 Term TermPool::apply(Symbol symbol, std::vector<Term> arguments) {
   if (symbol.range.lo == symbol.range.hi)
     return constant(symbol.range.lo);
-  auto [found, last] = symbols.equal_range(symbol.name);
+  auto [found, last] = symbols_.equal_range(symbol.name);
   while (found != last &&
          (found->second.range != symbol.range || found->second.traits != symbol.traits))
     ++found;
   if (found == last) {
     std::string name = symbol.name;
-    found = symbols.emplace(std::move(name), std::move(symbol));
+    found = symbols_.emplace(std::move(name), std::move(symbol));
   }
   return intern({.kind = Kind::Apply, .operands = std::move(arguments), .symbol = &found->second});
 }
 
 Term TermPool::intern(Node node) {
   node.hash = hashOf(node);
-  if (const auto found = index.find(&node); found != index.end())
+  if (const auto found = index_.find(&node); found != index_.end())
     return Term(*found);
   if (magnitude(node.value) > largestConstant)
     throw TooComplex();
-  node.id = static_cast<std::uint32_t>(nodes.size());
+  node.id = static_cast<std::uint32_t>(nodes_.size());
   node.pool = this;
   node.traits = ownTraits(node);
   for (const Term operand : node.operands)
     node.traits |= operand->traits;
   node.range = rangeFromOperands(node, [](Term operand) { return operand->range; });
-  const Node *stored = &nodes.emplace_back(std::move(node));
-  index.insert(stored);
+  const Node *stored = &nodes_.emplace_back(std::move(node));
+  index_.insert(stored);
   return Term(stored);
 }
 
 Range TermPool::rangeOf(Term term) const {
-  return oracle != nullptr && !term.isConstant() ? oracle->rangeOf(term) : term->range;
+  return oracle_ != nullptr && !term.isConstant() ? oracle_->rangeOf(term) : term->range;
 }
 
 void TermPool::noteMultiplier(Term factor) {
   constexpr std::size_t mostKept = 32;
-  if (seenMultipliers.size() < mostKept && !std::ranges::contains(seenMultipliers, factor))
-    seenMultipliers.push_back(factor);
+  if (seenMultipliers_.size() < mostKept && !std::ranges::contains(seenMultipliers_, factor))
+    seenMultipliers_.push_back(factor);
 }
 
 } // namespace lockstep::prove

@@ -22,10 +22,10 @@ class TermPool;
 class Term {
 public:
   Term() = default;
-  explicit Term(const Node *target) : node(target) {}
+  explicit Term(const Node *target) : node_(target) {}
 
-  const Node *operator->() const { return node; }
-  [[nodiscard]] bool exists() const { return node != nullptr; }
+  const Node *operator->() const { return node_; }
+  [[nodiscard]] bool exists() const { return node_ != nullptr; }
   friend bool operator==(Term, Term) = default;
 
   [[nodiscard]] TermPool &pool() const;
@@ -35,7 +35,7 @@ public:
   [[nodiscard]] bool isFalse() const;
 
 private:
-  const Node *node = nullptr;
+  const Node *node_ = nullptr;
 };
 
 /// What a term is made from, as a set of bits.
@@ -123,11 +123,11 @@ struct Node {
   [[nodiscard]] bool has(Traits any) const { return (traits & any) != 0; }
 };
 
-inline TermPool &Term::pool() const { return *node->pool; }
-inline bool Term::isConstant() const { return node->kind == Kind::Constant; }
-inline bool Term::is(Int value) const { return isConstant() && node->value == value; }
-inline bool Term::isTrue() const { return node->kind == Kind::And && node->operands.empty(); }
-inline bool Term::isFalse() const { return node->kind == Kind::Or && node->operands.empty(); }
+inline TermPool &Term::pool() const { return *node_->pool; }
+inline bool Term::isConstant() const { return node_->kind == Kind::Constant; }
+inline bool Term::is(Int value) const { return isConstant() && node_->value == value; }
+inline bool Term::isTrue() const { return node_->kind == Kind::And && node_->operands.empty(); }
+inline bool Term::isFalse() const { return node_->kind == Kind::Or && node_->operands.empty(); }
 
 struct OlderTerm {
   bool operator()(Term a, Term b) const { return a->id < b->id; }
@@ -165,11 +165,11 @@ public:
     Knowing(TermPool &terms, RangeOracle *oracle);
     Knowing(const Knowing &) = delete;
     Knowing &operator=(const Knowing &) = delete;
-    ~Knowing() { pool.oracle = previous; }
+    ~Knowing() { pool_.oracle_ = previous_; }
 
   private:
-    TermPool &pool;
-    RangeOracle *previous;
+    TermPool &pool_;
+    RangeOracle *previous_;
   };
 
   TermPool();
@@ -177,14 +177,14 @@ public:
   TermPool &operator=(const TermPool &) = delete;
 
   [[nodiscard]] Term constant(Int value);
-  [[nodiscard]] Term truth(bool value) const { return value ? trueTerm : falseTerm; }
+  [[nodiscard]] Term truth(bool value) const { return value ? trueTerm_ : falseTerm_; }
   [[nodiscard]] Term apply(Symbol symbol, std::vector<Term> arguments = {});
   /// Adds a node as it stands.
   [[nodiscard]] Term intern(Node node);
   [[nodiscard]] Range rangeOf(Term term) const;
 
   /// Factors of products as the kernel wrote them, before they were multiplied out.
-  [[nodiscard]] const std::vector<Term> &multipliers() const { return seenMultipliers; }
+  [[nodiscard]] const std::vector<Term> &multipliers() const { return seenMultipliers_; }
   void noteMultiplier(Term factor);
 
 private:
@@ -195,13 +195,13 @@ private:
     bool operator()(const Node *a, const Node *b) const;
   };
 
-  std::deque<Node> nodes;
-  std::unordered_set<const Node *, NodeHash, SameNode> index;
-  std::unordered_multimap<std::string, Symbol> symbols;
-  std::vector<Term> seenMultipliers;
-  RangeOracle *oracle = nullptr;
-  Term trueTerm;
-  Term falseTerm;
+  std::deque<Node> nodes_;
+  std::unordered_set<const Node *, NodeHash, SameNode> index_;
+  std::unordered_multimap<std::string, Symbol> symbols_;
+  std::vector<Term> seenMultipliers_;
+  RangeOracle *oracle_ = nullptr;
+  Term trueTerm_;
+  Term falseTerm_;
 };
 
 } // namespace lockstep::prove
