@@ -112,6 +112,12 @@ class Builder:
             return self.array(Space.LOCAL, length, element)
         return self.let(self.buffer(element) + self.group * length, name="slice")
 
+    def table(self, entries: list[int], element: tree.Integer, space: Space) -> Variable:
+        """A constant or private array with an initialiser."""
+        variable = self.array(space, len(entries), element)
+        self.kernel.arrays[-1].initialiser = tuple(map(element.wrap, entries))
+        return variable
+
     def data(self, mask: int = 1) -> Callable[[Operand], Expr]:
         """A buffer that is only read, and whose contents matter."""
         source = self.buffer(INT)
@@ -154,11 +160,22 @@ class Builder:
         with self.when(condition):
             self.add(tree.Jump(keyword, None if value is None else lift(value)))
 
-    def probe(self, subject: Expr) -> None:
+    def probe(self, subject: Expr, is_invariant: bool = False) -> None:
         """Asserts something of a value that is only just true, or only just false."""
-        probe = tree.Probe(subject)
+        # Lockstep does not check the reads within an annotation, so they are made before it.
+        probe = tree.Probe(subject if is_invariant else self.let(subject), is_invariant)
         self.probes.append((self.block, probe))
         self.add(probe)
+
+    def invariant(self, claim: Expr, probes: bool = False) -> None:
+        """Annotates the `for` loop just finished with a condition, or with a probe of a value."""
+        loop = self.block[-1]
+        assert isinstance(loop, tree.Loop) and loop.tests_first
+        with self.inside(loop.invariants):
+            if probes:
+                self.probe(claim, is_invariant=True)
+            else:
+                self.add(tree.Assert(claim, is_invariant=True))
 
     def call(self, function: tree.Function, *arguments: Operand) -> Variable:
         result = self.variable(INT)

@@ -71,7 +71,7 @@ def draw(
     if builder.probes:
         truth_of(kernel)
     for block, probe in builder.probes:
-        block[block.index(probe)] = tree.Assert(claim_about(builder, probe))
+        block[block.index(probe)] = tree.Assert(claim_about(builder, probe), probe.is_invariant)
     return kernel, truth_of(kernel)
 
 

@@ -1,11 +1,22 @@
 """Runs a kernel's tree on one input, one thread at a time from barrier to barrier."""
 
+from collections import defaultdict
 from collections.abc import Callable, Generator
 from itertools import product
 
 import tree
 from arithmetic import apply, convert
-from machine import Actor, Address, Arbitrary, Choice, ExcludedError, Memory, Outcome, UnfitError
+from machine import (
+    FALSE_INVARIANT,
+    Actor,
+    Address,
+    Arbitrary,
+    Choice,
+    ExcludedError,
+    Memory,
+    Outcome,
+    UnfitError,
+)
 from tree import Expr, Integer, Kernel, Language, Query, Space
 
 MAX_STATEMENTS = 20_000
@@ -32,6 +43,8 @@ class Run:
         self.outcome = Outcome()
         self.statements = 0
         self.memories: list[Memory] = []
+        # For each cell, who has changed it atomically, and where.
+        self.atomics: dict[Address, list[tuple[Actor, tree.Atomic]]] = defaultdict(list)
         launch = kernel.launch
         self.block = self.sizes("block", launch.block, launch.open_block)
         self.grid = self.sizes("grid", launch.grid, launch.open_grid)
@@ -59,6 +72,7 @@ class Run:
             shared: dict[str, Value] = {
                 **self.scalars,
                 **self.buffers,
+                **self.allocate(Space.CONSTANT),
                 **self.allocate(Space.LOCAL),
             }
             self.run_group(
@@ -197,6 +211,7 @@ class Thread:
                 return self.run.choose((memory.array.variable.name, offset), range(mask + 1))
             case tree.Atomic(kind, operation, element, operand, block_scope):
                 memory, offset, size = self.locate(element)
+                self.run.atomics[Address(memory, offset)].append((self.actor, node))
                 old = memory.peek(offset, size)
                 new = apply(ATOMIC_OPERATORS[operation], tree.UINT, old, self.number(operand))
                 memory.write(self.actor, offset, size, new, across_groups=not block_scope)
@@ -222,14 +237,16 @@ class Thread:
     def loop(self, node: tree.Loop, path: Path) -> Execution:
         counts = self.run.kernel.language is Language.OPENCL
         iteration = 0
-        while (iteration == 0 and not node.tests_first) or self.decisive(node.condition):
+        while True:
+            yield from self.block(node.invariants, path)
+            if (iteration > 0 or node.tests_first) and not self.decisive(node.condition):
+                return None
             jump = yield from self.block(node.body, (*path, iteration) if counts else path)
             if jump and jump.keyword != "continue":
                 return jump if jump.keyword == "return" else None
             for step in node.steps:
                 self.assign(step.target, step.value)
             iteration += 1
-        return None
 
     def call(self, node: tree.Call, path: Path) -> Execution:
         for parameter, argument in zip(node.function.parameters, node.arguments, strict=True):
@@ -263,10 +280,11 @@ class Thread:
                 case tree.Assume(condition):
                     if not self.decisive(condition):
                         raise ExcludedError
-                case tree.Assert(condition):
+                case tree.Assert(condition, is_invariant):
                     if not self.decisive(condition):
-                        self.run.outcome.defects.add("assertion")
-                case tree.Probe(subject, values):
+                        kind = FALSE_INVARIANT if is_invariant else "assertion"
+                        self.run.outcome.defects.add(kind)
+                case tree.Probe(subject, _, values):
                     values.add(self.decisive(subject))
             if jump:
                 return jump

@@ -8,6 +8,12 @@ from tree import Array, Space
 
 # What the user leaves open: a scalar or a launch size by name, or a buffer's cell by byte offset.
 Choice = str | tuple[str, int]
+# The oracle's own kind of defect, which Lockstep reports as an assertion.
+FALSE_INVARIANT = "invariant"
+
+
+def as_reported(kinds: set[str]) -> set[str]:
+    return {"assertion" if kind == FALSE_INVARIANT else kind for kind in kinds}
 
 
 class UnfitError(Exception):
@@ -66,10 +72,14 @@ class Memory:
         self.has_warps = has_warps
         self.array = array
         self.space = array.type.space
+        self.was_read_uninitialised = False
         self.salt = f"{salt} {array.variable.name}"
         self.initial: dict[int, int] = {}
         self.written: dict[int, int] = {}
         self.touches: dict[int, list[Touch]] = defaultdict(list)
+        size = array.type.element.size
+        for at in range(size * len(array.initialiser)):
+            self.initial[at] = array.initialiser[at // size] >> 8 * (at % size) & 0xFF
 
     def holds(self, offset: int, size: int) -> bool:
         array = self.array
@@ -92,7 +102,11 @@ class Memory:
     def peek(self, offset: int, size: int) -> int:
         parts = [self.byte(offset + i) for i in range(size)]
         value = int.from_bytes(parts, "little")
-        return Arbitrary(value) if Arbitrary in map(type, parts) else value
+        if Arbitrary not in map(type, parts):
+            return value
+        if self.space is not Space.GLOBAL:
+            self.was_read_uninitialised |= any(offset + i not in self.written for i in range(size))
+        return Arbitrary(value)
 
     def time(self, actor: Actor) -> tuple[int, int]:
         return actor.barriers[self.space], actor.waits

@@ -2,6 +2,7 @@
 """Generates kernels whose truth is known, and fails if Lockstep contradicts it."""
 
 import argparse
+import os
 import shutil
 import sys
 import tempfile
@@ -29,14 +30,15 @@ def parse_arguments() -> argparse.Namespace:
     add("--replay", type=program, metavar="PATH", help="check the simulator, with oracle_replay")
     add("--seed", type=int, default=1, metavar="N")
     add("--count", type=int, default=200, metavar="N", help="number of kernels")
+    add("--jobs", type=int, default=os.cpu_count() or 1, metavar="N", help="default: all cores")
     add("--keep", type=Path, metavar="DIR", help="save failing kernels here")
     add("--keep-unknown", action="store_true", help="save undecided kernels too")
     add("--feature", action="append", choices=FEATURES, metavar="NAME", help="default: all")
     arguments = parser.parse_args()
     if not arguments.lockstep and not arguments.replay:
         parser.error("give --lockstep, --replay or both")
-    if arguments.count < 1:
-        parser.error("--count must be at least 1")
+    if min(arguments.count, arguments.jobs) < 1:
+        parser.error("--count and --jobs must be at least 1")
     if arguments.keep_unknown and not arguments.keep:
         parser.error("--keep-unknown needs --keep")
     return arguments
@@ -61,7 +63,7 @@ def main() -> int:
     arguments = parse_arguments()
     results: dict[str, Result] = {}
     problems: list[tuple[Case, str | None]] = []
-    with ProcessPoolExecutor() as pool, tempfile.TemporaryDirectory() as temporary:
+    with ProcessPoolExecutor(arguments.jobs) as pool, tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         make = partial(generate, arguments.seed, features=arguments.feature or list(FEATURES))
         cases = list(pool.map(make, range(arguments.count)))
@@ -71,7 +73,7 @@ def main() -> int:
             found = pool.map(partial(disagreement, arguments.replay, folder), cases)
             problems += zip(cases, found, strict=True)
         if arguments.lockstep:
-            results = verify(arguments.lockstep, folder, cases)
+            results = verify(arguments.lockstep, folder, cases, arguments.jobs)
             problems += [(case, contradiction(results[case.name], case.truth)) for case in cases]
 
     for case in cases:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import tree
-from builder import Builder
-from tree import INT, UINT, Expr, Variable, binary, lift
+from builder import BOTH_SPACES, Builder
+from tree import INT, UINT, Element, Expr, Operand, Space, Variable, binary, lift
 
 NARROW_TYPES = (tree.CHAR, tree.UCHAR, tree.SHORT, tree.USHORT)
 WIDE_TYPES = (INT, UINT, tree.LONG, tree.ULONG)
@@ -14,6 +14,50 @@ WIDE_TYPES = (INT, UINT, tree.LONG, tree.ULONG)
 def neighbour(k: Builder) -> Expr:
     """Another thread of the group, for most threads."""
     return k.pick((k.tid + 1) % k.size, k.size - 1 - k.tid, k.tid // 2, lift(0))
+
+
+def atomic(k: Builder, operation: str, element: Element, operand: Operand) -> Expr:
+    block_scope = k.cuda and operation != "sub" and k.slip(False, True)
+    return k.let(tree.Atomic(UINT, operation, element, lift(operand).to(UINT), block_scope))
+
+
+def published(k: Builder, value: Expr) -> tree.Variable:
+    """A local array whose first cell one thread has set."""
+    cells = k.array(Space.LOCAL, 2, value.type if value.type == UINT else INT)
+    with k.when(k.tid.equals(0)):
+        k.set(cells[0], value)
+        k.set(cells[1], value + 1)
+    k.needed_barrier(cells)
+    return cells
+
+
+def initialise(k: Builder, tile: Expr, length: int) -> None:
+    """The group gives each cell a value of its own."""
+    with k.counting(k.tid, length, k.size) as i:
+        k.set(tile[i], i * 5)
+    k.add(tree.Barrier(BOTH_SPACES))
+
+
+def view(base: Expr, element: tree.Integer | tree.Record) -> Expr:
+    return base.to(tree.Pointer(element, tree.pointer(base.type).space))
+
+
+def depend_on(k: Builder, value: Expr) -> None:
+    """Makes safety rest on a value's range, or on its being alike in a group or in the grid."""
+    way = k.pick("range", "range", "range", "barrier", "group", "grid")
+    if way == "range":
+        k.probe(k.pick(value, value, value.to(INT) - k.tid.to(INT)))
+    elif way == "barrier":
+        with k.when(k.pick(value & 1, value > k.between(0, 3))):
+            k.barrier()
+    elif way == "group":
+        k.mark(k.array(Space.LOCAL, k.most + 3)[k.tid + (value & 3)])
+    else:
+        k.mark(k.buffer()[k.gid + (value & 3)])
+
+
+def any_condition(k: Builder, *counters: Expr) -> Expr:
+    return k.pick(uniform_condition, varying_condition)(k, *counters)
 
 
 def uniform_condition(k: Builder, *counters: Expr) -> Expr:

@@ -40,6 +40,7 @@ class Printer:
         if any(array.type.element == tree.ENTRY for array in kernel.arrays):
             fields = " ".join(f"{self.type(kind)} {name};" for name, kind in tree.ENTRY.fields)
             yield f"typedef struct {{ {fields} }} {tree.ENTRY.name};"
+        yield from (self.array(a) for a in kernel.arrays if a.type.space is Space.CONSTANT)
         for function in kernel.functions:
             head = f"int {function.name}({self.parameters(function.parameters)})"
             yield from self.braced(f"__device__ {head}" if self.cuda else head, function.body)
@@ -48,7 +49,7 @@ class Printer:
         parameters = self.parameters(buffers + [variable for variable, _ in kernel.scalars])
         yield f"{'__global__' if self.cuda else '__kernel'} void generated({parameters}) {{"
         for array in kernel.arrays:
-            if array.type.space is not Space.GLOBAL:
+            if array.type.space in (Space.LOCAL, Space.PRIVATE):
                 yield "  " + self.array(array)
         if kernel.has_event:
             yield "  event_t copied = 0;"
@@ -80,11 +81,16 @@ class Printer:
         return ", ".join(f"{self.type(variable.type)} {variable.name}" for variable in variables)
 
     def array(self, array: tree.Array) -> str:
-        local = "__shared__ " if self.cuda else "__local "
+        qualifier = {
+            Space.LOCAL: "__shared__ " if self.cuda else "__local ",
+            Space.CONSTANT: "__constant__ const " if self.cuda else "__constant ",
+        }.get(array.type.space, "")
+        entries = ", ".join(map(str, array.initialiser))
+        initialiser = f" = {{{entries}}}" if entries else ""
         columns = f"[{array.columns}]" if array.columns else ""
         return (
-            f"{local if array.type.space is Space.LOCAL else ''}{self.type(array.type.element)} "
-            f"{array.variable.name}[{array.length}]{columns} __attribute__((aligned(16)));"
+            f"{qualifier}{self.type(array.type.element)} {array.variable.name}"
+            f"[{array.length}]{columns} __attribute__((aligned(16))){initialiser};"
         )
 
     def query(self, query: Query, dimension: int) -> str:
@@ -151,10 +157,12 @@ class Printer:
                 yield from self.braced(f"if ({text(condition)})", then)
                 if otherwise:
                     yield from self.braced("else", otherwise)
-            case tree.Loop(condition, steps, tests_first, body):
+            case tree.Loop(condition, steps, tests_first, invariants, body):
                 moves = [self.assignment(step) for step in steps]
                 if tests_first:
-                    yield from self.braced(f"for (; {text(condition)}; {', '.join(moves)})", body)
+                    claims = [line[:-1] for claim in invariants for line in self.statement(claim)]
+                    test = ", ".join([*claims, text(condition)])
+                    yield from self.braced(f"for (; {test}; {', '.join(moves)})", body)
                 else:
                     test = ", ".join([*moves, text(condition)])
                     yield from self.braced("do", body, f" while ({test});")
@@ -172,8 +180,8 @@ class Printer:
                 yield "wait_group_events(1, &copied);"
             case tree.Assume(condition):
                 yield f"__assume({text(condition)});"
-            case tree.Assert(condition):
-                yield f"__assert({text(condition)});"
+            case tree.Assert(condition, is_invariant):
+                yield f"{'__invariant' if is_invariant else '__assert'}({text(condition)});"
             case tree.Call(result, function, arguments):
                 yield f"int {result.name} = {function.name}({', '.join(map(text, arguments))});"
             case _:

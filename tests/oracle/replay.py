@@ -7,7 +7,7 @@ from typing import Any
 
 from generator import Case
 from interpreter import Run
-from machine import Arbitrary, Choice
+from machine import Arbitrary, Choice, as_reported
 from truth import runs_of
 
 
@@ -31,11 +31,19 @@ def launch_of(choices: dict[Choice, int], run: Run) -> dict[str, Any]:
     }
 
 
+def may_interleave(run: Run) -> bool:
+    """Whether the order of the threads leaves open which of them gets which value of an atomic."""
+    return any(
+        len({actor for actor, _ in draws}) < len(draws) or len({site for _, site in draws}) > 1
+        for draws in run.atomics.values()
+    )
+
+
 def difference(run: Run, seen: dict[str, Any]) -> str | None:
     outcome = run.outcome
-    possible = outcome.defects | outcome.debatable
+    possible = as_reported(outcome.defects | outcome.debatable)
     witnessed, suspected = set(seen["witnessed"]), set(seen["suspected"])
-    if outcome.defects and not witnessed and not suspected:
+    if outcome.defects and not witnessed and not suspected and not may_interleave(run):
         return f"the simulator misses {sorted(outcome.defects)}"
     if "race" not in possible and not outcome.incomplete and not witnessed <= possible:
         return f"the simulator sees {sorted(witnessed)}, the interpreter {sorted(possible)}"
@@ -43,6 +51,8 @@ def difference(run: Run, seen: dict[str, Any]) -> str | None:
         return None
     if seen["detail"]:
         return f"the simulator stops: {seen['detail']}"
+    if may_interleave(run):
+        return None
     for name, cells in seen["buffers"].items():
         written = run.buffers[name].memory.written
         if any(written[at] != byte for at, byte in cells):

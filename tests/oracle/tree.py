@@ -16,6 +16,7 @@ class Space(Enum):
     PRIVATE = "private"
     LOCAL = "local"
     GLOBAL = "global"
+    CONSTANT = "constant"
 
 
 @dataclass(frozen=True)
@@ -247,11 +248,15 @@ class If(Statement):
 
 @dataclass(eq=False)
 class Loop(Statement):
-    """A `for` loop with no initialiser, or a `do` loop whose condition holds the steps."""
+    """A `for` loop with no initialiser, or a `do` loop whose condition holds the steps.
+
+    The invariants of a `for` loop are met before each test of its condition.
+    """
 
     condition: Expr
     steps: list[Assign]
     tests_first: bool = True
+    invariants: Block = field(default_factory=list)
     body: Block = field(default_factory=list)
 
 
@@ -295,6 +300,7 @@ class Assume(Statement):
 @dataclass(eq=False)
 class Assert(Statement):
     condition: Expr
+    is_invariant: bool = False
 
 
 @dataclass(eq=False)
@@ -302,6 +308,7 @@ class Probe(Statement):
     """Collects the values of an expression, from which the generator then makes an assertion."""
 
     subject: Expr
+    is_invariant: bool = False
     values: set[int] = field(default_factory=set)
 
 
@@ -323,11 +330,12 @@ class Call(Statement):
 
 @dataclass(eq=False)
 class Array:
-    """A local or private array, or a global buffer, whose length may be unknown."""
+    """An array, or a global buffer, whose length may be unknown."""
 
     variable: Variable
     length: int | None
     columns: int | None = None
+    initialiser: tuple[int, ...] = ()
 
     @property
     def type(self) -> Pointer:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from interpreter import Run
-from machine import Choice, ExcludedError, UnfitError
+from machine import Choice, ExcludedError, UnfitError, as_reported
 from tree import Kernel
 
 MAX_INPUTS = 200
@@ -65,15 +65,16 @@ class Truth:
 
     def allows(self, kind: str) -> bool:
         """Whether a witness could show this kind of defect. After a race it could show any."""
-        possible = self.defects | self.debatable
+        possible = as_reported(self.defects | self.debatable)
         return kind in possible or "race" in possible or self.incomplete
 
 
 def truth_of(kernel: Kernel) -> Truth:
     truth = Truth()
-    allowed = False
+    allowed = uninitialised = False
     for choices, run in runs_of(kernel):
         allowed = True
+        uninitialised |= any(memory.was_read_uninitialised for memory in run.memories)
         truth.defects |= run.outcome.defects
         truth.debatable |= run.outcome.debatable
         truth.incomplete |= run.outcome.incomplete
@@ -81,4 +82,6 @@ def truth_of(kernel: Kernel) -> Truth:
             truth.failing_inputs.append(choices)
     if not allowed:
         raise UnfitError("assumptions that no input meets")
+    if uninitialised and not truth.defects:
+        raise UnfitError("a read of uninitialised memory that no defect explains")
     return truth

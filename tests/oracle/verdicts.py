@@ -9,7 +9,7 @@ from typing import Any
 
 from arithmetic import OPERATORS
 from generator import Case
-from machine import Choice
+from machine import FALSE_INVARIANT, Choice
 from printer import options_of
 from truth import Truth
 
@@ -17,7 +17,7 @@ Result = dict[str, Any]
 SECONDS_A_KERNEL = 20
 
 
-def verify(lockstep: Path, folder: Path, cases: list[Case]) -> dict[str, Result]:
+def verify(lockstep: Path, folder: Path, cases: list[Case], jobs: int) -> dict[str, Result]:
     """The result for each case by name, from one process for each set of options."""
     batches: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for case in cases:
@@ -26,7 +26,11 @@ def verify(lockstep: Path, folder: Path, cases: list[Case]) -> dict[str, Result]
     for options, names in batches.items():
         command = [str(lockstep), "verify", "--format=json", f"--timeout={SECONDS_A_KERNEL}"]
         done = subprocess.run(
-            [*command, *options, *names], cwd=folder, capture_output=True, text=True, check=False
+            [*command, f"--jobs={jobs}", *options, *names],
+            cwd=folder,
+            capture_output=True,
+            text=True,
+            check=False,
         )
         missing = {"verdict": "error", "error": f"status {done.returncode}: {done.stderr}"}
         results |= dict.fromkeys(names, missing)
@@ -43,10 +47,16 @@ def excludes(bound: str, choices: dict[Choice, int]) -> bool:
     return not OPERATORS[match[2]](choices[match[1]], int(match[3]))
 
 
+def is_excused(result: Result, truth: Truth) -> bool:
+    """A false invariant need not be refuted, if the proof says that it does without."""
+    unused = any("invariant" in note and "not used" in note for note in result["notes"])
+    return unused and truth.defects == {FALSE_INVARIANT}
+
+
 def contradiction(result: Result, truth: Truth) -> str | None:
     if result["verdict"] == "error":
         return f"error: {result['error']}"
-    if result["verdict"] == "verified":
+    if result["verdict"] == "verified" and not is_excused(result, truth):
         for choices in truth.failing_inputs:
             if not any(excludes(bound, choices) for bound in result["bounds"]):
                 return f"verified, but has {sorted(truth.defects)}; one fails for {choices}"

@@ -5,11 +5,39 @@ from collections.abc import Callable
 
 from builder import Builder
 
-from features import barriers, copies, data, indices, loops, warps, widths
+from features import (
+    barriers,
+    contents,
+    copies,
+    counters,
+    data,
+    indices,
+    invariants,
+    loops,
+    recurrences,
+    unrolled,
+    warps,
+    widths,
+)
+
+MODULES = (
+    barriers,
+    contents,
+    copies,
+    counters,
+    data,
+    indices,
+    invariants,
+    loops,
+    recurrences,
+    unrolled,
+    warps,
+    widths,
+)
 
 FEATURES: dict[str, Callable[[Builder], None]] = {
     name: function
-    for module in (barriers, copies, data, indices, loops, warps, widths)
+    for module in MODULES
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__ and not name.startswith("_")
 }

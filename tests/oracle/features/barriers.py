@@ -2,7 +2,7 @@
 
 import tree
 from builder import Builder
-from parts import any_loop, neighbour, uniform_condition, varying_condition
+from parts import any_loop, initialise, neighbour, uniform_condition, varying_condition
 from tree import INT, Expr, Space, lift
 
 
@@ -141,6 +141,7 @@ def butterfly(k: Builder) -> None:
 
 def ping_pong_index(k: Builder) -> None:
     tile, side = k.shared(2 * k.most), k.let(k.slip(lift(0), k.tid & 1), INT)
+    initialise(k, tile, 2 * k.most)
     with any_loop(k) as i:
         k.set(tile[(1 - side) * k.size + k.tid], tile[side * k.size + neighbour(k)] + 1)
         k.needed_barrier(tile)
@@ -152,6 +153,7 @@ def ping_pong_index(k: Builder) -> None:
 def ping_pong_pointers(k: Builder) -> None:
     first = k.array(Space.LOCAL, 2 * k.most)
     second = k.pick(first + k.slip(k.most, k.most - 1), k.array(Space.LOCAL, k.most))
+    initialise(k, first, k.most)
     source, target = k.let(first), k.let(second)
     with any_loop(k):
         k.set(target[k.tid], source[neighbour(k)] + 1)
@@ -164,6 +166,7 @@ def ping_pong_pointers(k: Builder) -> None:
 
 def helper_with_barrier(k: Builder) -> None:
     tile = k.shared(k.most)
+    initialise(k, tile, k.most)
     cells, own, other = k.variable(tile.type), k.variable(INT), k.variable(INT)
     swap = k.function(cells, own, other)
     with k.inside(swap.body):

@@ -2,23 +2,8 @@
 
 import tree
 from builder import Builder
-from parts import neighbour, uniform_condition, varying_condition
-from tree import INT, UINT, Element, Expr, Operand, Space, lift
-
-
-def _atomic(k: Builder, operation: str, element: Element, operand: Operand) -> Expr:
-    block_scope = k.cuda and operation != "sub" and k.slip(False, True)
-    return k.let(tree.Atomic(UINT, operation, element, lift(operand).to(UINT), block_scope))
-
-
-def _published(k: Builder, value: Expr) -> tree.Variable:
-    """A local array whose first cell one thread has set."""
-    cells = k.array(Space.LOCAL, 2, value.type if value.type == UINT else INT)
-    with k.when(k.tid.equals(0)):
-        k.set(cells[0], value)
-        k.set(cells[1], value + 1)
-    k.needed_barrier(cells)
-    return cells
+from parts import atomic, initialise, neighbour, published, uniform_condition, varying_condition
+from tree import INT, UINT, Space, lift
 
 
 def loaded_offset(k: Builder) -> None:
@@ -31,7 +16,7 @@ def loaded_slot(k: Builder) -> None:
 
 
 def loaded_subscript(k: Builder) -> None:
-    table = k.array(k.pick(Space.LOCAL, Space.PRIVATE), k.slip(4, 3))
+    table = k.table([1] * k.slip(4, 3), UINT, k.pick(Space.CONSTANT, Space.PRIVATE))
     k.use(table[k.data(3)(k.tid & 1)])
 
 
@@ -64,7 +49,7 @@ def assumed_data(k: Builder) -> None:
 
 
 def shared_barrier_condition(k: Builder) -> None:
-    cells = _published(k, k.data()(k.group & 1))
+    cells = published(k, k.data()(k.group & 1))
     if k.slip(False, True):
         with k.when(k.tid.equals(0)):
             k.set(cells[0], 1 - cells[0])
@@ -74,7 +59,7 @@ def shared_barrier_condition(k: Builder) -> None:
 
 def shared_offset(k: Builder) -> None:
     """A cell is uniform within one group only."""
-    cells = _published(k, k.data()(k.group & 1))
+    cells = published(k, k.data()(k.group & 1))
     offset = cells[k.slip(lift(0), k.tid & 1)]
     target, own = k.slip((k.shared(k.most + 2), k.tid), (k.buffer(), k.gid))
     k.mark(target[own + offset])
@@ -82,7 +67,7 @@ def shared_offset(k: Builder) -> None:
 
 def shared_cell_rewritten(k: Builder) -> None:
     """Uniform in each interval, but not the same in both."""
-    cells, tile = _published(k, lift(0)), k.array(Space.LOCAL, k.most + 1)
+    cells, tile = published(k, lift(0)), k.array(Space.LOCAL, k.most + 1)
     early = k.let(cells[0])
     k.needed_barrier(cells)
     with k.when(k.tid.equals(0)):
@@ -92,7 +77,7 @@ def shared_cell_rewritten(k: Builder) -> None:
 
 
 def shared_loop_flag(k: Builder) -> None:
-    cells = _published(k, k.amount(0, 3))
+    cells = published(k, k.amount(0, 3))
     with k.loop(cells[0].to(INT) > 0):
         k.needed_barrier(cells)
         with k.when(k.tid.equals(0)):
@@ -140,34 +125,34 @@ def histogram(k: Builder) -> None:
     k.needed_barrier(bins)
     place = bins[k.pick(k.data()(k.tid & 3), k.tid & 1)]
     if k.slip(True, False):
-        _atomic(k, k.pick("add", "sub", "max", "or"), place, k.tid + 2)
+        atomic(k, k.pick("add", "sub", "max", "or"), place, k.tid + 2)
     else:
         k.set(place, place + 1)
     k.needed_barrier(bins)
     with k.when(k.tid < 2):
-        _atomic(k, "add", total[k.tid], bins[k.tid])
+        atomic(k, "add", total[k.tid], bins[k.tid])
 
 
 def atomic_beside_plain(k: Builder) -> None:
     out = k.buffer()
-    _atomic(k, k.pick("add", "sub"), out[2 * (k.gid // 2)], 1)
+    atomic(k, k.pick("add", "sub"), out[2 * (k.gid // 2)], 1)
     if k.chance(0.3):
         k.barrier(out)
     k.pick(k.mark, k.use)(out[k.slip(2 * k.gid + 1, k.gid, 2 * k.gid)])
 
 
 def tickets(k: Builder) -> None:
-    counter, slots = _published(k, tree.Constant(UINT, 0)), k.shared(4 * k.most)
+    counter, slots = published(k, tree.Constant(UINT, 0)), k.shared(4 * k.most)
     step = k.slip(lift(k.pick(1, 2)), lift(0), tree.Constant(UINT, 1 << 31))
     with k.when(k.pick(lift(1), varying_condition(k))):
-        ticket = _atomic(k, k.slip("add", "or", "max"), counter[k.slip(lift(0), k.tid & 1)], step)
+        ticket = atomic(k, k.slip("add", "or", "max"), counter[k.slip(lift(0), k.tid & 1)], step)
         k.mark(slots[k.slip(ticket, ticket // 2, ticket & 3)])
 
 
 def tickets_across_groups(k: Builder) -> None:
     """A local counter hands the same tickets to each group."""
-    counter = _published(k, (k.group * k.slip(k.size, lift(0), k.size - 1)).to(UINT))
-    k.mark(k.buffer()[_atomic(k, "add", counter[0], 1)])
+    counter = published(k, (k.group * k.slip(k.size, lift(0), k.size - 1)).to(UINT))
+    k.mark(k.buffer()[atomic(k, "add", counter[0], 1)])
 
 
 def same_value(k: Builder) -> None:
@@ -201,12 +186,13 @@ def unchanged_cell(k: Builder) -> None:
         k.needed_barrier(cells)
         k.set(cells[k.tid], k.slip(5, 6))
     else:
+        initialise(k, cells, k.most)
         k.set(cells[k.tid], k.slip(cells[k.tid], cells[k.tid] + 1, cells[0]))
     k.use(cells[neighbour(k)])
 
 
 def flag_raised_by_many(k: Builder) -> None:
-    flag = _published(k, lift(0))
+    flag = published(k, lift(0))
     with k.when(k.pick(k.data()(k.tid & 3), varying_condition(k))):
         k.set(flag[0], 1)
     k.needed_barrier(flag)

@@ -63,7 +63,7 @@ def two_dimensional_tile(k: Builder) -> None:
     tile = k.array(Space.LOCAL, k.slip(side, side - 1), columns=side + k.pick(0, 1))
     k.mark(tile[k.slip(y, lift(0))].at(x))
     k.needed_barrier(tile)
-    k.use(tile[x].at(y))
+    k.use(tile[x].at(y) if width == height else tile[y].at(k.query(Query.LOCAL_SIZE, 0) - 1 - x))
 
 
 def halo(k: Builder) -> None:

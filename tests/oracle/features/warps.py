@@ -21,6 +21,7 @@ def warp_exchange(k: Builder) -> None:
 def warp_reduction(k: Builder) -> None:
     tile = k.array(Space.LOCAL, 128)
     k.mark(tile[k.tid])
+    k.mark(tile[k.tid + k.size])
     k.needed_barrier(tile)
     step = k.let(k.pick(2, 16))
     with k.when(k.tid < k.slip(32, 64)), k.loop(step > 0, (step, step >> 1)):

@@ -2,14 +2,10 @@
 
 import tree
 from builder import Builder
-from parts import neighbour
-from tree import ENTRY, INT2, INT4, UCHAR, UINT, ULONG, USHORT, Element, Expr, Pointer, Space
+from parts import neighbour, view
+from tree import ENTRY, INT2, INT4, UCHAR, UINT, ULONG, USHORT, Element, Space
 
 WIDE_ELEMENTS: list[tree.Integer | tree.Record] = [UINT, ULONG, INT2, INT4]
-
-
-def _view(base: Expr, element: tree.Integer | tree.Record) -> Expr:
-    return base.to(Pointer(element, tree.pointer(base.type).space))
 
 
 def _write(k: Builder, target: Element) -> None:
@@ -24,13 +20,13 @@ def mixed_widths(k: Builder) -> None:
     ratio = wide.size // narrow.size
     cells = k.shared(k.most, wide)
     _write(k, cells[k.tid])
-    part = _view(cells, narrow)[k.tid * k.slip(ratio, 1) + k.slip(k.between(0, ratio - 1), ratio)]
+    part = view(cells, narrow)[k.tid * k.slip(ratio, 1) + k.slip(k.between(0, ratio - 1), ratio)]
     k.pick(k.mark, k.use)(part)
 
 
 def bytes_then_words(k: Builder) -> None:
     cells = k.shared(k.most)
-    k.mark(_view(cells, k.pick(UCHAR, USHORT))[k.tid])
+    k.mark(view(cells, k.pick(UCHAR, USHORT))[k.tid])
     k.needed_barrier(cells)
     k.use(cells[k.tid // k.pick(2, 4)])
 
@@ -40,7 +36,7 @@ def vector_tail(k: Builder) -> None:
     lanes = len(vector.fields)
     cells = k.array(Space.LOCAL, length)
     with k.when(k.tid * lanes + k.slip(lanes - 1, 0, lanes - 2) < length):
-        _write(k, _view(cells, vector)[k.tid])
+        _write(k, view(cells, vector)[k.tid])
 
 
 def members(k: Builder) -> None:
