@@ -28,7 +28,7 @@ bool measure(frontend::Program &program, const Workload &workload) {
   const ir::Kernel kernel = program.lower(static_cast<std::size_t>(
       std::ranges::find(entries, workload.kernel, &frontend::Program::Entry::name) -
       entries.begin()));
-  const launch::Buffer input = {.fill = {launch::Fill::Pattern::Random, 0, 255, 1}};
+  const launch::Buffer input = {.fill = {launch::Fill::Pattern::Scattered, 0, 255, 1}};
   const launch::Launch launch = {.block = workload.block,
                                  .grid = workload.grid,
                                  .scalars = {{"n", 256}},

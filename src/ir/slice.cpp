@@ -67,4 +67,12 @@ std::vector<bool> feedsAnyDecision(const Kernel &kernel) {
   return sliceFrom(kernel, std::move(roots));
 }
 
+std::vector<bool> feedsAssertion(const Kernel &kernel) {
+  std::vector<ValueId> roots;
+  for (const Instruction &instruction : kernel.instructions)
+    if (instruction.op == Op::Assert)
+      roots.push_back(instruction.operands[0]);
+  return sliceFrom(kernel, std::move(roots));
+}
+
 } // namespace lockstep::ir

@@ -12,4 +12,7 @@ namespace lockstep::ir {
 /// By value: as above, or any branch, assertion or warp mask is computed from it.
 [[nodiscard]] std::vector<bool> feedsAnyDecision(const Kernel &kernel);
 
+/// By value: whether an assertion is computed from it.
+[[nodiscard]] std::vector<bool> feedsAssertion(const Kernel &kernel);
+
 } // namespace lockstep::ir

@@ -29,14 +29,26 @@ struct Family {
 /// What a buffer holds wherever no cell is given, in terms of its own scalar types.
 struct Fill {
   enum class Pattern : std::uint8_t {
-    Constant, ///< Every scalar is `low`.
-    Index,    ///< Scalar number i is `low + i`.
-    Random,   ///< Each scalar is drawn from [low, high] by a hash of the seed and its place.
+    Constant,  ///< Every scalar is `low`.
+    Index,     ///< Scalar number i is `low + i`.
+    Scattered, ///< From `low` to `high`, by a formula simple enough for a report to print.
   };
+  static constexpr std::uint64_t multiplier = 2654435761;
+  static constexpr std::uint64_t modulus = 4294967291;
+
   Pattern pattern = Pattern::Constant;
   std::int64_t low = 0;
   std::int64_t high = 0;
   std::uint64_t seed = 0;
+
+  /// Scalar number `index`.
+  [[nodiscard]] std::int64_t at(std::int64_t index) const {
+    if (pattern != Pattern::Scattered)
+      return low + (pattern == Pattern::Index ? index : 0);
+    const std::uint64_t scattered =
+        (static_cast<std::uint64_t>(index) + seed) * multiplier % modulus;
+    return low + static_cast<std::int64_t>(scattered % static_cast<std::uint64_t>(high - low + 1));
+  }
 };
 
 struct Cell {

@@ -17,16 +17,17 @@ struct Suspicion {
   enum class Cause : std::uint8_t {
     NotModelled, ///< The instruction is unsupported, or a pointer's target is unknown.
     SolverGaveUp,
-    DependsOnMemory, ///< Or on another value that is not modelled.
-    LoopHasNoClosedForm,
-    EqualValues, ///< Only writes of values that were not proved equal race.
-    Other,
+    EqualValues,      ///< Only writes of values that were not proved equal race.
+    LeavesArrayFirst, ///< A run went out of bounds, which is not checked, before it could tell.
+    NoWitness,        ///< The solver had a model, but no run showed the defect.
   };
 
   DefectKind kind = DefectKind::Race;
   std::vector<ir::ValueId> sites;
   ir::ObjectId object = ir::none;
-  Cause cause = Cause::Other;
+  /// A load, a loop's variable or another instruction whose value the model knows too little of.
+  ir::ValueId culprit = ir::none;
+  Cause cause = Cause::NoWitness;
 };
 
 /// An input on which a suspicion may be true. Buffers list only the cells that matter.

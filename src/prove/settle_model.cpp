@@ -92,17 +92,20 @@ private:
   }
 
   /// The model takes memory to change only at barriers, which the race check normally vouches for.
-  /// If that is off, or lets lock-step order accesses, see here which objects it would vouch for.
+  /// If that is off, lets lock-step order accesses, or does not see an assertion's reads, find out
+  /// here which objects a full check would vouch for.
   bool contentsAreVouchedFor() {
-    if (checks_.has(DefectKind::Race) && checks_.lockStepWidth == 0)
+    const bool fullyChecked = checks_.has(DefectKind::Race) && checks_.lockStepWidth == 0;
+    if (fullyChecked && result_.model.probes.empty())
       return true;
-    Problem problem(kernel_, result_.space, result_.model, result_.background, plan_.distrusted,
-                    solver_);
+    AccessModel probed = result_.model;
+    probed.accesses.append_range(probed.probes);
+    Problem problem(kernel_, result_.space, probed, result_.background, plan_.distrusted, solver_);
     Checks strict = checks_;
     strict.lockStepWidth = 0;
     const auto quietly = [&](const auto &check) {
       Outcome outcome;
-      Inquiry inquiry(problem, strict, outcome, pool_.truth(true), nullptr, true);
+      Inquiry inquiry(problem, strict, outcome, pool_.truth(true), nullptr, !fullyChecked);
       check(inquiry);
       return outcome.proved();
     };
@@ -112,6 +115,7 @@ private:
     for (const ir::ObjectId object : plan_.written)
       if (kernel_.objects[object].space != ir::Space::Private &&
           !plan_.distrusted.contains(object) &&
+          (!fullyChecked || std::ranges::contains(probed.probes, object, &Access::object)) &&
           !(converges && quietly([&](Inquiry &inquiry) { checkRaces(inquiry, exited, object); })))
         plan_.distrusted.insert(object);
     return plan_.distrusted.size() == before;
@@ -150,7 +154,12 @@ private:
         else
           giveUp(hypothesis, whenBelow);
       }
-      if (const Term high = problem.above(claim); !solver_.refutesQuickly(high)) {
+      // Only invariants bound a variable with no closed form, and they may need a solver.
+      const bool worthSolver =
+          wide && claim.value->has(trait::unsolved) && !claim.value->has(trait::data);
+      if (const Term high = problem.above(claim);
+          !solver_.refutesQuickly(high) &&
+          !(worthSolver && solver_.decide(high, Effort::Brief) == Answer::Unsatisfiable)) {
         if (allowance)
           needBounds.push_back({&hypothesis, high, Plan::Hope::None});
         else

@@ -9,9 +9,6 @@
 namespace lockstep::simulate {
 namespace {
 
-/// Random floats are multiples of 2^-8, so that small sums and products of them stay exact.
-constexpr Bits fractionSteps = 256;
-
 std::uint8_t leftoverByte(std::int64_t offset, Bits copy) {
   const auto at = static_cast<Bits>(offset);
   return static_cast<std::uint8_t>(at % 4 == 0 ? leftoverAt(copy + at / 4) : 0);
@@ -20,19 +17,10 @@ std::uint8_t leftoverByte(std::int64_t offset, Bits copy) {
 Bits scalarBits(const launch::Fill &fill, const ir::ScalarPlace &place) {
   if (place.type == ir::Type::Pointer)
     return Pointers::lost;
-  auto whole = static_cast<Bits>(fill.low);
-  double fraction = 0;
-  if (fill.pattern == launch::Fill::Pattern::Index) {
-    whole += static_cast<Bits>(place.byteOffset / std::int64_t{ir::bytesOf(place.type)});
-  } else if (fill.pattern == launch::Fill::Pattern::Random && fill.high > fill.low) {
-    const Bits hash = scramble(scramble(fill.seed) + static_cast<Bits>(place.byteOffset));
-    const Bits choices = static_cast<Bits>(fill.high) - whole + 1;
-    whole += choices == 0 ? hash : hash % choices;
-    if (static_cast<std::int64_t>(whole) < fill.high)
-      fraction = static_cast<double>(scramble(hash) % fractionSteps) / fractionSteps;
-  }
+  const auto whole =
+      static_cast<Bits>(fill.at(place.byteOffset / std::int64_t{ir::bytesOf(place.type)}));
   if (ir::isFloat(place.type))
-    return fromReal(place.type, static_cast<double>(static_cast<std::int64_t>(whole)) + fraction);
+    return fromReal(place.type, static_cast<double>(static_cast<std::int64_t>(whole)));
   return whole & lowMask(ir::bitsOf(place.type));
 }
 

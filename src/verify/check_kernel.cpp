@@ -94,8 +94,8 @@ KernelResult checkKernel(const ir::Kernel &kernel, const KernelOptions &options)
   }
   if (sightings.empty()) {
     for (prove::Suspicion &suspicion : outcome.unsettled)
-      if (search.sawOnlyEqualValues(suspicion))
-        suspicion.cause = prove::Suspicion::Cause::EqualValues;
+      if (suspicion.cause != prove::Suspicion::Cause::NotModelled)
+        suspicion.cause = search.causeOf(suspicion);
     setUnknown(result, kernel, outcome);
     return result;
   }

@@ -20,9 +20,10 @@ std::string describeFill(const launch::Fill &fill) {
   case launch::Fill::Pattern::Constant: return std::to_string(fill.low);
   case launch::Fill::Pattern::Index:
     return std::format("{}, {}, {}, ...", fill.low, fill.low + 1, fill.low + 2);
-  case launch::Fill::Pattern::Random: break;
+  case launch::Fill::Pattern::Scattered: break;
   }
-  return std::format("random from {} to {}", fill.low, fill.high);
+  return std::format("{} + (i + {}) * {} % {} % {} for scalar i", fill.low, fill.seed,
+                     launch::Fill::multiplier, launch::Fill::modulus, fill.high - fill.low + 1);
 }
 
 Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
@@ -40,31 +41,14 @@ Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
       const ir::ScalarPlace place = ir::scalarAt(kernel, id, cell.byteOffset);
       const bool whole =
           place.byteOffset == cell.byteOffset && ir::bytesOf(place.type) == cell.bytes;
-      const std::string name = ir::elementName(kernel, id, cell.byteOffset);
-      if (!std::ranges::contains(witness.memory, name, &NamedValue::name))
-        witness.memory.push_back(
-            {name, whole ? ir::formatScalar(cell.bits, place.type, place.isSigned)
-                         : std::format("{:#x} ({} bytes)", cell.bits, cell.bytes)});
+      witness.memory.push_back({ir::elementName(kernel, id, cell.byteOffset),
+                                whole ? ir::formatScalar(cell.bits, place.type, place.isSigned)
+                                      : std::format("{:#x} ({} bytes)", cell.bits, cell.bytes)});
     }
     fills.push_back({kernel.objects[id].name + "[*]", describeFill(buffer.fill)});
   }
   witness.memory.append_range(fills);
   return witness;
-}
-
-/// The access that a subscript belongs to comes next, and knows the array.
-std::string arrayOfSubscript(const ir::Kernel &kernel, ir::ValueId check) {
-  for (ir::ValueId id = check; id < kernel.blocks[kernel.blockOf(check)].end; ++id) {
-    const ir::Op op = kernel[id].op;
-    if (op != ir::Op::Load && op != ir::Op::Store && op != ir::Op::Atomic && op != ir::Op::Copy)
-      continue;
-    ir::ValueId pointer = kernel[id].operands[0];
-    while (kernel[pointer].op == ir::Op::PointerAdd)
-      pointer = kernel[pointer].operands[0];
-    return kernel[pointer].op == ir::Op::Address ? kernel.objects[kernel[pointer].immediate].name
-                                                 : "";
-  }
-  return {};
 }
 
 class Describer {
@@ -112,7 +96,7 @@ private:
 
   std::string outOfBounds() const {
     if (instruction().op == ir::Op::CheckIndex) {
-      const std::string array = arrayOfSubscript(kernel_, finding_.parties[0].instruction);
+      const std::string array = arrayAccessed(kernel_, finding_.parties[0].instruction);
       return std::format("index {} is out of bounds{}: the length is {}", finding_.operands[0],
                          array.empty() ? "" : " for " + array, instruction().immediate);
     }
@@ -170,6 +154,8 @@ private:
 Defect describeDefect(const ir::Kernel &kernel, const Sighting &sighting) {
   Defect defect = Describer(kernel, sighting.finding).describe();
   defect.input = describeInput(kernel, sighting.input);
+  if (sighting.usesUninitialised)
+    defect.input.memory.push_back({"what the kernel reads uninitialised", "arbitrary"});
   return defect;
 }
 

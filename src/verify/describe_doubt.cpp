@@ -9,40 +9,91 @@ namespace {
 
 using Cause = prove::Suspicion::Cause;
 
-struct Wording {
-  const char *why;
-  const char *help;
+struct Explanation {
+  /// A fixed phrase, by which doubts are counted.
+  std::string cause;
+  std::string why;
+  std::string help;
 };
 
-Wording wordingOf(Cause cause) {
-  switch (cause) {
-  case Cause::SolverGaveUp:
-    return {"the solver gave up",
-            "pin the launch or the sizes involved with --block, --grid and --arg"};
-  case Cause::DependsOnMemory:
-    return {"it depends on values from memory or floating point",
-            "state what is known of those values with __assume, after they are read"};
-  case Cause::LoopHasNoClosedForm:
-    return {"a loop has no closed form",
-            "state what holds of the loop's variables with __invariant, in its condition"};
-  case Cause::EqualValues:
-    return {"the values written were equal in every run, but are not proved equal",
-            "let only one thread make the write"};
-  default:
-    return {"the simulator saw no defect on the inputs that the solver proposed",
-            "exclude inputs that cannot occur with --assume, or pin sizes with --arg"};
+/// What a proof would have had to establish.
+struct Goal {
+  const char *defect;
+  const char *fact;
+};
+
+Goal goalOf(DefectKind kind) {
+  switch (kind) {
+  case DefectKind::Race: return {"race", "two threads use different elements"};
+  case DefectKind::Divergence: return {"divergence", "all threads arrive together"};
+  case DefectKind::OutOfBounds:
+    return {"out-of-bounds access", "the access stays inside its array"};
+  case DefectKind::Assertion: return {"assertion failure", "the assertion holds"};
+  case DefectKind::Overflow: break;
+  }
+  return {"overflow", "the result fits its type"};
+}
+
+std::uint32_t lineOf(const ir::Kernel &kernel, ir::ValueId site) {
+  const std::vector<Frame> stack = stackOf(kernel, site);
+  return stack.empty() ? 0 : stack[0].line;
+}
+
+/// What to say of a value, so that a question of this kind is settled.
+std::string factToState(DefectKind kind, const std::string &value) {
+  switch (kind) {
+  case DefectKind::Race:
+    return std::format("if no two threads get the same {0}, add __assume(__distinct_int({0}))",
+                       value);
+  case DefectKind::Divergence:
+    return std::format("if a whole group gets the same {0}, add __assume(__implies(__same_group, "
+                       "__uniform_int({0})))",
+                       value);
+  default: return std::format("state the range of {0}, as in __assume({0} >= 0 && {0} < n)", value);
   }
 }
 
-const char *nameOf(DefectKind kind) {
-  switch (kind) {
-  case DefectKind::Race: return "race";
-  case DefectKind::Divergence: return "divergence";
-  case DefectKind::OutOfBounds: return "out-of-bounds access";
-  case DefectKind::Assertion: return "assertion failure";
-  case DefectKind::Overflow: break;
+Explanation blame(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
+  const ir::Instruction &culprit = kernel[suspicion.culprit];
+  if (culprit.op == ir::Op::Phi) {
+    const ir::Block &header = kernel.blocks[kernel.blockOf(suspicion.culprit)];
+    const std::uint32_t line =
+        lineOf(kernel, header.condition == ir::none ? suspicion.culprit : header.condition);
+    return {"a loop has no closed form",
+            std::format("a variable of the loop at line {} has no closed form", line),
+            "say how that variable relates to the thread's id, with __invariant(...) in the loop's "
+            "condition"};
   }
-  return "overflow";
+  const std::uint32_t line = lineOf(kernel, suspicion.culprit);
+  const std::string help = std::format("with v for the value at line {}: {} after it", line,
+                                       factToState(suspicion.kind, "v"));
+  if (culprit.op != ir::Op::Load && culprit.op != ir::Op::Atomic)
+    return {"it depends on a value that is not modelled",
+            std::format("it depends on the value computed at line {}, which is not modelled", line),
+            help};
+  const std::string array = arrayAccessed(kernel, suspicion.culprit);
+  return {"it depends on values from memory",
+          std::format("it depends on what is read{} at line {}",
+                      array.empty() ? "" : " from " + array, line),
+          help};
+}
+
+Explanation explain(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
+  const auto plainly = [](const char *why, const char *help) {
+    return Explanation{why, why, help};
+  };
+  if (suspicion.cause == Cause::EqualValues)
+    return plainly("the values were equal in every run, but are not proved equal",
+                   "let only one thread make the write");
+  if (suspicion.cause == Cause::LeavesArrayFirst)
+    return plainly("a run went out of bounds first", "add out-of-bounds to --checks to see where");
+  if (suspicion.culprit != ir::none)
+    return blame(kernel, suspicion);
+  if (suspicion.cause == Cause::SolverGaveUp)
+    return plainly("the solver gave up",
+                   "pin the launch or the sizes involved with --block, --grid and --arg");
+  return plainly("the simulator saw no defect on the inputs that the solver proposed",
+                 "exclude inputs that cannot occur with --assume, or pin sizes with --arg");
 }
 
 const char *labelOf(const ir::Instruction &instruction) {
@@ -63,7 +114,7 @@ Doubt notModelled(const ir::Kernel &kernel, const ir::Instruction &instruction) 
     return {"unsupported: " + what,
             what + " is not modelled",
             {},
-            "give it an equivalent in plain source for checking, under #ifdef and -D"};
+            "give it an equivalent in plain source, under #ifdef __LOCKSTEP__"};
   }
   return {"unsupported: pointer of unknown target",
           "this pointer comes from memory or from an integer, so its target is unknown",
@@ -71,24 +122,26 @@ Doubt notModelled(const ir::Kernel &kernel, const ir::Instruction &instruction) 
           "pass the pointer as an argument of the kernel, and keep offsets in memory instead"};
 }
 
+Doubt unproved(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
+  const auto [cause, why, help] = explain(kernel, suspicion);
+  if (suspicion.sites.empty())
+    return {cause, why, {}, help};
+  const auto [defect, fact] = goalOf(suspicion.kind);
+  const std::string on = suspicion.object < kernel.objects.size()
+                             ? " on " + kernel.objects[suspicion.object].name
+                             : "";
+  return {std::format("{}: {}", defect, cause),
+          std::format("possible {}{}: not shown that {}; {}", defect, on, fact, why),
+          {},
+          help};
+}
+
 } // namespace
 
 Doubt describeDoubt(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
-  Doubt doubt;
-  if (suspicion.cause == Cause::NotModelled) {
-    doubt = notModelled(kernel, kernel[suspicion.sites[0]]);
-  } else {
-    const auto [why, help] = wordingOf(suspicion.cause);
-    const std::string on = suspicion.object < kernel.objects.size()
-                               ? " on " + kernel.objects[suspicion.object].name
-                               : "";
-    doubt = {std::format("{}: {}", nameOf(suspicion.kind), why),
-             suspicion.sites.empty()
-                 ? std::string(why)
-                 : std::format("possible {}{}: {}", nameOf(suspicion.kind), on, why),
-             {},
-             help};
-  }
+  Doubt doubt = suspicion.cause == Cause::NotModelled
+                    ? notModelled(kernel, kernel[suspicion.sites[0]])
+                    : unproved(kernel, suspicion);
   for (const ir::ValueId site : suspicion.sites)
     doubt.sites.push_back({stackOf(kernel, site), std::nullopt, labelOf(kernel[site])});
   if (suspicion.sites.size() == 2 && suspicion.sites[0] == suspicion.sites[1]) {

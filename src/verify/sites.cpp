@@ -16,4 +16,18 @@ std::vector<Frame> stackOf(const ir::Kernel &kernel, ir::ValueId site) {
   return stack;
 }
 
+std::string arrayAccessed(const ir::Kernel &kernel, ir::ValueId from) {
+  for (ir::ValueId id = from; id < kernel.blocks[kernel.blockOf(from)].end; ++id) {
+    const ir::Op op = kernel[id].op;
+    if (op != ir::Op::Load && op != ir::Op::Store && op != ir::Op::Atomic && op != ir::Op::Copy)
+      continue;
+    ir::ValueId pointer = kernel[id].operands[0];
+    while (kernel[pointer].op == ir::Op::PointerAdd)
+      pointer = kernel[pointer].operands[0];
+    return kernel[pointer].op == ir::Op::Address ? kernel.objects[kernel[pointer].immediate].name
+                                                 : "";
+  }
+  return {};
+}
+
 } // namespace lockstep::verify

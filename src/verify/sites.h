@@ -3,11 +3,15 @@
 #include "ir/kernel.h"
 #include "verify/result.h"
 
+#include <string>
 #include <vector>
 
 namespace lockstep::verify {
 
 /// The call stack of an instruction, innermost first, from the first frame in the user's own code.
 [[nodiscard]] std::vector<Frame> stackOf(const ir::Kernel &kernel, ir::ValueId site);
+
+/// The name of the array of the first access at or after an instruction; empty if it is not plain.
+[[nodiscard]] std::string arrayAccessed(const ir::Kernel &kernel, ir::ValueId from);
 
 } // namespace lockstep::verify

@@ -1,6 +1,8 @@
 #include "verify/witness_search.h"
 
 #include "ir/scalar_text.h"
+#include "ir/slice.h"
+#include "verify/sites.h"
 
 #include <algorithm>
 #include <array>
@@ -20,11 +22,11 @@ struct Variant {
 /// Between them these make stored values differ, indices collide, and comparisons go both ways.
 constexpr std::array<Variant, 6> variants = {{
     {{Pattern::Index, 1}, 2, 3},
-    {{Pattern::Random, 0, 7}, 0.5, 0.25},
+    {{Pattern::Scattered, 0, 7}, 0.5, 0.25},
     {{Pattern::Constant, 0}, 1, -1},
     {{Pattern::Constant, 1}, 0, 1},
-    {{Pattern::Random, -100, 100}, -1, 100},
-    {{Pattern::Random, 0, 1'000'000'000}, 1000, 0.001},
+    {{Pattern::Scattered, -100, 100}, -1, 100},
+    {{Pattern::Scattered, 0, 1'000'000'000}, 1000, 0.001},
 }};
 
 constexpr std::uint64_t stepsForWitness = 40'000'000;
@@ -44,7 +46,7 @@ launch::Launch WitnessSearch::completed(const launch::Launch &partial, std::size
     if (!object.isSetByHost())
       continue;
     launch::Fill &fill = input.buffers[object.name].fill = chosen.fill;
-    fill.seed = number;
+    fill.seed = 1000 * number + variant;
     if (fill.pattern == Pattern::Index)
       fill.low += static_cast<std::int64_t>(number);
     ++number;
@@ -74,7 +76,10 @@ bool WitnessSearch::counts(const simulate::Finding &finding,
   const bool hasNoTarget = finding.kind == DefectKind::OutOfBounds &&
                            suspicion.kind == finding.kind &&
                            finding.parties[0].instruction == suspicion.sites[0];
-  if (finding.invented || !(request_.checks.has(finding.kind) || hasNoTarget))
+  const bool outside =
+      finding.kind == DefectKind::Race && kernel_.objects[finding.object].bytes &&
+      static_cast<std::uint64_t>(finding.byteOffset) >= *kernel_.objects[finding.object].bytes;
+  if (finding.invented || outside || !(request_.checks.has(finding.kind) || hasNoTarget))
     return false;
   const bool excused = finding.kind == DefectKind::Overflow ||
                        (finding.kind == DefectKind::OutOfBounds && finding.object != ir::none &&
@@ -83,6 +88,23 @@ bool WitnessSearch::counts(const simulate::Finding &finding,
                         finding.byteOffset < 0);
   return !excused || (suspicion.kind == finding.kind &&
                       (finding.kind == DefectKind::Overflow || suspicion.object == finding.object));
+}
+
+/// With bounds not checked, a run may go on past the end of a fixed array, if nothing that it might
+/// read there decides an address or a branch.
+bool WitnessSearch::isHarmlessOverrun(const simulate::Finding &finding) const {
+  const ir::ValueId site = finding.parties[0].instruction;
+  if (finding.kind != DefectKind::OutOfBounds || request_.checks.has(finding.kind) ||
+      (!finding.objectBytes && kernel_[site].op != ir::Op::CheckIndex))
+    return false;
+  const std::string array = arrayAccessed(kernel_, site);
+  const std::vector<bool> decisive = ir::feedsAnyDecision(kernel_);
+  for (ir::ValueId id = 0; id < decisive.size(); ++id)
+    if (decisive[id] && kernel_[id].op == ir::Op::Load)
+      if (const std::string read = arrayAccessed(kernel_, id);
+          read.empty() || array.empty() || read == array)
+        return false;
+  return true;
 }
 
 std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
@@ -96,15 +118,15 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
     if (result.end == simulate::RunResult::End::AssumptionFailed ||
         (candidate.groups.empty() && result.end == simulate::RunResult::End::OutOfSteps))
       continue;
+    const bool uninitialised = std::ranges::contains(
+        result.warnings, simulate::Warning::Kind::UninitialisedUse, &simulate::Warning::kind);
     for (const simulate::Finding &finding : result.findings) {
       if (counts(finding, suspicion))
-        seen.push_back({finding, input});
-      // Whatever follows undefined behaviour or a failed assertion is no evidence. With bounds not
-      // checked, though, a fixed array is taken to be as long as the kernel needs.
-      const bool waived =
-          finding.kind == DefectKind::OutOfBounds && !request_.checks.has(finding.kind) &&
-          (finding.objectBytes || kernel_[finding.parties[0].instruction].op == ir::Op::CheckIndex);
-      if (finding.kind != DefectKind::Race && !waived)
+        seen.push_back({finding, input, uninitialised});
+      else if (finding.kind == DefectKind::OutOfBounds && !request_.checks.has(finding.kind))
+        obstacles_[suspicion.sites] = prove::Suspicion::Cause::LeavesArrayFirst;
+      // Whatever follows undefined behaviour or a failed assertion is no evidence.
+      if (finding.kind != DefectKind::Race && !isHarmlessOverrun(finding))
         break;
     }
   }
@@ -117,7 +139,7 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
           std::ranges::is_permutation(
               std::array{finding.parties[0].instruction, finding.parties[1].instruction},
               suspicion.sites))
-        ofEqualValues_.insert(suspicion.sites);
+        obstacles_.try_emplace(suspicion.sites, prove::Suspicion::Cause::EqualValues);
   }
   return seen;
 }

@@ -3,8 +3,8 @@
 #include "prove/prover.h"
 #include "simulate/simulator.h"
 
+#include <map>
 #include <optional>
-#include <set>
 #include <vector>
 
 namespace lockstep::verify {
@@ -13,6 +13,7 @@ namespace lockstep::verify {
 struct Sighting {
   simulate::Finding finding;
   launch::Launch input;
+  bool usesUninitialised = false;
 };
 
 /// Runs the prover's candidates, with several contents for the memory that they leave open.
@@ -28,9 +29,10 @@ public:
   [[nodiscard]] bool exercises(const prove::Candidate &candidate,
                                const std::vector<ir::ValueId> &sites);
 
-  /// Whether a race showed for this suspicion, but only of equal values.
-  [[nodiscard]] bool sawOnlyEqualValues(const prove::Suspicion &suspicion) const {
-    return ofEqualValues_.contains(suspicion.sites);
+  /// Why the suspicion was not confirmed, as far as the runs tell.
+  [[nodiscard]] prove::Suspicion::Cause causeOf(const prove::Suspicion &suspicion) const {
+    const auto found = obstacles_.find(suspicion.sites);
+    return found == obstacles_.end() ? suspicion.cause : found->second;
   }
 
 private:
@@ -40,11 +42,13 @@ private:
   [[nodiscard]] bool counts(const simulate::Finding &finding,
                             const prove::Suspicion &suspicion) const;
 
+  [[nodiscard]] bool isHarmlessOverrun(const simulate::Finding &finding) const;
+
   const ir::Kernel &kernel_;
   const prove::Request &request_;
   /// Made on first use, since a proof needs none.
   std::optional<simulate::Simulator> simulator_;
-  std::set<std::vector<ir::ValueId>> ofEqualValues_;
+  std::map<std::vector<ir::ValueId>, prove::Suspicion::Cause> obstacles_;
 };
 
 } // namespace lockstep::verify

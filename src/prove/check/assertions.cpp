@@ -58,7 +58,7 @@ bool mayDiverge(const Problem &problem, const Point &at) {
 }
 
 Suspicion suspicionOf(const Claim &claim) {
-  return {DefectKind::Assertion, {claim.site}, ir::none, causeFrom(claim.value->traits)};
+  return {DefectKind::Assertion, {claim.site}, ir::none, culpritIn(claim.value)};
 }
 
 } // namespace

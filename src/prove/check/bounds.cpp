@@ -10,7 +10,7 @@ namespace lockstep::prove {
 namespace {
 
 Suspicion suspicionOf(const Access &access) {
-  return {DefectKind::OutOfBounds, {access.site}, access.object, causeFrom(access.offset->traits)};
+  return {DefectKind::OutOfBounds, {access.site}, access.object, culpritIn(access.offset)};
 }
 
 /// The cases in which the access is made at an offset that is negative whatever the open values.
@@ -76,7 +76,7 @@ void checkBounds(Inquiry &inquiry) {
   for (const Claim &subscript : problem.model.subscripts)
     for (const Term outside : {problem.above(subscript), problem.below(subscript)})
       inquiry.ruleOut(
-          {DefectKind::OutOfBounds, {subscript.site}, ir::none, causeFrom(subscript.value->traits)},
+          {DefectKind::OutOfBounds, {subscript.site}, ir::none, culpritIn(subscript.value)},
           outside);
 
   std::map<ir::ObjectId, std::vector<const Access *>> unchecked;

@@ -45,6 +45,8 @@ public:
         space_.groupId, [&](Term id) { return !id.isConstant() && seen.contains(twinOf(id)); });
     for (const Term term : wanted_)
       visitParts(term, seen, collect);
+    // What a cell holds at the start counts for more than what it holds after a barrier.
+    std::ranges::stable_sort(cells_, {}, [](Term cell) { return cell->operands.size(); });
     for (const Term cell : cells_)
       wanted_.insert(wanted_.end(), {cell->operands[0], cell});
   }
@@ -103,10 +105,15 @@ public:
     for (const Term cell : cells_) {
       const Int offset = *next++;
       const Int value = *next++;
-      if (isSetByHost(cell) && Range::ofSigned(48).contains(offset))
-        launch.buffers[problem_.kernel.objects[cell->symbol->object].name].cells.push_back(
-            {static_cast<std::int64_t>(offset), cell->symbol->bytes,
-             bitsOf(value, 8U * cell->symbol->bytes)});
+      if (!isSetByHost(cell) || !Range::ofSigned(48).contains(offset))
+        continue;
+      const std::uint8_t bytes = cell->symbol->bytes;
+      std::vector<launch::Cell> &given =
+          launch.buffers[problem_.kernel.objects[cell->symbol->object].name].cells;
+      if (std::ranges::none_of(given, [&](const launch::Cell &other) {
+            return other.byteOffset < offset + bytes && offset < other.byteOffset + other.bytes;
+          }))
+        given.push_back({static_cast<std::int64_t>(offset), bytes, bitsOf(value, 8U * bytes)});
     }
     return candidate;
   }

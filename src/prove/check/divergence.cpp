@@ -85,7 +85,7 @@ private:
   }
 
   void ruleOut(Term formula, Term decisive) {
-    inquiry_.ruleOut({DefectKind::Divergence, {event_.site}, ir::none, causeFrom(decisive->traits)},
+    inquiry_.ruleOut({DefectKind::Divergence, {event_.site}, ir::none, culpritIn(decisive)},
                      formula);
   }
 

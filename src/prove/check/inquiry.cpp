@@ -97,11 +97,16 @@ std::string lineOf(const ir::Kernel &kernel, ir::ValueId site) {
   return at == ir::none ? "an unknown line" : std::format("line {}", kernel.locations[at].line);
 }
 
-Suspicion::Cause causeFrom(Traits traits) {
-  if ((traits & trait::data) != 0)
-    return Suspicion::Cause::DependsOnMemory;
-  return (traits & trait::unsolved) != 0 ? Suspicion::Cause::LoopHasNoClosedForm
-                                         : Suspicion::Cause::Other;
+ir::ValueId culpritIn(Term term) {
+  // Outer values come last, and one that differs between threads matters most.
+  Term found;
+  TermSet seen;
+  visitParts(term, seen, [&](Term part) {
+    if (part->kind == Kind::Apply && part->symbol->source &&
+        (!found.exists() || part->has(trait::ids) || !found->has(trait::ids)))
+      found = part;
+  });
+  return found.exists() ? *found->symbol->source : ir::none;
 }
 
 } // namespace lockstep::prove

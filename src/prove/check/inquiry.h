@@ -47,8 +47,8 @@ private:
   std::map<DefectKind, unsigned> failures_;
 };
 
-/// The likely reason why a question about terms with these traits stays open.
-[[nodiscard]] Suspicion::Cause causeFrom(Traits traits);
+/// The instruction behind the unknown value that most likely keeps a question about a term open.
+[[nodiscard]] ir::ValueId culpritIn(Term term);
 
 /// "line 12": where an instruction is, in the user's own source.
 [[nodiscard]] std::string lineOf(const ir::Kernel &kernel, ir::ValueId site);

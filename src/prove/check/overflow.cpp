@@ -51,7 +51,7 @@ void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
       if (problem.solver.refutesQuickly(violation))
         continue;
       const Suspicion suspicion{
-          DefectKind::Overflow, {claim.site}, ir::none, causeFrom(claim.value->traits)};
+          DefectKind::Overflow, {claim.site}, ir::none, culpritIn(claim.value)};
       if (wanted && inquiry.checks.strictOverflow)
         inquiry.ruleOut(suspicion, violation);
       else if (inquiry.outcome.proved() && bounds.exclude(problem, claim, violation))

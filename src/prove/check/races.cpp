@@ -145,16 +145,14 @@ private:
   }
 
   bool ruleOut(const Access &a, const Access &b, Term race, Substitution &other) {
-    Suspicion suspicion{DefectKind::Race,
-                        {a.site, b.site},
-                        object_,
-                        causeFrom(a.offset->traits | b.offset->traits)};
-    if (suspicion.cause == Suspicion::Cause::Other)
-      suspicion.cause = causeFrom(race->traits);
-    if (problem_.solver.refutesAtOnce(race) || !inquiry_.checks.tolerateBenignRaces)
-      return inquiry_.ruleOut(std::move(suspicion), race);
+    if (problem_.solver.refutesAtOnce(race))
+      return true;
+    Suspicion suspicion{DefectKind::Race, {a.site, b.site}, object_};
+    for (const Term part : {race, b.offset, a.offset})
+      if (const ir::ValueId culprit = culpritIn(part); culprit != ir::none)
+        suspicion.culprit = culprit;
     const Term tolerated = harmless(a, b, other);
-    if (tolerated.isFalse())
+    if (!inquiry_.checks.tolerateBenignRaces || tolerated.isFalse())
       return inquiry_.ruleOut(std::move(suspicion), race);
     if (inquiry_.impossible(race, Effort::Brief))
       return true;

@@ -135,6 +135,8 @@ struct AccessModel {
   Term always;
   std::vector<FactGroup> facts;
   std::vector<Access> accesses;
+  /// Reads that only assertions make. They are no accesses, but see what racing writes do.
+  std::vector<Access> probes;
   std::vector<Event> synchronisations;
   std::vector<Event> unsupported;
   std::vector<Point> returns;

@@ -167,7 +167,9 @@ private:
 
     const Edge &back = edge(loop.latch, loop.header);
     std::vector<Fact> facts;
-    if (trialDepth_ == 0 && !back.taken.isFalse()) {
+    if (back.taken.isFalse()) {
+      facts = variables.keepFirstValues();
+    } else if (trialDepth_ == 0) {
       facts = variables.confirm(back.values);
       facts.append_range(walk_.memory.confirmLoop(id, memoryAtEntry));
       if (walk_.analysis.hasClaims)

@@ -112,8 +112,21 @@ private:
     walk_.values[id_] = walk_.memory.load(id_);
     Access made = scalar(instruction_.type, Access::Mode::Read);
     made.value = bitsOfValue(walk_, walk_.values[id_]);
-    if (!instruction_.ghost)
+    if (!instruction_.ghost) {
       access(given(0), made);
+    } else if (walk_.analysis.feedsAssertion[id_]) {
+      // The thread that the assertion speaks of need not be either of the two that race.
+      Substitution third;
+      for (const Term id : walk_.variablesWith(trait::ids))
+        third.bind(twinOf(id), twinOf(twinOf(twinOf(id))));
+      made.value = {};
+      made.offset = third(given(0).term);
+      made.at.guard = third(made.at.guard);
+      for (const ir::ObjectId target : walk_.targetsOf(given(0).object)) {
+        made.object = target;
+        model_.probes.push_back(made);
+      }
+    }
   }
 
   void store() {

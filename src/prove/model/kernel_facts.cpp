@@ -75,7 +75,8 @@ std::vector<ir::BlockId> blocksReachedTogether(const ir::Kernel &kernel) {
 
 KernelFacts::KernelFacts(const ir::Kernel &kernel)
     : feedsAddress(ir::feedsAddressOrLoopBound(kernel)),
-      feedsDecision(ir::feedsAnyDecision(kernel)), usedAsSigned(signedUses(kernel)),
+      feedsDecision(ir::feedsAnyDecision(kernel)), feedsAssertion(ir::feedsAssertion(kernel)),
+      usedAsSigned(signedUses(kernel)),
       atomics(static_cast<std::size_t>(
           std::ranges::count(kernel.instructions, ir::Op::Atomic, &ir::Instruction::op))),
       hasClaims(kernel.uses(ir::Op::Assert) || kernel.uses(ir::Op::Invariant)),

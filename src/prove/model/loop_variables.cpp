@@ -36,8 +36,10 @@ LoopVariables::LoopVariables(Walk &state, const ir::Block &header,
     variable.first = typed(variable, firstValues[variable.phi - firstPhi_], firstSlot);
     const Plan::LoopVariable &learnt = walk_.plan.loopVariables[siteOf(variable, firstSlot)];
     variable.unsolved = walk_.functionOf(
-        {std::format("{}%{}", variable.isObject ? "object" : "carried", variable.phi),
-         typeOf(variable), trait::unsolved},
+        {.name = std::format("{}%{}", variable.isObject ? "object" : "carried", variable.phi),
+         .range = typeOf(variable),
+         .traits = trait::unsolved,
+         .source = variable.phi},
         (learnt.inputs | variable.first.term->traits | counter_->traits) & trait::inputs);
     if (variable.isObject) {
       std::set<ir::ObjectId> targets = walk_.targetsOf(variable.first.term);
@@ -164,6 +166,14 @@ void LoopVariables::inferGuardedForm(const Variable &variable, Term next,
        {variable.phi, walk_.at, indicator(afterIteration(candidate)), {0, 1}, Range::only(1)},
        Hypothesis::Topic::Invariant});
   facts.push_back({candidate, variable.unsolved});
+}
+
+std::vector<Fact> LoopVariables::keepFirstValues() const {
+  std::vector<Fact> facts;
+  for (const Variable &variable : variables_)
+    if (!variable.recurrence)
+      facts.push_back({equal(variable.unsolved, variable.first.term), variable.unsolved});
+  return facts;
 }
 
 void LoopVariables::confirmUnsolved(const Variable &variable, const Value &next,

@@ -24,6 +24,9 @@ public:
   /// wrong. Returns what is known at the header.
   [[nodiscard]] std::vector<Fact> confirm(std::span<const Value> nextValues);
 
+  /// What is known at the header of a loop that never goes round.
+  [[nodiscard]] std::vector<Fact> keepFirstValues() const;
+
 private:
   /// An integer. A pointer makes two: its offset and its object.
   struct Variable {

@@ -64,7 +64,7 @@ Term Memory::cell(const Read &read, const Change &contents) const {
   return walk_.pool.apply({std::format("{}%{}.{}@{}", walk_.kernel.objects[read.object].name,
                                        read.object, bytes, contents.contents),
                            Range::ofType(8U * bytes, isSigned), trait::data, Symbol::Role::Memory,
-                           read.object, bytes},
+                           read.object, bytes, read.site},
                           std::move(arguments));
 }
 

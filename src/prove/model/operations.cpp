@@ -13,6 +13,7 @@ namespace {
 
 using enum ir::Op;
 
+constexpr std::size_t longestSumOfData = 16;
 constexpr std::uint8_t dividendSlot = 2;
 constexpr std::uint8_t divisorSlot = 3;
 
@@ -107,6 +108,10 @@ private:
       return value;
     if (bits_ == 1)
       return valueFromBits(walk_, value.term, instruction_.type);
+    // A long sum of data, as in a hash, is slow to work with and proves nothing.
+    if (value.term->has(trait::data) && value.term->kind == Kind::Sum &&
+        value.term->operands.size() > longestSumOfData)
+      return Value::of(pool_.apply({std::format("bits{}", bits_), anyBits()}, {value.term}));
     if (value.range.within({-twoTo(bits_ - 1), twoTo(bits_) - 1}))
       return value;
     const Term reduced = reduceModulo(value.term, twoTo(bits_));
@@ -129,8 +134,11 @@ private:
     if (constants.size() == arguments.size())
       if (const auto result = simulate::evaluate(walk_.kernel, instruction_, constants))
         return constant(*result);
-    return valueFromBits(walk_, pool_.apply({name, range, trait::data}, std::move(arguments)),
-                         instruction_.type);
+    return valueFromBits(
+        walk_,
+        pool_.apply({.name = name, .range = range, .traits = trait::data, .source = id_},
+                    std::move(arguments)),
+        instruction_.type);
   }
 
   Value integerResult() {

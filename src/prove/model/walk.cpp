@@ -45,7 +45,8 @@ Term Walk::functionOf(Symbol symbol, Traits inputs) {
 }
 
 Term Walk::arbitrary(ir::ValueId site, const Range &range) {
-  return functionOf({std::format("any%{}", site), range}, trait::inputs & ~trait::open);
+  return functionOf({.name = std::format("any%{}", site), .range = range, .source = site},
+                    trait::inputs & ~trait::open);
 }
 
 void Walk::hopeFor(Value &value, const Range &range, Site site, Hypothesis::Topic topic) {

@@ -19,6 +19,7 @@ struct KernelFacts {
 
   std::vector<bool> feedsAddress;
   std::vector<bool> feedsDecision;
+  std::vector<bool> feedsAssertion;
   std::vector<bool> usedAsSigned;
   std::size_t atomics = 0;
   /// The kernel has assertions or invariants, whose proofs need facts that others do not.

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -80,6 +81,8 @@ struct Symbol {
   /// Memory: the object read, at the byte offset that is the first argument.
   std::uint32_t object = 0;
   std::uint8_t bytes = 0;
+  /// An instruction that gives such a value, for telling the user what a proof stumbled on.
+  std::optional<std::uint32_t> source;
 };
 
 enum class Kind : std::uint8_t {

@@ -60,3 +60,17 @@ kernel void has_written(global int *out) { out[get_global_id(0)] = 1; __assert(_
 kernel void uniform_value(int n) { __assert(__uniform_int(n) && __distinct_int(get_global_id(0))); }
 // CHECK: not_everyone_here: {{unknown|defect}}
 kernel void not_everyone_here(void) { if (get_local_id(0) < 3) __assert(__uniform_bool(__enabled())); }
+// CHECK: asserts_own_cell: verified
+kernel void asserts_own_cell(local int *a) {
+  a[get_local_id(0)] = 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) == 7) a[16] = 7;
+  __assert(a[get_local_id(0)] == 1);
+}
+// CHECK: asserts_raced_cell: defect
+kernel void asserts_raced_cell(local int *a) {
+  a[get_local_id(0)] = 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) == 7) a[0] = 7;
+  __assert(a[get_local_id(0)] == 1);
+}

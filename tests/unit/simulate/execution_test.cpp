@@ -77,12 +77,12 @@ TEST(Execution, CopiesAndSetsBytes) {
 TEST(Execution, FillsBuffersByTheirTypes) {
   Trial trial = openCl("out[t] = in[t] + real[t];");
   trial.launch.buffers["in"] = {.fill = {launch::Fill::Pattern::Index, 10}, .cells = {{8, 4, 99}}};
-  trial.launch.buffers["real"].fill = {launch::Fill::Pattern::Random, -2, 3, 7};
+  trial.launch.buffers["real"].fill = {launch::Fill::Pattern::Scattered, -2, 3, 7};
   trial.run();
   EXPECT_THAT(trial.read<int>("in", 4), ElementsAre(10, 11, 99, 13));
   const std::vector<float> reals = trial.read<float>("real", 100);
   EXPECT_THAT(reals, Each(AllOf(Ge(-2), Le(3))));
-  EXPECT_THAT(reals, Contains(AllOf(Ge(0.1), Le(0.9))));
+  EXPECT_EQ(reals[5], -2.0F + static_cast<float>((5 + 7) * 2654435761 % 4294967291 % 6));
   trial.run();
   EXPECT_EQ(trial.read<float>("real", 100), reals);
 }
@@ -141,7 +141,7 @@ TEST(Properties, AScanAgreesWithTheHost) {
   for (int round = 0; round < 50; ++round) {
     const std::size_t size = 1 + random() % 64;
     trial.launch.block[0] = size;
-    trial.launch.buffers["in"].fill = {launch::Fill::Pattern::Random, -1000, 1000, random()};
+    trial.launch.buffers["in"].fill = {launch::Fill::Pattern::Scattered, -1000, 1000, random()};
     ASSERT_EQ(trial.findings(), "");
     std::vector<int> sums = trial.read<int>("in", size);
     std::inclusive_scan(sums.begin(), sums.end(), sums.begin());
@@ -155,7 +155,7 @@ TEST(Properties, UnalignedWritesRaceExactlyWhenTheyOverlap) {
                      2);
   std::mt19937_64 random(2);
   for (int round = 0; round < 300; ++round) {
-    trial.launch.buffers["in"].fill = {launch::Fill::Pattern::Random, 115, 135, random()};
+    trial.launch.buffers["in"].fill = {launch::Fill::Pattern::Scattered, 115, 135, random()};
     const std::string findings = trial.findings();
     const std::vector<int> at = trial.read<int>("in", 2);
     ASSERT_EQ(findings, std::abs(at[0] - at[1]) < 8 ? "race" : "") << at[0] << " " << at[1];
