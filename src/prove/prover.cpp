@@ -27,6 +27,8 @@ void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
     checkBounds(inquiry);
   checkOverflow(inquiry, bounds);
   addStandingAssumptions(inquiry);
+  if (checks.has(DefectKind::Assertion))
+    checkInvariants(inquiry);
 }
 
 } // namespace

@@ -61,6 +61,18 @@ Suspicion suspicionOf(const Claim &claim) {
   return {DefectKind::Assertion, {claim.site}, ir::none, culpritIn(claim.value)};
 }
 
+/// No proof rests on the invariant, so running out of time here costs none.
+bool isDecided(Inquiry &inquiry, const Claim &invariant) {
+  try {
+    const Term failure = failureOf(inquiry.problem, invariant);
+    const Answer answer = inquiry.problem.solver.decide(failure, Effort::Brief);
+    return answer == Answer::Unsatisfiable ||
+           (answer == Answer::Satisfiable && inquiry.witness(suspicionOf(invariant), failure));
+  } catch (const OutOfTime &) {
+    return false;
+  }
+}
+
 } // namespace
 
 Term failureOf(Problem &problem, const Claim &claim) {
@@ -81,18 +93,15 @@ void checkAssertions(Inquiry &inquiry) {
   Problem &problem = inquiry.problem;
   for (const Claim &assertion : problem.model.assertions)
     inquiry.ruleOut(suspicionOf(assertion), failureOf(problem, assertion));
+}
 
-  // No proof rests on these, so one that is neither proved nor refuted costs only a note.
+void checkInvariants(Inquiry &inquiry) {
+  Problem &problem = inquiry.problem;
   constexpr unsigned mostLeftOpen = 4;
   for (unsigned leftOpen = 0; const Claim &invariant : problem.model.invariants) {
-    if (leftOpen < mostLeftOpen) {
-      const Term failure = failureOf(problem, invariant);
-      const Answer answer = problem.solver.decide(failure, Effort::Brief);
-      if (answer == Answer::Unsatisfiable ||
-          (answer == Answer::Satisfiable && inquiry.witness(suspicionOf(invariant), failure)))
-        continue;
-      ++leftOpen;
-    }
+    if (leftOpen < mostLeftOpen && isDecided(inquiry, invariant))
+      continue;
+    ++leftOpen;
     inquiry.note(std::format("the invariant at {} was not proved, and is not used",
                              lineOf(problem.kernel, invariant.site)));
   }

@@ -8,7 +8,9 @@ namespace lockstep::prove {
 /// accesses that it speaks of.
 [[nodiscard]] Term failureOf(Problem &problem, const Claim &claim);
 
-/// Checks the assertions, and looks for a run that refutes each invariant that was not proved.
 void checkAssertions(Inquiry &inquiry);
+
+/// Tries to prove or refute the invariants that the model does not use, and notes the rest.
+void checkInvariants(Inquiry &inquiry);
 
 } // namespace lockstep::prove

@@ -139,6 +139,9 @@ Term quotient(Term a, Int divisor) {
     return pool.constant(*fixed);
   if (const auto [whole, rest] = takeMultiples(a, divisor); !whole.is(0))
     return whole + quotient(rest, divisor);
+  // One form for both signs, so that a floor written out in C's division is seen to be one.
+  if (a->kind == Kind::Sum && a->coefficients[0] < 0)
+    return -quotient(-a + (divisor - 1), divisor);
   if (const std::optional<Digits> digits = splitDigits(a, divisor))
     return quotient(digits->high, divisor / digits->scale);
   if (hasConstantDivisor(a, Kind::Quotient) &&

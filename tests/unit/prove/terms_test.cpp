@@ -44,6 +44,12 @@ TEST(Terms, MasksBecomeArithmetic) {
   EXPECT_EQ(toString(bitAnd(t, pool.constant(-32))), "32 * (t / 32)");
 }
 
+TEST(Terms, AFloorWrittenWithTruncatingDivisionIsOne) {
+  TermPool pool;
+  const Term n = pool.apply({"n"});
+  EXPECT_EQ(choice(n < 0, -quotient(-n + 7, 8), quotient(n, 8)), quotient(n, 8));
+}
+
 TEST(Terms, ComparisonsPrintAsAUserWouldWriteThem) {
   TermPool pool;
   const Term n = pool.apply({"n"});
