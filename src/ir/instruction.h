@@ -200,10 +200,11 @@ enum class WarpOp : std::uint8_t {
 enum class Scope : std::uint8_t { None, Thread, Warp, Group, Device };
 enum class Order : std::uint8_t { Relaxed, Acquire, Release, AcquireRelease };
 
-/// The memory that a barrier or fence orders. Images count as global.
+/// The memory that a barrier or fence orders.
 struct Spaces {
   bool local = false;
   bool global = false;
+  bool image = false;
 };
 
 struct Instruction {
