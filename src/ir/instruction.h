@@ -117,7 +117,7 @@ enum class Op : std::uint8_t {
   Set,    ///< [to, I8 byte, I64 bytes], as memset.
   Fence,  ///< Has an order, a scope and spaces.
   /// For the whole group; orders the memory in `spaces`. Where the flags are not constant it has
-  /// [I1 local, I1 global], which say what this thread names, and `spaces` is what all surely do.
+  /// [I1 local, I1 global, I1 image]: what this thread names; `spaces` is what all surely do.
   Barrier,
   BarrierCount, ///< [I1] to I32. A barrier that also counts the threads whose operand is true.
   Warp,         ///< imm: a `WarpOp`, which says what the operands are. The first is the I32 mask.

@@ -175,6 +175,7 @@ std::string print(const Kernel &kernel, ValueId value) {
         nameIn(scopeNames, instruction.scope) + " " + nameIn(orderNames, instruction.order));
   addIf(instruction.spaces.local, "local");
   addIf(instruction.spaces.global, "global");
+  addIf(instruction.spaces.image, "image");
   addIf(instruction.type != Type::Void, nameIn(typeNames, instruction.type));
   for (std::size_t i = 0; i < instruction.operands.size(); ++i)
     text += (i == 0 ? " " : ", ") + operandText(kernel, instruction.operands[i]);

@@ -117,7 +117,7 @@ private:
     case Op::Copy: return is(Void, {Pointer, Pointer, I64});
     case Op::Set: return is(Void, {Pointer, I8, I64});
     case Op::Fence: return instruction_.scope != Scope::None && is(Void, {});
-    case Op::Barrier: return is(Void, {}) || is(Void, {I1, I1});
+    case Op::Barrier: return is(Void, {}) || is(Void, {I1, I1, I1});
     case Op::BarrierCount: return is(I32, {I1});
     case Op::Warp: return warpHolds();
     case Op::AsyncCopy: return is(I64, {Pointer, Pointer, I64, I64, I64, I64});

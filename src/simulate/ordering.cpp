@@ -5,17 +5,19 @@
 namespace lockstep::simulate {
 namespace {
 
-constexpr ir::Spaces bothSpaces = {.local = true, .global = true};
+constexpr ir::Spaces allSpaces = {.local = true, .global = true, .image = true};
 
 template <class Visit>
 void forSides(ir::Spaces spaces, Visit visit) {
   if (spaces.local)
-    visit(sideOf(ir::Space::Local));
+    visit(LocalSide);
   if (spaces.global)
-    visit(sideOf(ir::Space::Global));
+    visit(GlobalSide);
+  if (spaces.image)
+    visit(ImageSide);
 }
 
-void join(View &view, const View &other, ir::Spaces spaces = bothSpaces) {
+void join(View &view, const View &other, ir::Spaces spaces = allSpaces) {
   forSides(spaces, [&](std::size_t side) { view[side].join(other[side]); });
 }
 
@@ -32,19 +34,20 @@ bool reachesDevice(ir::Scope scope) {
 } // namespace
 
 Ordering::Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth)
-    : group_(index), size_(lanes), width_(std::clamp<Lane>(lockStepWidth, 1, lanes)),
-      settled_{std::vector<Tick>(lanes), std::vector<Tick>(lanes)} {}
-
-bool Ordering::precedes(ir::Space space, Thread thread, Tick when, Lane lane) const {
-  if (thread.group == group_ &&
-      (thread.lane == lane || isSettled(space, thread, when) ||
-       (width_ > 1 && when < tick_ && thread.lane / width_ == lane / width_)))
-    return true;
-  return !views_.empty() && when < views_[lane].known[sideOf(space)].of(thread);
+    : group_(index), size_(lanes), width_(std::clamp<Lane>(lockStepWidth, 1, lanes)) {
+  settled_.fill(std::vector<Tick>(lanes));
 }
 
-bool Ordering::hasSeen(ir::Space space, GroupIndex other, Tick when, Lane lane) const {
-  return !views_.empty() && when < views_[lane].known[sideOf(space)].latest(other);
+bool Ordering::precedes(Side side, Thread thread, Tick when, Lane lane) const {
+  if (thread.group == group_ &&
+      (thread.lane == lane || isSettled(side, thread, when) ||
+       (width_ > 1 && when < tick_ && thread.lane / width_ == lane / width_)))
+    return true;
+  return !views_.empty() && when < views_[lane].known[side].of(thread);
+}
+
+bool Ordering::hasSeen(Side side, GroupIndex other, Tick when, Lane lane) const {
+  return !views_.empty() && when < views_[lane].known[side].latest(other);
 }
 
 Ordering::Views &Ordering::viewsOf(Lane lane) {
@@ -123,12 +126,12 @@ void Ordering::barrier(const Lanes &lanes, ir::Spaces spaces) {
 }
 
 void Ordering::syncWarp(const Lanes &lanes) {
-  const View view = past(lanes, bothSpaces);
+  const View view = past(lanes, allSpaces);
   const Lanes mates = withLockStepMates(lanes);
   for (const Lane lane : mates)
     views_[lane].known = view;
-  pool(mates, bothSpaces, &Views::fencedForGroup);
-  pool(mates, bothSpaces, &Views::fencedForDevice);
+  pool(mates, allSpaces, &Views::fencedForGroup);
+  pool(mates, allSpaces, &Views::fencedForDevice);
 }
 
 void Ordering::fence(Lane lane, const ir::Instruction &instruction) {
@@ -157,9 +160,9 @@ void Ordering::acquire(Lane lane, const ir::Instruction &instruction, Mailbox &m
   // The atomic functions that predate memory orders are relaxed, yet CUDA's own examples take over
   // from one with no fence after it. So a read-modify-write always acquires.
   if (instruction.op == ir::Op::Atomic || acquires(instruction.order)) {
-    learn(lane, mailbox.toGroup[group_], bothSpaces);
+    learn(lane, mailbox.toGroup[group_], allSpaces);
     if (device)
-      learn(lane, mailbox.toDevice, bothSpaces);
+      learn(lane, mailbox.toDevice, allSpaces);
     return;
   }
   join(viewsOf(lane).foundInGroup, mailbox.toGroup[group_]);
@@ -169,7 +172,7 @@ void Ordering::acquire(Lane lane, const ir::Instruction &instruction, Mailbox &m
 
 void Ordering::release(Lane lane, const ir::Instruction &instruction, Mailbox &mailbox) {
   const bool needsFence = !releases(instruction.order);
-  const View view = needsFence ? View{} : past({lane}, bothSpaces);
+  const View view = needsFence ? View{} : past({lane}, allSpaces);
   join(mailbox.toGroup[group_], needsFence ? viewsOf(lane).fencedForGroup : view);
   if (reachesDevice(instruction.scope))
     join(mailbox.toDevice, needsFence ? viewsOf(lane).fencedForDevice : view);

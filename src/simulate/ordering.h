@@ -9,13 +9,17 @@
 
 namespace lockstep::simulate {
 
-/// Local and global memory are ordered apart. This is the index of a space in such pairs.
-[[nodiscard]] constexpr std::size_t sideOf(ir::Space space) {
-  return space == ir::Space::Local ? 0 : 1;
+/// Local memory, images and the rest of global memory are ordered apart. These index such triples.
+enum Side : std::uint8_t { LocalSide, GlobalSide, ImageSide };
+inline constexpr std::size_t sideCount = 3;
+
+[[nodiscard]] inline Side sideOf(const ir::Object &object) {
+  if (object.origin == ir::Object::Origin::Image)
+    return ImageSide;
+  return object.space == ir::Space::Local ? LocalSide : GlobalSide;
 }
 
-/// A clock for local and one for global memory.
-using View = std::array<Clock, 2>;
+using View = std::array<Clock, sideCount>;
 
 /// What the atomic writes to one cell have released.
 struct Mailbox {
@@ -30,17 +34,17 @@ public:
   Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth);
 
   [[nodiscard]] Tick now() const { return tick_; }
-  /// Changes at each barrier that orders the space.
-  [[nodiscard]] Tick interval(ir::Space space) const { return intervals_[sideOf(space)]; }
+  /// Changes at each barrier that orders the side.
+  [[nodiscard]] Tick interval(Side side) const { return intervals_[side]; }
 
   /// Whether a barrier has put an access before all that the group does from now on.
-  [[nodiscard]] bool isSettled(ir::Space space, Thread thread, Tick when) const {
-    return thread.group == group_ && when < settled_[sideOf(space)][thread.lane];
+  [[nodiscard]] bool isSettled(Side side, Thread thread, Tick when) const {
+    return thread.group == group_ && when < settled_[side][thread.lane];
   }
   /// Whether an access happens before what `lane` does now.
-  [[nodiscard]] bool precedes(ir::Space space, Thread thread, Tick when, Lane lane) const;
+  [[nodiscard]] bool precedes(Side side, Thread thread, Tick when, Lane lane) const;
   /// Whether `lane` knows that some thread of another group has got past a tick.
-  [[nodiscard]] bool hasSeen(ir::Space space, GroupIndex other, Tick when, Lane lane) const;
+  [[nodiscard]] bool hasSeen(Side side, GroupIndex other, Tick when, Lane lane) const;
 
   /// Separates one instruction's accesses from the next's, which only lock-step needs.
   void startInstruction() { tick_ += width_ > 1 ? 1 : 0; }
@@ -73,9 +77,9 @@ private:
   Lane size_;
   Lane width_;
   Tick tick_ = 0;
-  std::array<Tick, 2> intervals_ = {};
+  std::array<Tick, sideCount> intervals_ = {};
   /// By lane, the tick of the last barrier that the thread took part in.
-  std::array<std::vector<Tick>, 2> settled_;
+  std::array<std::vector<Tick>, sideCount> settled_;
   std::vector<Views> views_;
 };
 

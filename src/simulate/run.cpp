@@ -31,7 +31,7 @@ std::unique_ptr<Storage> Run::newStorage(ir::ObjectId object, GroupIndex group) 
   auto storage =
       std::make_unique<Storage>(Region(kernel, object, contents[object], placeOf(group) + object));
   if (options.checks.has(DefectKind::Race) && program.flow.isContended(object))
-    storage->history.emplace(kernel.objects[object].space);
+    storage->history.emplace(sideOf(kernel.objects[object]));
   return storage;
 }
 

@@ -13,7 +13,7 @@ using ir::Op;
 using ir::WarpOp;
 namespace {
 
-constexpr ir::Spaces allMemory{true, true};
+constexpr ir::Spaces allMemory{true, true, true};
 
 Value *id(Call &c, Op op, unsigned dimension) {
   return c.primitive(op, c.getInt32Ty(), {}, dimension);

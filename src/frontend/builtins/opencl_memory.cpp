@@ -2,6 +2,7 @@
 #include "frontend/builtins/rounding.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -73,21 +74,28 @@ void addWorkItemFunctions(BuiltinTable &table) {
 
 /// The numbers here and below are those of Clang's opencl-c-base.h.
 constexpr std::uint64_t localFlag = 1;
-constexpr std::uint64_t globalOrImageFlags = 2 | 4;
+constexpr std::uint64_t globalFlag = 2;
 
-ir::Spaces spacesIn(std::uint64_t flags) {
-  return {(flags & localFlag) != 0, (flags & globalOrImageFlags) != 0};
+/// Before OpenCL C 2.0 gave images a flag of their own, the global one covered them.
+std::uint64_t imageFlag(Call &c) {
+  const NamedMDNode *version = c.site().getModule()->getNamedMetadata("opencl.ocl.version");
+  return mdconst::extract<ConstantInt>(version->getOperand(0)->getOperand(0))->isOne() ? globalFlag
+                                                                                       : 4;
 }
 
-ir::Spaces spacesAt(Call &c, std::size_t i) { return spacesIn(c.constant(i)); }
+ir::Spaces spacesIn(Call &c, std::uint64_t flags) {
+  return {(flags & localFlag) != 0, (flags & globalFlag) != 0, (flags & imageFlag(c)) != 0};
+}
+
+ir::Spaces spacesAt(Call &c, std::size_t i) { return spacesIn(c, c.constant(i)); }
 
 Value *barrierWithComputedFlags(Call &c) {
   const auto names = [&](std::uint64_t flags) {
     return c.CreateIsNotNull(c.CreateAnd(c[0], flags));
   };
-  const ir::Spaces certain = spacesIn(computeKnownBits(c[0], c.layout()).One.getZExtValue());
+  const ir::Spaces certain = spacesIn(c, computeKnownBits(c[0], c.layout()).One.getZExtValue());
   return c.primitive({.op = Op::Barrier, .spaces = certain}, c.getVoidTy(),
-                     {names(localFlag), names(globalOrImageFlags)});
+                     {names(localFlag), names(globalFlag), names(imageFlag(c))});
 }
 
 ir::Order orderAt(Call &c, std::size_t i) {

@@ -280,14 +280,14 @@ private:
     } else if (opcode_ == "bar" || opcode_ == "barrier") {
       if (!hasMask || statement_.operands != std::vector<std::string>{"0"})
         return false;
-      c_.barrier({true, true});
+      c_.barrier({true, true, true});
     } else if (opcode_ == "membar" || opcode_ == "fence") {
       if (!all_of(modes_, [](StringRef mode) {
             return is_contained({"cta", "gl", "gpu", "sys", "sc", "acq_rel", "acquire", "release"},
                                 mode);
           }))
         return false;
-      c_.fence(scope(), order(), {true, true});
+      c_.fence(scope(), order(), {true, true, true});
     } else if (opcode_ == "trap") {
       c_.statement(Op::Assert, {c_.getFalse()});
     } else {

@@ -51,9 +51,9 @@ std::optional<Primitive> asPrimitive(const Value *value) {
                     .unsynchronised = field(2) != 0,
                     .scope = static_cast<ir::Scope>(field(3)),
                     .order = static_cast<ir::Order>(field(4)),
-                    .spaces = {field(5) != 0, field(6) != 0},
-                    .alignment = static_cast<std::uint16_t>(field(7)),
-                    .immediate = field(8)},
+                    .spaces = {field(5) != 0, field(6) != 0, field(7) != 0},
+                    .alignment = static_cast<std::uint16_t>(field(8)),
+                    .immediate = field(9)},
                    cast<MDString>(node->getOperand(1))->getString()};
 }
 
@@ -88,15 +88,16 @@ Value *Emitter::primitive(const ir::Instruction &instruction, Type *type, Values
       GetInsertBlock()->getModule()->getOrInsertFunction(primitiveName, getVoidTy()).getCallee();
   CallInst *call = CreateCall(FunctionType::get(type, types, false), callee, operands);
   // The first is never zero, since LLVM has another class for an array of zeros.
-  const std::array<std::uint64_t, 9> fields{static_cast<std::uint64_t>(instruction.op) + 1,
-                                            instruction.pure,
-                                            instruction.unsynchronised,
-                                            static_cast<std::uint64_t>(instruction.scope),
-                                            static_cast<std::uint64_t>(instruction.order),
-                                            instruction.spaces.local,
-                                            instruction.spaces.global,
-                                            instruction.alignment,
-                                            instruction.immediate};
+  const std::array<std::uint64_t, 10> fields{static_cast<std::uint64_t>(instruction.op) + 1,
+                                             instruction.pure,
+                                             instruction.unsynchronised,
+                                             static_cast<std::uint64_t>(instruction.scope),
+                                             static_cast<std::uint64_t>(instruction.order),
+                                             instruction.spaces.local,
+                                             instruction.spaces.global,
+                                             instruction.spaces.image,
+                                             instruction.alignment,
+                                             instruction.immediate};
   call->setMetadata(
       primitiveName,
       MDNode::get(getContext(),

@@ -299,7 +299,7 @@ Lanes ValueTranslator::memory(const Instruction &instruction) {
   } else {
     made.op = Op::Fence;
     made.order = orderOf(cast<FenceInst>(instruction).getOrdering());
-    made.spaces = {true, true};
+    made.spaces = {true, true, true};
   }
   return {add(made)};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulate/clock.h"
+#include "simulate/ordering.h"
 #include "simulate/page_table.h"
 #include "simulate/simulator.h"
 
@@ -51,7 +52,7 @@ public:
     Tick quietInterval = 0;
   };
 
-  explicit History(ir::Space of) : space(of), records_(1) {}
+  explicit History(Side of) : side(of), records_(1) {}
 
   Cell &cellAt(std::int64_t offset) {
     return cells_.at(offset, [](Page &, std::int64_t) {})[withinPage(offset) / cellBytes];
@@ -75,7 +76,7 @@ public:
     records_[dropped].next = std::exchange(unused_, dropped);
   }
 
-  ir::Space space;
+  Side side;
 
 private:
   using Page = std::array<Cell, pageBytes / cellBytes>;

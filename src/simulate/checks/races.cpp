@@ -98,7 +98,7 @@ void RaceCheck::observe(const Access &access, History &history, const Ordering &
 }
 
 RaceCheck::Relation RaceCheck::relationOf(const Record &earlier, const Visit &visit) const {
-  const ir::Space space = visit.history.space;
+  const Side side = visit.history.side;
   const Thread thread = visit.access.thread;
   const bool foreign = earlier.thread.group != thread.group;
   if (foreign && !betweenGroups_)
@@ -107,18 +107,18 @@ RaceCheck::Relation RaceCheck::relationOf(const Record &earlier, const Visit &vi
     const Tick end = copyEnds_[earlier.tick];
     if (end != ir::none && !foreign)
       return Relation::Settled;
-    if (visit.ordering.hasSeen(space, earlier.thread.group, end, thread.lane))
+    if (visit.ordering.hasSeen(side, earlier.thread.group, end, thread.lane))
       return Relation::Precedes;
     // A copy does not race with itself.
     if (earlier.tick == visit.access.copy)
       return Relation::Precedes;
-  } else if (visit.ordering.isSettled(space, earlier.thread, earlier.tick)) {
+  } else if (visit.ordering.isSettled(side, earlier.thread, earlier.tick)) {
     return Relation::Settled;
   } else {
     // Any thread may be the one that starts a copy, so take one that did not make the access.
     const bool forGroup = isAsync(visit.record) && !foreign;
     const Lane lane = forGroup ? (earlier.thread.lane == 0 ? lanes_ - 1 : 0) : thread.lane;
-    if (visit.ordering.precedes(space, earlier.thread, earlier.tick, lane))
+    if (visit.ordering.precedes(side, earlier.thread, earlier.tick, lane))
       return Relation::Precedes;
   }
   return foreign ? Relation::Foreign : Relation::Concurrent;
@@ -127,7 +127,7 @@ RaceCheck::Relation RaceCheck::relationOf(const Record &earlier, const Visit &vi
 template <class Inspect>
 void RaceCheck::sweep(History::Link &list, const Visit &visit, Inspect inspect) {
   History &history = visit.history;
-  const bool outlivesGroup = history.space != ir::Space::Local && betweenGroups_;
+  const bool outlivesGroup = history.side != LocalSide && betweenGroups_;
   const unsigned many = isThorough() ? 1024 : 2;
   const unsigned few = isThorough() ? 16 : 2;
   // By relation, so that accesses of one kind do not crowd out those of another.
@@ -172,7 +172,7 @@ void RaceCheck::read(Visit &visit) {
     // Whoever writes next is not both of two readers.
     if (writesAreSettled && hasOtherReader && isTypical(visit.record)) {
       cell.quietGroup = visit.access.thread.group;
-      cell.quietInterval = visit.ordering.interval(history.space);
+      cell.quietInterval = visit.ordering.interval(history.side);
     }
   }
   history.push(cell.reads, visit.record);

@@ -25,7 +25,7 @@ public:
                                     const Ordering &ordering) {
     const History::Cell &cell = history.cellAt(read.offset);
     return read.action == Party::Action::Read && cell.quietGroup == read.thread.group &&
-           cell.quietInterval == ordering.interval(history.space) &&
+           cell.quietInterval == ordering.interval(history.side) &&
            withinPage(read.offset) % History::cellBytes + read.bytes <= History::cellBytes;
   }
 

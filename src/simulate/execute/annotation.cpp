@@ -72,7 +72,7 @@ void recallAccess(Group &group, const Step &step, const Lanes &lanes) {
             : nullptr;
     const bool isPicked =
         latest != nullptr && latest->tick &&
-        !group.ordering.isSettled(group.storage[pointers.object(pointer)]->region.space(),
+        !group.ordering.isSettled(sideOf(group.run.kernel.objects[pointers.object(pointer)]),
                                   group.thread(lane), *latest->tick);
     Bits value = 0;
     if (isPicked)

@@ -21,14 +21,14 @@ void passBarrier(Group &group, const Step &step, const Lanes &lanes) {
   const ir::Instruction &barrier = group.run.kernel[step.source];
   if (barrier.op != ir::Op::Barrier || barrier.operands.empty())
     return group.ordering.barrier(lanes, barrier.spaces);
-  for (const bool local : {true, false}) {
-    const Register named = step.in[local ? 0 : 1];
+  for (const Side side : {LocalSide, GlobalSide, ImageSide}) {
+    const Register named = group.run.program.operand(step, side);
     Lanes naming;
     for (const Lane lane : lanes)
       if (group.isInvented(step, named, lane) || group.registers[named][lane] != 0)
         naming.push_back(lane);
     if (!naming.empty())
-      group.ordering.barrier(naming, {.local = local, .global = !local});
+      group.ordering.barrier(naming, {side == LocalSide, side == GlobalSide, side == ImageSide});
   }
 }
 

@@ -47,9 +47,9 @@ kernel void null_store(int n) {
 inline void helper(void) { barrier(CLK_GLOBAL_MEM_FENCE); }
 // CHECK-LABEL: kernel barriers_stay_apart{{$}}
 // CHECK: branch
-// CHECK: barrier global ; helper
+// CHECK: barrier global image ; helper
 // CHECK: jump
-// CHECK: barrier global ; helper
+// CHECK: barrier global image ; helper
 kernel void barriers_stay_apart(int n) {
   if (n)
     helper();
