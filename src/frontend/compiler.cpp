@@ -49,10 +49,18 @@ void markUnreachable(Function &function) {
   }
 }
 
-void checkLengthsComeFirst(Function &function) {
-  for (const CallInst *call : allOf<CallInst>(function))
-    if (immediateOf(call, ir::Op::SetLength) && !call->getParent()->isEntryBlock())
+void checkLengths(Function &function, const ir::Kernel &kernel) {
+  for (const CallInst *call : allOf<CallInst>(function)) {
+    const std::optional<std::uint64_t> object = immediateOf(call, ir::Op::SetLength);
+    if (!object)
+      continue;
+    if (!call->getParent()->isEntryBlock())
       throw InputError("a length given with --size must be plain arithmetic on the arguments");
+    if (const auto *bytes = dyn_cast<ConstantInt>(call->getArgOperand(0));
+        bytes != nullptr && bytes->isNegative())
+      throw InputError("--size: the length of '" + kernel.objects[*object].name +
+                       "' must have an integer type and not be negative");
+  }
 }
 
 class CompiledProgram : public Program {
@@ -95,7 +103,7 @@ public:
         emit.CreateCall(&function);
     emit.CreateCall(body, arguments.values());
 
-    normalise(root, arguments, kernel.language);
+    normalise(root, arguments, kernel);
     translate(root, declarations);
     root.eraseFromParent();
     ir::validate(kernel);
@@ -103,20 +111,21 @@ public:
   }
 
 private:
-  void normalise(Function &root, Arguments &arguments, ir::Language language) const {
+  void normalise(Function &root, Arguments &arguments, const ir::Kernel &kernel) const {
     inlineCalls(root);
     // Built-ins need their constant operands, and in turn free the variables that they write.
     simplify(root);
     expandSmallTransfers(root);
-    expandBuiltins(root, language, gpuverify_);
+    expandBuiltins(root, kernel.language, gpuverify_);
     simplify(root);
+    checkMarkedSubscripts(root);
     arguments.settleStructs();
     markUnreachable(root);
     if (!normaliseControlFlow(root)) {
       Emitter emit(startEmpty(root));
       emit.unsupported("a computed jump, or one into the middle of a loop", emit.getVoidTy());
     }
-    checkLengthsComeFirst(root);
+    checkLengths(root, kernel);
   }
 
   LLVMContext context_;

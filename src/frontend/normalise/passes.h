@@ -29,6 +29,14 @@ void hoistBarriersOverInvariants(llvm::Function &function);
 /// Whether evaluating it at another time, or in vain, can do nothing that a check sees.
 [[nodiscard]] bool isHarmless(const llvm::Instruction &instruction);
 
+/// Checks the subscripts that an access spells out. Marks those of an element whose address is
+/// passed on: that may be only a bound, or be moved before it is used.
+void checkDirectSubscripts(llvm::Function &function);
+/// Checks the marked subscripts of the elements that turn out to be accessed.
+void checkMarkedSubscripts(llvm::Function &function);
+/// Whether the access must stay for `checkMarkedSubscripts` to see it.
+[[nodiscard]] bool hasMarkedSubscript(llvm::Instruction &access);
+
 /// Leaves only scalar loads and stores, of the lanes that the source names.
 void splitAccesses(llvm::Function &function);
 

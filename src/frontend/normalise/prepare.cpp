@@ -3,7 +3,6 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 namespace lockstep::frontend {
 using namespace llvm;
@@ -52,39 +51,6 @@ void lowerSwitch(SwitchInst &choice) {
   choice.eraseFromParent();
 }
 
-Value *withoutCasts(Value *pointer) {
-  while (auto *cast = dyn_cast<AddrSpaceCastOperator>(pointer))
-    pointer = cast->getPointerOperand();
-  return pointer;
-}
-
-/// Walks back through the subscripts and members that name the accessed element.
-void checkSubscripts(Instruction &access, Value *pointer, std::uint64_t bytes) {
-  Emitter emit(&access);
-  SmallVector<std::pair<Value *, std::uint64_t>> checks;
-  while (auto *step = dyn_cast<GEPOperator>(withoutCasts(pointer))) {
-    const auto *first = step->hasIndices() ? dyn_cast<ConstantInt>(step->getOperand(1)) : nullptr;
-    // Pointer arithmetic and wider accesses through a cast are bound by the object alone.
-    if (first == nullptr || !first->isZero() ||
-        emit.layout().getTypeAllocSize(step->getResultElementType()) < bytes)
-      break;
-    pointer = step->getPointerOperand();
-    const auto *array = dyn_cast<ArrayType>(step->getSourceElementType());
-    if (array == nullptr || step->getNumIndices() != 2)
-      continue;
-    const std::uint64_t length = array->getNumElements();
-    const auto *owner = dyn_cast<GEPOperator>(withoutCasts(pointer));
-    const auto *record = owner ? dyn_cast<StructType>(owner->getSourceElementType()) : nullptr;
-    const bool isOpenEnded =
-        length == 0 || (length == 1 && record != nullptr && record->elements().back() == array);
-    const auto *constant = dyn_cast<ConstantInt>(step->getOperand(2));
-    if (!isOpenEnded && (constant == nullptr || constant->getValue().uge(length)))
-      checks.emplace_back(step->getOperand(2), length);
-  }
-  for (const auto &[index, length] : reverse(checks))
-    emit.statement(ir::Op::CheckIndex, {emit.CreateSExtOrTrunc(index, emit.getInt64Ty())}, length);
-}
-
 void checkLane(Instruction &access) {
   Emitter emit(&access);
   Value *lane = access.getOperand(access.getNumOperands() - 1);
@@ -98,19 +64,12 @@ void recordAccesses(Function &function) {
   for (Instruction *access : allOf<Instruction>(function)) {
     if (access->hasMetadata(ghostMark))
       continue;
-    if (Value *pointer = getLoadStorePointerOperand(access)) {
+    if (const Value *pointer = getLoadStorePointerOperand(access))
       access->setDebugLoc(arrayLocation(*access, pointer));
-      checkSubscripts(*access, pointer,
-                      function.getDataLayout().getTypeStoreSize(getLoadStoreType(access)));
-    } else if (isa<ExtractElementInst, InsertElementInst>(access)) {
+    else if (isa<ExtractElementInst, InsertElementInst>(access))
       checkLane(*access);
-    } else if (auto *copy = dyn_cast<MemTransferInst>(access)) {
-      if (const auto *bytes = dyn_cast<ConstantInt>(copy->getLength())) {
-        checkSubscripts(*copy, copy->getRawSource(), bytes->getZExtValue());
-        checkSubscripts(*copy, copy->getRawDest(), bytes->getZExtValue());
-      }
-    }
   }
+  checkDirectSubscripts(function);
 }
 
 /// CUDA's atomic functions are relaxed, whatever order Clang gives the built-ins behind them.

@@ -51,7 +51,7 @@ bool collectUses(Instruction &pointer, std::int64_t offset, std::uint64_t size, 
     if (isa<LoadInst>(user) ||
         (isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex())) {
       const std::uint64_t bytes = layout.getTypeStoreSize(getLoadStoreType(user));
-      if (!fits(bytes))
+      if (!fits(bytes) || hasMarkedSubscript(*user))
         return false;
       uses.accesses.push_back({user, begin, begin + bytes});
     } else if (auto *transfer = dyn_cast<MemIntrinsic>(user)) {

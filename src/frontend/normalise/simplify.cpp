@@ -93,6 +93,7 @@ Value *foldLoad(LoadInst &load) {
   auto *variable = dyn_cast<GlobalVariable>(
       load.getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true));
   if (variable == nullptr || !hasFixedContents(*variable) || offset.isNegative() ||
+      hasMarkedSubscript(load) ||
       offset.getZExtValue() + layout.getTypeStoreSize(load.getType()) >
           layout.getTypeAllocSize(variable->getValueType()))
     return nullptr;
