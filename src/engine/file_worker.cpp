@@ -64,6 +64,8 @@ protocol::KernelLowered namesIn(const ir::Kernel &kernel) {
   for (const ir::Object &object : kernel.objects)
     if (object.origin == ir::Object::Origin::Argument)
       names.buffers.push_back(object.name);
+    else if (object.origin == ir::Object::Origin::DynamicShared)
+      names.hasDynamicShared = true;
   return names;
 }
 

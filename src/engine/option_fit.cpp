@@ -39,7 +39,8 @@ void OptionFit::Names::see(const std::vector<std::string> &names) {
   }
 }
 
-OptionFit::OptionFit(const protocol::Request &request) {
+OptionFit::OptionFit(const protocol::Request &request)
+    : sharedBytesUnused_(request.check.launch.sharedBytes.has_value()) {
   kernels_.missing.insert_range(request.kernels);
   scalars_.missing.insert_range(std::views::keys(request.check.launch.arguments));
   buffers_.missing.insert_range(std::views::keys(request.compile.sizes));
@@ -64,11 +65,12 @@ void OptionFit::see(const protocol::KernelLowered &kernel) {
   sawArguments_ = true;
   scalars_.see(kernel.scalars);
   buffers_.see(kernel.buffers);
+  sharedBytesUnused_ = sharedBytesUnused_ && !kernel.hasDynamicShared;
 }
 
 bool OptionFit::allFit() const {
   return kernels_.missing.empty() && scalars_.missing.empty() && buffers_.missing.empty() &&
-         sizes_.empty() && assumptions_.empty();
+         sizes_.empty() && assumptions_.empty() && !sharedBytesUnused_;
 }
 
 std::vector<std::string> OptionFit::errors() const {
@@ -92,6 +94,9 @@ std::vector<std::string> OptionFit::errors() const {
   for (const auto &[assumption, reason] : assumptions_)
     messages.push_back(std::format("--assume: '{}' fits no kernel: {} (scalar arguments: {})",
                                    assumption, trim(reason), listOf(scalars_.seen)));
+  if (sharedBytesUnused_)
+    messages.emplace_back("--shared-bytes: no kernel uses an 'extern __shared__' array (give the "
+                          "length of an OpenCL 'local' pointer argument with --size)");
   return messages;
 }
 

@@ -34,6 +34,7 @@ private:
   Names scalars_;
   Names buffers_;
   bool sawArguments_ = false;
+  bool sharedBytesUnused_;
   /// The expressions of --size, by buffer, and of --assume, each with the compiler's objection.
   std::map<std::string, std::string> sizes_;
   std::map<std::string, std::string> assumptions_;

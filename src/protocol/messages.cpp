@@ -36,7 +36,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finished, errors, checkedAny)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileCompiled, selected, allNames, unusedOptions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileFailed, error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StartKernel, kernel)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLowered, scalars, buffers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLowered, scalars, buffers, hasDynamicShared)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelChecked, kernel, result)
 
 namespace {

@@ -96,6 +96,7 @@ struct StartKernel {
 struct KernelLowered {
   std::vector<std::string> scalars;
   std::vector<std::string> buffers;
+  bool hasDynamicShared = false;
 };
 
 struct KernelChecked {

@@ -76,6 +76,15 @@ const KernelScope::Argument *findArgument(const KernelScope &scope, const std::s
   return found == scope.arguments.end() ? nullptr : &*found;
 }
 
+/// The type classes up to 4 are the integers, enumerations and bool. A count of any other type
+/// gives a negative length, and is refused like one.
+std::string setLength(const std::string &pointer, bool pointsToVoid) {
+  return std::format(
+      "__lockstep_length((unsigned long){}, __builtin_classify_type(__lockstep_count) <= 4 ? "
+      "(long)__lockstep_count * (long)sizeof({}) : -1)",
+      pointer, pointsToVoid ? "char" : "*" + pointer);
+}
+
 } // namespace
 
 void checkOptionExpressions(const CompileOptions &options) {
@@ -102,9 +111,8 @@ std::vector<std::string> OptionSource::addKernel(const KernelScope &scope) {
     const std::string root = name.substr(0, name.find_first_of(".["));
     const KernelScope::Argument *argument = findArgument(scope, root);
     if (argument != nullptr && argument->isPointer == (root == name) && fits(name, length, scope))
-      symbols.push_back(define(
-          scope, true, "--size", std::format("__lockstep_length((unsigned long){}, (long)(", name),
-          length, argument->pointsToVoid ? "))" : std::format(") * (long)sizeof(*{}))", name)));
+      symbols.push_back(define(scope, true, "--size", "const __auto_type __lockstep_count = (",
+                               length, "); " + setLength(name, argument->pointsToVoid)));
   }
   for (const std::string &assumption : options_.assumptions)
     if (fits(assumption, assumption, scope))
