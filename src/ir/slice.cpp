@@ -1,6 +1,7 @@
 #include "ir/slice.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace lockstep::ir {
 namespace {
@@ -34,7 +35,8 @@ std::vector<ValueId> addressesAndLoopBounds(const Kernel &kernel, bool ghostsToo
   return roots;
 }
 
-std::vector<bool> sliceFrom(const Kernel &kernel, std::vector<ValueId> pending) {
+std::vector<bool> sliceFrom(const Kernel &kernel, std::vector<ValueId> pending,
+                            const std::function<bool(const Instruction &)> &stopsAt = nullptr) {
   std::vector<bool> inSlice(kernel.instructions.size());
   while (!pending.empty()) {
     const ValueId value = pending.back();
@@ -43,7 +45,7 @@ std::vector<bool> sliceFrom(const Kernel &kernel, std::vector<ValueId> pending) 
       continue;
     inSlice[value] = true;
     const Instruction &instruction = kernel[value];
-    if (instruction.op != Op::Atomic)
+    if (instruction.op != Op::Atomic && !(stopsAt && stopsAt(instruction)))
       pending.insert(pending.end(), instruction.operands.begin(), instruction.operands.end());
   }
   return inSlice;
@@ -53,6 +55,14 @@ std::vector<bool> sliceFrom(const Kernel &kernel, std::vector<ValueId> pending) 
 
 std::vector<bool> feedsAddressOrLoopBound(const Kernel &kernel) {
   return sliceFrom(kernel, addressesAndLoopBounds(kernel, false));
+}
+
+std::vector<bool> isIndex(const Kernel &kernel) {
+  return sliceFrom(kernel, addressesAndLoopBounds(kernel, true), [&](const Instruction &user) {
+    const bool discards = user.op == Op::And || user.op == Op::URem || user.op == Op::SRem ||
+                          user.op == Op::LShr || user.op == Op::AShr;
+    return user.op == Op::Xor || (discards && kernel[user.operands[1]].op == Op::Constant);
+  });
 }
 
 std::vector<bool> feedsAnyDecision(const Kernel &kernel) {

@@ -5,6 +5,7 @@
 #include "prove/check/bounds.h"
 #include "prove/check/divergence.h"
 #include "prove/check/overflow.h"
+#include "prove/check/preconditions.h"
 #include "prove/check/races.h"
 #include "prove/check/standing.h"
 #include "prove/settle_model.h"

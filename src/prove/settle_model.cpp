@@ -143,8 +143,9 @@ private:
           giveUp(hypothesis, Plan::Hope::None);
         continue;
       }
-      const bool wide = hypothesis.topic == Hypothesis::Topic::WideWrap;
-      const bool allowance = wide && !checks_.strictOverflow;
+      const bool wide = hypothesis.topic != Hypothesis::Topic::Range;
+      const bool allowance =
+          wide && hypothesis.topic != Hypothesis::Topic::WideValue && !checks_.strictOverflow;
       const Plan::Hope whenBelow =
           wide && claim.allowed.lo == 0 ? Plan::Hope::NotAbove : Plan::Hope::None;
       // Falling just below zero is no matter of size.
@@ -171,7 +172,8 @@ private:
     result_.bounds = {};
     // Later values tend to need the tighter bounds, which then serve for the earlier ones.
     for (const auto &[hypothesis, violation, fallback] : needBounds | std::views::reverse)
-      if (!result_.bounds.exclude(problem, hypothesis->claim, violation))
+      if (!result_.bounds.exclude(problem, hypothesis->claim, violation,
+                                  hypothesis->topic == Hypothesis::Topic::WideIndex))
         giveUp(*hypothesis, fallback);
     return allHold;
   }

@@ -27,23 +27,42 @@ std::set<Int, std::greater<>> sizesInSource(const ir::Kernel &kernel,
   return sizes;
 }
 
+/// An author who tests against a size does not take it to cover every thread.
+TermSet argumentsCompared(const ir::Kernel &kernel, const LaunchSpace &space) {
+  TermSet compared;
+  for (const ir::Instruction &test : kernel.instructions) {
+    if (test.op < ir::Op::ULt || test.op > ir::Op::SLe)
+      continue;
+    for (ir::ValueId side : test.operands) {
+      while (kernel[side].op == ir::Op::SExt || kernel[side].op == ir::Op::ZExt)
+        side = kernel[side].operands[0];
+      if (kernel[side].op == ir::Op::Parameter)
+        compared.insert(space.parameters[kernel[side].immediate]);
+    }
+  }
+  return compared;
+}
+
 void addBlockConditions(const LaunchSpace &space, const std::set<Int, std::greater<>> &sizes,
                         std::vector<Term> &conditions) {
-  for (const Term block : space.block)
-    for (const Int size : sizes)
-      conditions.push_back(block <= size);
-  for (const Int size : sizes)
-    conditions.push_back(equal(space.block[0], size) && equal(space.block[1], size));
-  for (const Term block : space.block)
-    for (const Int size : sizes)
-      conditions.push_back(equal(block, size));
+  // Libraries read every dimension, even for a kernel that is meant to have one.
+  conditions.push_back(equal(space.block[1], 1) && equal(space.block[2], 1));
   conditions.push_back(zero(remainder(space.block[0], ir::warpWidth)));
-  for (const Int usual : {256, 128, 32})
-    conditions.push_back(equal(space.block[0], usual));
+  // A larger block says more for a kernel than a smaller one that happens to be safe.
+  const auto addForSize = [&](Int size) {
+    for (const Term block : space.block)
+      conditions.push_back(block <= size);
+    conditions.push_back(equal(space.block[0], size) && equal(space.block[1], size));
+    for (const Term block : space.block)
+      conditions.push_back(equal(block, size));
+  };
+  std::set<Int, std::greater<>> likely = sizes;
+  likely.insert({512, 256, 128, 64, 32});
+  std::ranges::for_each(likely, addForSize);
 }
 
 void addArgumentConditions(const LaunchSpace &space, const std::vector<Term> &arguments,
-                           const std::set<Int, std::greater<>> &sizes,
+                           const TermSet &guarding, const std::set<Int, std::greater<>> &sizes,
                            std::vector<Term> &conditions) {
   for (const Term argument : arguments) {
     conditions.push_back(argument >= 0);
@@ -52,7 +71,7 @@ void addArgumentConditions(const LaunchSpace &space, const std::vector<Term> &ar
       conditions.push_back(argument >= other);
     for (unsigned d = 0; d < 2; ++d)
       for (const Term threads : {space.block[d], space.block[d] * space.grid[d]})
-        if (!threads.is(1))
+        if (!threads.is(1) && !guarding.contains(argument))
           conditions.push_back(argument >= threads);
     for (const Int size : sizes)
       conditions.push_back(argument <= size);
@@ -77,7 +96,7 @@ std::vector<Term> simpleConditions(const ir::Kernel &kernel, const LaunchSpace &
   }
   std::vector<Term> conditions;
   addBlockConditions(space, sizes, conditions);
-  addArgumentConditions(space, arguments, sizes, conditions);
+  addArgumentConditions(space, arguments, argumentsCompared(kernel, space), sizes, conditions);
   std::erase_if(conditions,
                 [](Term condition) { return condition.isTrue() || condition.isFalse(); });
   return conditions;

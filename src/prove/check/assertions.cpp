@@ -15,8 +15,8 @@ Term isEarlierAccess(Problem &problem, const Claim &claim, const Pick &pick,
                      Substitution &earlier) {
   if (pick.object >= problem.kernel.objects.size())
     return problem.model.always;
-  const ir::Space space = problem.kernel.objects[pick.object].space;
-  const History barriers = barriersOrdering(problem, space);
+
+  const History barriers = barriersOrdering(problem, fenceOf(problem.kernel.objects[pick.object]));
   const Origins here = barriers.at(claim.at.block, claim.site);
   std::vector<Term> cases;
   for (const Access &access : problem.model.accesses) {

@@ -16,20 +16,39 @@ Suspicion suspicionOf(const Access &access) {
 /// The cases in which the access is made at an offset that is negative whatever the open values.
 Term startsBeforeAnyBuffer(Problem &problem, const Access &access) {
   const Term offset = access.offset;
-  if (offset->range.lo >= 0 || offset->has(trait::data))
+  if (offset->range.lo >= 0)
     return problem.pool.truth(false);
   const Term made = problem.being(access.at, {offset});
-  if (!offset->has(trait::open))
+  if (!offset->has(trait::open | trait::data))
     return made && offset < 0;
-  // Try the thread and the iteration that come first.
-  std::vector<Term> first;
+  if (problem.solver.refutesAtOnce(made && offset < 0))
+    return problem.pool.truth(false);
+
+  // Which thread comes first or last is no open value, so try those, in the first iterations.
+  std::vector<Term> counters;
   TermSet seen;
   visitParts(offset, seen, [&](Term part) {
-    if (part->isVariable() && part->has(trait::ids | trait::counters))
-      first.push_back(zero(part));
+    if (part->isVariable() && part->has(trait::counters))
+      counters.push_back(part);
   });
-  const Term corner = made && allOf(problem.pool, first);
-  return problem.solver.refutesQuickly(corner && offset >= 0) ? corner : problem.pool.truth(false);
+  std::vector<Term> cases;
+  for (const bool lastInGroup : {false, true}) {
+    Substitution corner = problem.space.corner(lastInGroup, false);
+    const Term there = made && problem.space.isAt(corner);
+    if (!corner(offset)->has(trait::open | trait::data)) {
+      cases.push_back(there && offset < 0);
+      continue;
+    }
+    for (std::size_t second = 0; second <= counters.size(); ++second) {
+      Term then = there;
+      for (std::size_t i = 0; i < counters.size(); ++i)
+        then = then && equal(counters[i], i == second ? 1 : 0);
+      if (!problem.solver.refutesAtOnce(then) && problem.solver.refutesQuickly(then && offset >= 0))
+        cases.push_back(then);
+    }
+  }
+  std::erase_if(cases, [&](Term one) { return problem.solver.refutesAtOnce(one); });
+  return anyOf(problem.pool, cases);
 }
 
 void checkStart(Inquiry &inquiry, const Access &access) {
@@ -87,7 +106,11 @@ void checkBounds(Inquiry &inquiry) {
       for (const Term outside : {access.offset + access.bytes > length, access.offset < 0})
         if (!outside.isFalse())
           inquiry.ruleOut(suspicionOf(access), problem.being(access.at, {outside}) && outside);
-    } else if (problem.kernel.objects[access.object].origin != ir::Object::Origin::Image) {
+    } else if (const ir::Object &object = problem.kernel.objects[access.object];
+               object.origin == ir::Object::Origin::Image) {
+      if (access.mode != Access::Mode::Read)
+        inquiry.note(std::format("bounds of {} were not checked", object.name));
+    } else {
       checkStart(inquiry, access);
       unchecked[access.object].push_back(&access);
     }

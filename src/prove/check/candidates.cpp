@@ -51,18 +51,21 @@ public:
       wanted_.insert(wanted_.end(), {cell->operands[0], cell});
   }
 
-  /// Makes each size as large as the formula lets it be, so that every thread has work and loops
-  /// repeat.
-  Solution withLargeSizes() {
+  /// Makes each size at least the first of these that the formula allows, so that threads have work
+  /// and loops repeat.
+  Solution withSizesFrom(std::initializer_list<Int> wishes) {
     Term large = formula_;
-    for (const Term argument : space_.parameters)
-      for (const Int least : {2048, 130, 16, 2})
+    std::vector<Term> sizes = space_.parameters;
+    sizes.push_back(space_.block[0]);
+    for (const Term argument : sizes)
+      for (const Int least : wishes)
         if (const Term larger = large && argument >= least;
             argument->has(trait::open) && !problem_.solver.refutesAtOnce(larger)) {
           large = larger;
           break;
         }
-    return large == formula_ ? Solution{Answer::Unsatisfiable} : within({0, 8192}, large);
+    return large == formula_ ? Solution{Answer::Unsatisfiable}
+                             : within({0, 4 * *wishes.begin()}, large);
   }
 
   Solution within(const Range &range, Term goal) {
@@ -97,8 +100,11 @@ public:
 
     for (std::size_t i = 0; const ir::Parameter &parameter : problem_.kernel.parameters) {
       const Int value = *next++;
-      // The solver knows nothing of floats, so those that are open are left to the simulator.
-      if (ir::isInteger(parameter.type) || space_.parameters[i].isConstant())
+      // The solver knows little of floats, so those that are free are left to the simulator.
+      if (ir::isInteger(parameter.type) || space_.parameters[i].isConstant() ||
+          std::ranges::any_of(problem_.model.preconditions, [&](Term required) {
+            return mentions(required, space_.parameters[i]);
+          }))
         launch.scalars[parameter.name] = bitsOf(value, ir::bitsOf(parameter.type));
       ++i;
     }
@@ -175,7 +181,8 @@ bool tryCandidates(Problem &problem, Term formula,
     if (tried.size() >= mostCandidates || undecided >= mostUndecided)
       break;
   }
-  return succeeds(search.withLargeSizes());
+  return succeeds(search.withSizesFrom({5, 3, 2})) ||
+         succeeds(search.withSizesFrom({2048, 130, 16, 2}));
 }
 
 } // namespace lockstep::prove

@@ -28,6 +28,8 @@ public:
   /// There is no use in asking more about this kind of defect.
   [[nodiscard]] bool closed(DefectKind kind) const;
 
+  [[nodiscard]] Term witnessed() const { return forWitness_; }
+
   void assume(std::string assumption);
   void note(std::string text);
 

@@ -30,9 +30,9 @@ Term cameFrom(const Problem &problem, const Point &at, const Origin &origin) {
 
 } // namespace
 
-Ordering::Ordering(Problem &asked, const Checks &wanted, const ExitedThreads &absent,
-                   ir::Space space)
-    : problem_(asked), checks_(wanted), exited_(absent), barriers_(barriersOrdering(asked, space)) {
+Ordering::Ordering(Problem &asked, const Checks &wanted, const ExitedThreads &absent, Fenced memory)
+    : problem_(asked), checks_(wanted), exited_(absent),
+      barriers_(barriersOrdering(asked, memory)) {
   const ir::Kernel &kernel = problem_.kernel;
   const auto ordersWholeWarp = [&](const Event &event) {
     return ordersWarp(kernel[event.site]) &&
@@ -56,9 +56,9 @@ bool Ordering::mayBeUnordered(const PlacedAccess &first, const PlacedAccess &sec
   return copies_ || !exited_.empty() || shareABarrier(first.lastBarrier, second.lastBarrier);
 }
 
-History barriersOrdering(const Problem &problem, ir::Space space) {
+History barriersOrdering(const Problem &problem, Fenced memory) {
   return History::ofBarriers(problem.kernel, problem.model, [&](const Event &event) {
-    return ordersGroup(problem.kernel[event.site], space);
+    return ordersGroup(problem.kernel[event.site], memory);
   });
 }
 

@@ -20,7 +20,7 @@ struct PlacedAccess {
   Origins pendingCopies;
 };
 
-[[nodiscard]] History barriersOrdering(const Problem &problem, ir::Space space);
+[[nodiscard]] History barriersOrdering(const Problem &problem, Fenced memory);
 /// Whether two points may follow the same barrier.
 [[nodiscard]] bool shareABarrier(const Origins &first, const Origins &second);
 /// The cases in which the first thread at one point, and another at a second, passed the same
@@ -32,7 +32,7 @@ struct PlacedAccess {
 /// Says when nothing orders two accesses by threads of one group, in one address space.
 class Ordering {
 public:
-  Ordering(Problem &asked, const Checks &wanted, const ExitedThreads &absent, ir::Space space);
+  Ordering(Problem &asked, const Checks &wanted, const ExitedThreads &absent, Fenced memory);
 
   [[nodiscard]] PlacedAccess place(const Access &access) const;
   /// Whether more than the barriers before an access decides what it is ordered with.

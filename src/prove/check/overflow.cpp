@@ -2,6 +2,7 @@
 
 #include "prove/terms/logic.h"
 
+#include <algorithm>
 #include <format>
 #include <ranges>
 #include <set>
@@ -38,6 +39,19 @@ bool unavoidable(Problem &problem, Term violation) {
   return false;
 }
 
+/// Memory full of zeros avoids nearly every overflow that depends on it, and is quick to try.
+bool isSparedByZeros(Problem &problem, Term violation) {
+  if (!violation->has(trait::data))
+    return false;
+  Substitution zeros;
+  TermSet seen;
+  visitParts(violation, seen, [&](Term part) {
+    if (part->kind == Kind::Apply && (part->symbol->traits & (trait::open | trait::data)) != 0)
+      zeros.bind(part, problem.pool.constant(std::clamp<Int>(0, part->range.lo, part->range.hi)));
+  });
+  return problem.solver.refutesQuickly(zeros(violation));
+}
+
 } // namespace
 
 void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
@@ -47,7 +61,7 @@ void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
   // Later values tend to need the tighter bounds, which then serve for the earlier ones.
   for (const Claim &claim : problem.model.overflows | std::views::reverse)
     for (const Term violation : {problem.above(claim), problem.below(claim)}) {
-      const bool onData = claim.value->has(trait::data);
+
       if (problem.solver.refutesQuickly(violation))
         continue;
       const Suspicion suspicion{
@@ -56,8 +70,8 @@ void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
         inquiry.ruleOut(suspicion, violation);
       else if (inquiry.outcome.proved() && bounds.exclude(problem, claim, violation))
         continue;
-      else if (wanted && !onData && !inquiry.closed(DefectKind::Overflow) &&
-               unavoidable(problem, violation))
+      else if (wanted && !isSparedByZeros(problem, violation) &&
+               !inquiry.closed(DefectKind::Overflow) && unavoidable(problem, violation))
         inquiry.ruleOut(suspicion, violation);
       else
         assumed.insert(claim.site);

@@ -188,14 +188,15 @@ void checkRaces(Inquiry &inquiry, const ExitedThreads &exited, std::optional<ir:
         access.object == only.value_or(access.object))
       byObject[access.object].push_back(&access);
 
-  std::map<ir::Space, Ordering> orderings;
+  std::map<std::pair<ir::Space, bool>, Ordering> orderings;
   for (const auto &[object, accesses] : byObject) {
     if (std::ranges::all_of(accesses,
                             [](const Access *x) { return x->mode == Access::Mode::Read; }))
       continue;
-    const ir::Space space = objects[object].space;
+    const Fenced fence = fenceOf(objects[object]);
+    const std::pair kind(objects[object].space, fence == &ir::Spaces::image);
     Ordering &ordering =
-        orderings.try_emplace(space, problem, inquiry.checks, exited, space).first->second;
+        orderings.try_emplace(kind, problem, inquiry.checks, exited, fence).first->second;
     std::vector<PlacedAccess> distinct;
     std::map<std::pair<std::uint32_t, ir::ValueId>, std::vector<std::size_t>> similar;
     for (const Access *access : accesses) {

@@ -1,6 +1,7 @@
 #include "prove/check/size_bounds.h"
 
 #include "prove/terms/logic.h"
+#include "prove/terms/polynomial.h"
 #include "prove/terms/print.h"
 
 #include <algorithm>
@@ -9,6 +10,11 @@
 namespace lockstep::prove {
 namespace {
 
+// A bound that ordinary sizes exceed would hide what happens to most users.
+constexpr Int leastCap = 128;
+constexpr Int leastCapOnLaunch = 1024;
+constexpr Int leastCapOnSource = twoTo(24);
+/// With no closed form a small cap would only say how far the loop could be followed.
 constexpr Int leastCapOnUnsolved = 4096;
 
 /// Open sizes that could drive the claim's value. Where either of two would do, the first is used.
@@ -32,9 +38,9 @@ std::vector<Term> sizesDriving(const Problem &problem, const Claim &claim, Term 
   return sizes;
 }
 
-/// The largest cap that passes a test which every smaller one passes too, given that 1 does.
-Int largestCap(const std::function<bool(Int)> &passes) {
-  Int good = 1;
+/// The largest cap that passes a test which every smaller one passes too, given that `good` does.
+Int largestCap(Int good, const std::function<bool(Int)> &passes) {
+
   Int bad = twoTo(64);
   for (const Int likely : {twoTo(31), twoTo(32), twoTo(31) - twoTo(16)})
     if (good < likely && likely < bad)
@@ -42,7 +48,7 @@ Int largestCap(const std::function<bool(Int)> &passes) {
   while (good + 1 < bad) {
     // Find the order of magnitude first.
     const Int middle =
-        bad > 4 * good ? twoTo((bitLength(good) + bitLength(bad)) / 2 - 1) : (good + bad) / 2;
+        bad > 8 * good ? twoTo((bitLength(good) + bitLength(bad)) / 2 - 1) : (good + bad) / 2;
     (passes(middle) ? good : bad) = middle;
   }
   return good;
@@ -69,7 +75,7 @@ SizeBounds::Limits SizeBounds::capped(const std::vector<Side> &sides, Int cap) c
   return result;
 }
 
-bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation) {
+bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation, bool isIndex) {
   Solver &solver = problem.solver;
   if (!limits_.empty() && solver.refutesQuickly(violation && formula(problem.pool)))
     return true;
@@ -82,18 +88,19 @@ bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation) {
   if (sides.empty())
     return false;
 
-  // A cap of 1 may hold only because it keeps threads out, so pick the method by a roomy one too.
   const auto under = [&](Int cap) {
     return violation && formulaOf(problem.pool, capped(sides, cap));
   };
-  const bool direct = solver.refutesAtOnce(under(64));
+  const Int floor = !isIndex                            ? leastCapOnSource
+                    : claim.value->has(trait::unsolved) ? leastCapOnUnsolved
+                                                        : leastCap;
+  const bool direct = solver.refutesAtOnce(under(floor));
   const auto passes = [&](Int cap) {
     return direct ? solver.refutesAtOnce(under(cap)) : solver.refutesQuickly(under(cap));
   };
-  // With no closed form a small cap would only say how far the loop could be followed.
-  if (claim.value->has(trait::unsolved) ? !passes(leastCapOnUnsolved) : !direct && !passes(1))
+  if (!passes(floor))
     return false;
-  Int cap = largestCap(passes);
+  Int cap = largestCap(floor, passes);
   const std::size_t before = sides.size();
   for (std::size_t i = sides.size(); i-- > 0;) {
     const Side dropped = sides[i];
@@ -102,8 +109,13 @@ bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation) {
       sides.insert(sides.begin() + static_cast<std::ptrdiff_t>(i), dropped);
   }
   if (sides.size() != before && passes(cap + 1))
-    cap = largestCap(passes);
+    cap = largestCap(cap, passes);
 
+  const auto isLaunchSize = [](const Side &side) {
+    return factorsOf(side.size)[0]->symbol->role == Symbol::Role::Size;
+  };
+  if (cap < leastCapOnLaunch && std::ranges::any_of(sides, isLaunchSize))
+    return false;
   Limits found = capped(sides, cap);
   if (solver.refutesQuickly(problem.being(claim.at, {claim.value}) &&
                             formulaOf(problem.pool, found)))

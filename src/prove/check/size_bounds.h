@@ -12,8 +12,10 @@ namespace lockstep::prove {
 class SizeBounds {
 public:
   /// Tightens the limits, as little as it can, until `violation` of the claim is impossible. Fails
-  /// and changes nothing if only limits that keep every thread away from the claim would do.
-  [[nodiscard]] bool exclude(Problem &problem, const Claim &claim, Term violation);
+  /// and changes nothing if that takes limits which ordinary launches exceed, or which keep every
+  /// thread away from the claim. A value that is no index is held to roomier limits.
+  [[nodiscard]] bool exclude(Problem &problem, const Claim &claim, Term violation,
+                             bool isIndex = true);
 
   [[nodiscard]] bool empty() const { return limits_.empty(); }
   [[nodiscard]] Term formula(TermPool &pool) const;

@@ -1,8 +1,8 @@
 #include "prove/check/standing.h"
 
 #include "prove/check/bounds.h"
+#include "prove/model/trip_count.h"
 #include "prove/terms/logic.h"
-#include "support/error.h"
 
 #include <algorithm>
 #include <format>
@@ -21,32 +21,6 @@ std::string listed(const ir::Kernel &kernel, const std::set<ir::ObjectId> &objec
 }
 
 } // namespace
-
-void checkPreconditions(Inquiry &inquiry) {
-  Problem &problem = inquiry.problem;
-  const Term required = allOf(problem.pool, problem.model.preconditions);
-  if (required.isTrue() && !problem.background.isFalse())
-    return;
-  // They must hold for every thread: try the first and the last beside any one.
-  Term all = required && problem.background;
-  const LaunchSpace &space = problem.space;
-  for (const bool last : {false, true}) {
-    Substitution corner;
-    for (unsigned d = 0; d < 3; ++d)
-      for (const auto &[id, size] : {std::pair(space.localId[d], space.block[d]),
-                                     std::pair(space.groupId[d], space.grid[d])})
-        if (!id.isConstant())
-          corner.bind(id, last ? size - 1 : problem.pool.constant(0));
-    all = all && corner(required);
-  }
-  const Answer answer = problem.solver.decide(all);
-  if (answer == Answer::Unsatisfiable)
-    throw InputError("the preconditions cannot all hold: they contradict each other, the launch or "
-                     "an argument's value");
-  if (answer == Answer::Unknown)
-    inquiry.outcome.unsettled.push_back(
-        {.kind = DefectKind::Assertion, .cause = Suspicion::Cause::SolverGaveUp});
-}
 
 void checkModelled(Inquiry &inquiry) {
   const AccessModel &model = inquiry.problem.model;
@@ -91,6 +65,13 @@ void addStandingAssumptions(Inquiry &inquiry) {
     inquiry.assume("groups are whole and the global offset is 0");
   if (kernel.uses(ir::Op::Require) || kernel.uses(ir::Op::Assume))
     inquiry.assume("the stated preconditions and assumptions hold");
+  const auto mayHang = [](const LoopModel &loop) {
+    return !loop.entry.guard.isFalse() && !loop.last.isConstant() &&
+           (loop.stays && loop.entry.guard)->has(trait::localIds) &&
+           !countsTowardAnEnd(loop.stays, loop.counter);
+  };
+  if (!problem.model.synchronisations.empty() && std::ranges::any_of(problem.model.loops, mayHang))
+    inquiry.assume("every loop ends, so that no thread keeps others waiting for ever");
   if (const unsigned width = inquiry.checks.lockStepWidth; width != 0)
     inquiry.assume(std::format("each {} consecutive threads run in lock-step", width));
   if (!inquiry.checks.racesBetweenGroups)

@@ -55,7 +55,8 @@ Term undisturbed(Problem &problem, Drawn &a, Drawn &b, Term sameGroup) {
   if (writers.empty())
     return problem.model.always;
   const ir::Space space = problem.kernel.objects[ticket.object].space;
-  const History barriers = barriersOrdering(problem, space);
+  const History barriers =
+      barriersOrdering(problem, fenceOf(problem.kernel.objects[ticket.object]));
   const Origins first = barriers.at(ticket.at.block, ticket.site);
   const Origins second = barriers.at(b.ticket->at.block, b.ticket->site);
   const auto mayIntervene = [&](const Access *writer) {

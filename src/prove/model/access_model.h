@@ -77,8 +77,12 @@ struct Hypothesis {
   Claim claim;
   enum class Topic : std::uint8_t {
     Range,
-    /// That a value of at least 32 bits does not wrap, which a bound on sizes may secure.
-    WideWrap,
+    /// That an index of at least 32 bits does not wrap, which a bound on sizes may secure.
+    WideIndex,
+    /// The same of a value that an index is only cut from, as from a hash or a thread's number.
+    WideSource,
+    /// The same of any other value, which gets no such allowance.
+    WideValue,
     /// An invariant that is worth a solver's time.
     Invariant,
   };
@@ -150,6 +154,8 @@ struct AccessModel {
   std::vector<Hypothesis> hypotheses;
   /// What the user asked to assume of every run.
   std::vector<Term> preconditions;
+  /// Preconditions that only some threads come to.
+  std::vector<Claim> guardedPreconditions;
   /// All that any assumption depends on, its guard included.
   Traits assumptionTraits = 0;
   /// In bytes, for the objects whose length the user gave.

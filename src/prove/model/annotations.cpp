@@ -22,12 +22,15 @@ Term usable(Walk &walk, Term formula) {
                  Substitution(otherIsHere(walk.pool), walk.pool.constant(1))(formula));
 }
 
-void assume(Walk &walk, Term formula) {
+void assume(Walk &walk, ir::ValueId id) {
+  const Term formula = walk.operand(id, 0).term;
   walk.model.assumptionTraits |=
       formula->traits | walk.at.guard->traits | (walk.counters.empty() ? 0 : trait::groupIds);
   const Term known = usable(walk, formula);
   if (walk.at.guard.isTrue() && walk.counters.empty())
     walk.model.preconditions.push_back(known);
+  else if (walk.kernel[id].op == ir::Op::Require)
+    walk.model.guardedPreconditions.push_back(claimOf(walk, id));
   walk.learn(known, {});
 }
 
@@ -93,7 +96,7 @@ bool executeAnnotation(Walk &walk, ir::ValueId id) {
   switch (walk.kernel[id].op) {
   case ir::Op::Assert: walk.model.assertions.push_back(claimOf(walk, id)); break;
   case ir::Op::Assume:
-  case ir::Op::Require: assume(walk, walk.operand(id, 0).term); break;
+  case ir::Op::Require: assume(walk, id); break;
   case ir::Op::Invariant: stateInvariant(walk, id); break;
   case ir::Op::Other: value = walk.operand(id, 0).restated(walk.other); break;
   case ir::Op::OtherEnabled: value = Value::of(otherIsHere(walk.pool) > 0); break;

@@ -32,7 +32,13 @@ public:
       break;
     case Set: accessElements(0, Access::Mode::Write, count(2), 1, walk_.pool.constant(1)); break;
     case Fence: break;
-    case Barrier: synchronise({}); break;
+    case Barrier: {
+      std::vector<Term> flags;
+      for (std::size_t i = 0; i < instruction_.operands.size(); ++i)
+        flags.push_back(bitsOfValue(walk_, given(i)));
+      synchronise(std::move(flags));
+      break;
+    }
     case BarrierCount:
       synchronise({});
       walk_.values[id_] =
@@ -172,7 +178,7 @@ private:
     model_.hypotheses.push_back(
         {site,
          {id_, walk_.at, total, total->range, share},
-         bits >= 32 ? Hypothesis::Topic::WideWrap : Hypothesis::Topic::Range});
+         bits >= 32 ? Hypothesis::Topic::WideIndex : Hypothesis::Topic::Range});
     model_.tickets.push_back({id_, walk_.at, object, pointer.term, walk_.values[id_].term,
                               negative ? -amount.term : amount.term,
                               negative != (op == ir::AtomicOp::Sub)});

@@ -39,9 +39,15 @@ void add(Origins &origins, Origin origin, Term condition) {
 
 } // namespace
 
-bool ordersGroup(const ir::Instruction &instruction, ir::Space space) {
+Fenced fenceOf(const ir::Object &object) {
+  if (object.origin == ir::Object::Origin::Image)
+    return &ir::Spaces::image;
+  return object.space == ir::Space::Local ? &ir::Spaces::local : &ir::Spaces::global;
+}
+
+bool ordersGroup(const ir::Instruction &instruction, Fenced memory) {
   return (instruction.op == ir::Op::Barrier || instruction.op == ir::Op::BarrierCount) &&
-         (space == ir::Space::Local ? instruction.spaces.local : instruction.spaces.global);
+         instruction.spaces.*memory;
 }
 
 bool ordersWarp(const ir::Instruction &instruction) {

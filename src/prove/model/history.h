@@ -66,8 +66,12 @@ private:
   std::vector<std::vector<Flow>> flows_;
 };
 
+/// The flag that a barrier must have to order an object.
+using Fenced = bool ir::Spaces::*;
+[[nodiscard]] Fenced fenceOf(const ir::Object &object);
+
 /// Whether an instruction is a barrier for the whole group that orders this memory.
-[[nodiscard]] bool ordersGroup(const ir::Instruction &instruction, ir::Space space);
+[[nodiscard]] bool ordersGroup(const ir::Instruction &instruction, Fenced memory);
 
 [[nodiscard]] bool ordersWarp(const ir::Instruction &instruction);
 

@@ -74,7 +74,7 @@ std::vector<ir::BlockId> blocksReachedTogether(const ir::Kernel &kernel) {
 } // namespace
 
 KernelFacts::KernelFacts(const ir::Kernel &kernel)
-    : feedsAddress(ir::feedsAddressOrLoopBound(kernel)),
+    : feedsAddress(ir::feedsAddressOrLoopBound(kernel)), isIndex(ir::isIndex(kernel)),
       feedsDecision(ir::feedsAnyDecision(kernel)), feedsAssertion(ir::feedsAssertion(kernel)),
       usedAsSigned(signedUses(kernel)),
       atomics(static_cast<std::size_t>(

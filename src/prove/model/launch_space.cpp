@@ -2,7 +2,7 @@
 
 #include "ir/scalar_text.h"
 #include "prove/terms/logic.h"
-#include "prove/terms/substitution.h"
+
 #include "support/error.h"
 
 #include <algorithm>
@@ -169,6 +169,24 @@ Term LaunchSpace::twinIsAnotherThread() const {
         differs.push_back(!equal(id, twinOf(id)));
       }
   return allOf(limits_.pool(), inLaunch) && anyOf(limits_.pool(), differs);
+}
+
+Substitution LaunchSpace::corner(bool lastInGroup, bool lastGroup) const {
+  Substitution thread;
+  for (unsigned d = 0; d < 3; ++d)
+    for (const auto &[id, value] : {std::pair(localId[d], (block[d] - 1) * (lastInGroup ? 1 : 0)),
+                                    std::pair(groupId[d], (grid[d] - 1) * (lastGroup ? 1 : 0))})
+      if (!id.isConstant())
+        thread.bind(id, value);
+  return thread;
+}
+
+Term LaunchSpace::isAt(Substitution &thread) const {
+  std::vector<Term> equalities;
+  for (const Dimensions &ids : {localId, groupId})
+    for (const Term id : ids)
+      equalities.push_back(equal(id, thread(id)));
+  return allOf(limits_.pool(), equalities);
 }
 
 Term LaunchSpace::linearId() const {

@@ -2,6 +2,7 @@
 
 #include "ir/kernel.h"
 #include "launch/launch.h"
+#include "prove/terms/substitution.h"
 #include "prove/terms/term.h"
 
 #include <array>
@@ -23,6 +24,10 @@ struct LaunchSpace {
   void pin(const TermMap<Term> &values);
   /// That the twins of the ids are those of another thread of the launch.
   [[nodiscard]] Term twinIsAnotherThread() const;
+  /// Restates a term for the first or last thread of the first or last group.
+  [[nodiscard]] Substitution corner(bool lastInGroup, bool lastGroup) const;
+  /// That the thread is the one which a substitution names.
+  [[nodiscard]] Term isAt(Substitution &thread) const;
   /// What is true of every thread.
   [[nodiscard]] Term background() const;
   /// The thread's number within its group, by which warps are formed.

@@ -191,7 +191,7 @@ void Memory::passBarrier(ir::ValueId site) {
   const ir::Instruction &barrier = walk_.kernel[site];
   for (const ir::ObjectId object : walk_.plan.written) {
     const ir::Space space = walk_.kernel.objects[object].space;
-    const bool forGroup = ordersGroup(barrier, space);
+    const bool forGroup = ordersGroup(barrier, fenceOf(walk_.kernel.objects[object]));
     if (space == ir::Space::Private || (!forGroup && !ordersWarp(barrier)))
       continue;
     Change renewed = renewal(std::to_string(site), forGroup);

@@ -1,5 +1,6 @@
 #include "prove/model/operations.h"
 
+#include "ir/scalar_text.h"
 #include "prove/terms/bits.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <format>
+#include <limits>
 
 namespace lockstep::prove {
 namespace {
@@ -181,6 +183,7 @@ private:
     case Trunc: return given(0);
     case ZExt: return as(0, false);
     case SExt: return operandBits(0) == 1 ? Value::of(-raw(0).term) : as(0, true);
+    case FCompare: return compareFloats();
     case FloatToSigned: return uninterpreted(Range::ofSigned(bits_));
     default: return uninterpreted(anyBits());
     }
@@ -257,6 +260,34 @@ private:
     if (instruction_.op == UMin || instruction_.op == SMin)
       return narrowed(minimum(a.term, b.term), {hull.lo, std::min(a.range.hi, b.range.hi)});
     return narrowed(maximum(a.term, b.term), {std::max(a.range.lo, b.range.lo), hull.hi});
+  }
+
+  /// Exact for arguments and constants, so that preconditions on them mean something. The bits of a
+  /// float's magnitude are in the order of its value, and those of a NaN lie above infinity's.
+  Value compareFloats() {
+    const auto isGiven = [](Term bits) {
+      return bits.isConstant() ||
+             (bits->isVariable() && bits->symbol->role == Symbol::Role::Parameter);
+    };
+    if (!isGiven(given(0).term) || !isGiven(given(1).term))
+      return uninterpreted(anyBits());
+    const ir::Type type = walk_.kernel[instruction_.operands[0]].type;
+    const Int sign = twoTo(ir::bitsOf(type) - 1);
+    const auto size = [&](std::size_t i) { return remainder(given(i).term, sign); };
+    const auto place = [&](std::size_t i) {
+      return choice(remainder(given(i).term, 2 * sign) < sign, size(i), -size(i));
+    };
+    const Int infinite = ir::floatBits(std::numeric_limits<double>::infinity(), type);
+    const Term ordered = size(0) <= infinite && size(1) <= infinite;
+    const Term gap = place(0) - place(1);
+    Term holds = pool_.truth(false);
+    using enum ir::FloatRelation;
+    for (const auto &[relation, when] :
+         {std::pair(Equal, ordered && zero(gap)), std::pair(Greater, ordered && gap > 0),
+          std::pair(Less, ordered && gap < 0), std::pair(Unordered, !ordered)})
+      if ((instruction_.immediate & static_cast<std::uint64_t>(relation)) != 0)
+        holds = holds || when;
+    return Value::of(holds);
   }
 
   Term compare() {

@@ -4,6 +4,8 @@
 #include "prove/terms/polynomial.h"
 #include "prove/terms/substitution.h"
 
+#include <algorithm>
+
 namespace lockstep::prove {
 namespace {
 
@@ -47,6 +49,15 @@ std::optional<Int> constantTripCount(Term stays, Term counter) {
       return goesOn.isFalse() ? std::optional(trips) : std::nullopt;
   }
   return std::nullopt;
+}
+
+bool countsTowardAnEnd(Term stays, Term counter) {
+  return std::ranges::any_of(conjunctsOf(stays), [&](Term part) {
+    if (part->kind != Kind::NonNegative)
+      return false;
+    return (part->operands[0] - Substitution(counter, counter + 1)(part->operands[0]))->range.lo >=
+           1;
+  });
 }
 
 Term stayedSoFar(Term stays, Term counter) {

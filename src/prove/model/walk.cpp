@@ -7,6 +7,21 @@
 
 namespace lockstep::prove {
 
+namespace {
+
+Hypothesis::Topic topicOfWrap(const Walk &walk, const Value &value, Site site) {
+  const ir::Instruction &user = walk.kernel[site.value];
+  const bool ofOperand = user.op != ir::Op::Phi && site.slot < user.operands.size();
+  const ir::ValueId wrapped = ofOperand ? user.operands[site.slot] : site.value;
+  if (walk.analysis.isIndex[wrapped])
+    return Hypothesis::Topic::WideIndex;
+  return walk.analysis.feedsAddress[wrapped] && value.term->has(trait::ids | trait::counters)
+             ? Hypothesis::Topic::WideSource
+             : Hypothesis::Topic::WideValue;
+}
+
+} // namespace
+
 Walk::Walk(TermPool &terms, const ir::Kernel &walked, const KernelFacts &analysed,
            const LaunchSpace &launches, Plan &hopes)
     : pool(terms), kernel(walked), analysis(analysed), space(launches), plan(hopes),
@@ -66,7 +81,7 @@ Value Walk::view(Value value, unsigned bits, bool isSigned, Site site) {
     return value;
   const Int slack = plan.hopeAt(site) == Plan::Hope::NotAbove ? twoTo(bits) : 0;
   hopeFor(value, {type.lo - slack, type.hi}, site,
-          bits >= 32 ? Hypothesis::Topic::WideWrap : Hypothesis::Topic::Range);
+          bits >= 32 ? topicOfWrap(*this, value, site) : Hypothesis::Topic::Range);
   if (value.range.within(type))
     return value;
 

@@ -108,6 +108,23 @@ void Context::narrowDivisor(Term division) {
     narrow(divisor, {1, floorDivide(dividend, least)});
 }
 
+/// If the dividend is known to be below `n * divisor`, the quotient is below `n`.
+std::vector<Term> Context::limitsOfQuotient(Term division) {
+  const Term dividend = division->operands[0];
+  std::vector<Term> limits;
+  if (dividend.isConstant())
+    return limits;
+  const Term part = Polynomial::of(dividend).addends.back().monomial;
+  addDefinitionOf(part);
+  for (const Inequality *known : inequalitiesWith_[part]) {
+    const auto [times, rest] =
+        dividePolynomials(known->toTerm(pool_) + dividend + 1, division->operands[1]);
+    if (rest.isConstant() && rest->value <= 0)
+      limits.push_back(times - 1 - division);
+  }
+  return limits;
+}
+
 /// What an atom's meaning says of it, as inequalities.
 void Context::addDefinitionOf(Term atom) {
   if (!atom->has(trait::compound) || !defined_.insert(atom).second)
@@ -120,6 +137,8 @@ void Context::addDefinitionOf(Term atom) {
     nonNegatives = {rest, parts[1] - 1 - rest};
     if (intervalOf(parts[0]).lo >= 0 && (atom->kind == Kind::Remainder || !parts[1].isConstant()))
       nonNegatives.push_back(parts[0] - atom);
+    if (atom->kind == Kind::Quotient && !parts[1].isConstant())
+      nonNegatives.append_range(limitsOfQuotient(atom));
   } else if (atom->kind == Kind::Choice) {
     if (const Int sign = extremumSign(atom); sign != 0)
       nonNegatives = {(parts[1] - atom) * sign, (parts[2] - atom) * sign};

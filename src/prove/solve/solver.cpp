@@ -12,6 +12,8 @@ namespace lockstep::prove {
 namespace {
 
 constexpr int quickCases = 12;
+/// Z3 is at its weakest on products, so more cases are worth trying first.
+constexpr int nonlinearCases = 64;
 constexpr int mostPowerCases = 600;
 constexpr std::size_t widestDisjunctionSplit = 4;
 constexpr unsigned proofWork = 1'440'000;
@@ -58,6 +60,18 @@ std::vector<PowerCase> casesOfPower(Term formula, Term power) {
 
 /// Cases that cover the formula: the arms of its smallest disjunction, or of a choice.
 std::vector<Term> casesOf(Term formula) {
+  // The sign of a size, on which a division depends, is the same case for every thread.
+  Term shared;
+  TermSet parts;
+  if (formula->has(trait::nonlinear))
+    visitParts(formula, parts, [&](Term part) {
+      if (!shared.exists() && part->kind == Kind::Choice &&
+          !part->operands[0]->has(trait::inputs & ~trait::open))
+        shared = part->operands[0];
+    });
+  if (shared.exists())
+    return {formula && shared, formula && !shared};
+
   Term smallest;
   for (const Term part : conjunctsOf(formula))
     if (part->kind == Kind::Or && part->operands.size() <= widestDisjunctionSplit &&
@@ -132,7 +146,8 @@ Solution Solver::search(Term formula, const std::function<Term()> &whole, Budget
         return solution;
     return {Answer::Unsatisfiable};
   }
-  if (refutesByEnumeration(residue) || refutesQuickly(residue))
+  int cases = residue->has(trait::nonlinear) ? nonlinearCases : quickCases;
+  if (refutesByEnumeration(residue) || refutesByCases(residue, cases))
     return {Answer::Unsatisfiable};
   if (budget.wanted.empty()) {
     Solution solution = backend_.solve(residue, {}, budget.work);

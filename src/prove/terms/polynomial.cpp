@@ -121,13 +121,21 @@ Division dividePolynomials(Term dividend, Term divisor) {
       std::ranges::max(Polynomial::of(divisor).addends, {}, [](const Addend &addend) {
         return std::pair(factorsOf(addend.monomial).size(), addend.monomial->id);
       });
-  Polynomial multiples;
-  for (const auto &[monomial, coefficient] : Polynomial::of(dividend).addends)
-    if (coefficient % leading.coefficient == 0)
-      if (const std::optional<Term> other = cofactor(monomial, leading.monomial))
-        multiples.add(*other, coefficient / leading.coefficient);
-  const Term times = multiples.toTerm(dividend.pool());
-  return {times, dividend - divisor * times};
+  Division division{dividend.pool().constant(0), dividend};
+  // Subtracting a multiple of a sum can bring in further multiples of its leading monomial.
+  constexpr unsigned mostRounds = 8;
+  for (unsigned round = 0; round < mostRounds; ++round) {
+    Polynomial multiples;
+    for (const auto &[monomial, coefficient] : Polynomial::of(division.rest).addends)
+      if (coefficient % leading.coefficient == 0)
+        if (const std::optional<Term> other = cofactor(monomial, leading.monomial))
+          multiples.add(*other, coefficient / leading.coefficient);
+    const Term times = multiples.toTerm(dividend.pool());
+    if (times.is(0))
+      break;
+    division = {division.quotient + times, division.rest - divisor * times};
+  }
+  return division;
 }
 
 } // namespace lockstep::prove

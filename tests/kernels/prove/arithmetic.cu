@@ -47,3 +47,18 @@ __global__ void swizzle_with_or(int *out) {
   __shared__ int tile[16][16];
   tile[threadIdx.x / 16][(threadIdx.x % 16) | (threadIdx.x / 16)] = threadIdx.x;
 }
+// A bound that ordinary seeds exceed would hide this.
+// CHECK: seeded_hash: defect
+__global__ void seeded_hash(unsigned seed) {
+  __shared__ int bins[256];
+  int hash = seed * 1103515245u + 12345u;
+  atomicAdd(&bins[hash % 256], 1);
+}
+// CHECK: sentinel_is_no_index: defect
+__global__ void sentinel_is_no_index(int *out, unsigned skip) {
+  if ((int)skip == -1) out[0] = threadIdx.x;
+}
+// CHECK: overflows_on_any_data: defect
+__global__ void overflows_on_any_data(char *out, const int *in) {
+  out[((in[threadIdx.x] & 3) + 2) * 0x40000000] = 1;
+}

@@ -34,3 +34,17 @@ kernel void inner_dimension(void) {
 }
 // CHECK: null_pointer: defect
 kernel void null_pointer(global int *out, int n) { (n > 2 ? out : 0)[get_global_id(0)] = 1; }
+// CHECK: filter_taps: defect
+kernel void filter_taps(global int *out, global const int *in, int w) {
+  int x = get_local_id(0), y = get_group_id(0), sum = 0;
+  for (int d = 1; d >= -1 && x < w; --d) sum += in[y * w + x + d];
+  out[get_global_id(0)] = sum;
+}
+// CHECK: negative_for_any_data: defect
+kernel void negative_for_any_data(global int *out, global const int *in) {
+  out[get_global_id(0)] = in[(in[get_global_id(0)] & 3) - 4];
+}
+// CHECK: negative_for_some_data: verified
+kernel void negative_for_some_data(global int *out, global const int *in) {
+  out[get_global_id(0)] = in[(in[get_global_id(0)] & 7) - 4];
+}

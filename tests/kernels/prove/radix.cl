@@ -36,3 +36,13 @@ kernel void transpose_unguarded(global int *out, int rows, int cols) {
   int i = get_global_id(1) * 40 + get_global_id(0);
   if (cols > 0 && rows > 0) out[(i % cols) * rows + i / cols] = i;
 }
+// CHECK: permute: verified
+kernel void permute(global int *out, int A, int B, int C) {
+  int i = get_global_id(1) * 40 + get_global_id(0);
+  if (A > 0 && B > 0 && C > 0 && i < A * B * C) out[(i / C % B * A + i / C / B) * C + i % C] = i;
+}
+// CHECK: permute_one_too_many: defect
+kernel void permute_one_too_many(global int *out, int A, int B, int C) {
+  int i = get_global_id(1) * 40 + get_global_id(0);
+  if (A > 0 && B > 0 && C > 0 && i <= A * B * C) out[(i / C % B * A + i / C / B) * C + i % C] = i;
+}
