@@ -76,7 +76,8 @@ SmallVector<Leaf> leavesOf(const DataLayout &layout, Type *type) {
 }
 
 Emitter::Emitter(Instruction *before) : IRBuilder(before) {
-  CollectMetadataToCopy(before, {getContext().getMDKindID(ghostMark)});
+  CollectMetadataToCopy(before,
+                        {getContext().getMDKindID(ghostMark), getContext().getMDKindID(widthMark)});
 }
 
 Value *Emitter::primitive(const ir::Instruction &instruction, Type *type, Values operands,

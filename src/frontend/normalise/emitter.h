@@ -17,6 +17,8 @@ struct Unmodelled {
 
 /// Marks the instructions that evaluate an annotation.
 inline constexpr llvm::StringLiteral ghostMark = "lockstep.ghost";
+/// On an access and the parts that it is split into: its bytes in the source.
+inline constexpr llvm::StringLiteral widthMark = "lockstep.width";
 /// The note of an `Op::Invariant` that belongs to the barrier after it.
 inline constexpr llvm::StringLiteral barrierNote = "barrier";
 /// On an alloca: the DILocalVariable that it holds.
@@ -45,8 +47,8 @@ struct Leaf {
 
 [[nodiscard]] llvm::SmallVector<Leaf> leavesOf(const llvm::DataLayout &layout, llvm::Type *type);
 
-/// Writes instructions before a given one, whose location and ghost mark they share. It folds
-/// nothing, since LLVM's folding turns undefined behaviour into poison.
+/// Writes instructions before a given one, whose location, ghost mark and width they share. It
+/// folds nothing, since LLVM's folding turns undefined behaviour into poison.
 class Emitter : public llvm::IRBuilder<llvm::NoFolder> {
 public:
   using Values = llvm::ArrayRef<llvm::Value *>;

@@ -41,7 +41,33 @@ __global__ void returned_reference() { Row row; row[4] = 1; }
 // CHECK-NEXT: index 2 is out of bounds
 __device__ const int table[2][2] = {{1, 2}, {3, 4}};
 __global__ void constant_table(int *out) { *out = get(table[0][2]); }
+// CHECK: chosen: defect
+// CHECK-NEXT: index 8 is out of bounds
+__global__ void chosen(Histogram *h, bool c) {
+  atomicAdd(c ? &h->bins[threadIdx.x % 9] : &h->total, 1);
+}
+// CHECK: chosen_constant: defect
+// CHECK-NEXT: index 9 is out of bounds
+__global__ void chosen_constant(bool c) { __shared__ int m[8][8]; set(c ? m[0][1] : m[0][9]); }
+// CHECK: whole_element: defect
+// CHECK-NEXT: index 2 is out of bounds
+__global__ void whole_element(int4 *out) {
+  __shared__ int4 m[2][2];
+  const int4 &element = m[0][threadIdx.x % 3];
+  *out = element;
+}
 
+// CHECK: not_chosen: verified
+__global__ void not_chosen(Histogram *h) {
+  int *p = &h->bins[threadIdx.x];
+  atomicAdd(threadIdx.x < 8 ? p : &h->total, 1);
+}
+// CHECK: wider_than_the_element: verified
+__global__ void wider_than_the_element(int4 *out) {
+  __shared__ int m[8][8];
+  const int4 *p = (int4 *)&m[0][threadIdx.x % 16 * 4];
+  *out = *p;
+}
 // CHECK: within: verified
 __global__ void within(Histogram *h) { atomicAdd(&h->bins[threadIdx.x % 8], 1); }
 // CHECK: guarded_in_callee: verified
