@@ -34,6 +34,16 @@ kernel void image_with_both_flags(read_write image2d_t a, global int4 *out) {
   exchange(a, out, CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE);
 }
 
+// CHECK: image_with_image_flag: verified
+kernel void image_with_image_flag(read_write image2d_t a, global int4 *out) {
+  exchange(a, out, CLK_IMAGE_MEM_FENCE);
+}
+
+// CHECK: image_with_global_flag: defect
+kernel void image_with_global_flag(read_write image2d_t a, global int4 *out) {
+  exchange(a, out, CLK_GLOBAL_MEM_FENCE);
+}
+
 // CHECK: computed_without_image_flag: defect
 kernel void computed_without_image_flag(read_write image2d_t a, global int4 *out, int local_too) {
   exchange(a, out, local_too ? CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE : CLK_LOCAL_MEM_FENCE);
