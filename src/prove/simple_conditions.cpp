@@ -43,10 +43,22 @@ TermSet argumentsCompared(const ir::Kernel &kernel, const LaunchSpace &space) {
   return compared;
 }
 
+/// Libraries read every dimension of a block, even for a kernel that is meant to have one.
+bool onlyLibrariesReadRows(const ir::Kernel &kernel) {
+  bool read = false;
+  for (const ir::Instruction &user : kernel.instructions)
+    for (const ir::ValueId operand : user.operands) {
+      if (kernel[operand].op != ir::Op::LocalId || kernel[operand].immediate == 0)
+        continue;
+      if (user.location == ir::none || !kernel.locations[user.location].inSystemHeader)
+        return false;
+      read = true;
+    }
+  return read;
+}
+
 void addBlockConditions(const LaunchSpace &space, const std::set<Int, std::greater<>> &sizes,
                         std::vector<Term> &conditions) {
-  // Libraries read every dimension, even for a kernel that is meant to have one.
-  conditions.push_back(equal(space.block[1], 1) && equal(space.block[2], 1));
   conditions.push_back(zero(remainder(space.block[0], ir::warpWidth)));
   // A larger block says more for a kernel than a smaller one that happens to be safe.
   const auto addForSize = [&](Int size) {
@@ -96,6 +108,15 @@ std::vector<Term> simpleConditions(const ir::Kernel &kernel, const LaunchSpace &
   }
   std::vector<Term> conditions;
   addBlockConditions(space, sizes, conditions);
+  if (onlyLibrariesReadRows(kernel)) {
+    const Term flat = equal(space.block[1], 1) && equal(space.block[2], 1);
+    std::erase_if(conditions, [&](Term condition) {
+      return mentions(condition, space.block[1]) || mentions(condition, space.block[2]);
+    });
+    for (Term &condition : conditions)
+      condition = flat && condition;
+    conditions.insert(conditions.begin(), flat);
+  }
   addArgumentConditions(space, arguments, argumentsCompared(kernel, space), sizes, conditions);
   std::erase_if(conditions,
                 [](Term condition) { return condition.isTrue() || condition.isFalse(); });

@@ -168,7 +168,7 @@ bool tryCandidates(Problem &problem, Term formula,
   Search search(problem, formula);
   std::vector<std::vector<Int>> tried;
   unsigned undecided = 0;
-  const auto succeeds = [&](Solution solution) {
+  const auto succeeds = [&](const Solution &solution) {
     undecided += solution.answer == Answer::Unknown ? 1 : 0;
     if (solution.answer != Answer::Satisfiable || std::ranges::contains(tried, solution.values))
       return false;

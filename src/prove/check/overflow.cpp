@@ -64,15 +64,13 @@ void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
 
       if (problem.solver.refutesQuickly(violation))
         continue;
-      const Suspicion suspicion{
-          DefectKind::Overflow, {claim.site}, ir::none, culpritIn(claim.value)};
-      if (wanted && inquiry.checks.strictOverflow)
-        inquiry.ruleOut(suspicion, violation);
-      else if (inquiry.outcome.proved() && bounds.exclude(problem, claim, violation))
+      const bool strict = wanted && inquiry.checks.strictOverflow;
+      if (!strict && inquiry.outcome.proved() && bounds.exclude(problem, claim, violation))
         continue;
-      else if (wanted && !isSparedByZeros(problem, violation) &&
-               !inquiry.closed(DefectKind::Overflow) && unavoidable(problem, violation))
-        inquiry.ruleOut(suspicion, violation);
+      if (strict || (wanted && !inquiry.closed(DefectKind::Overflow) &&
+                     !isSparedByZeros(problem, violation) && unavoidable(problem, violation)))
+        inquiry.ruleOut({DefectKind::Overflow, {claim.site}, ir::none, culpritIn(claim.value)},
+                        violation);
       else
         assumed.insert(claim.site);
     }

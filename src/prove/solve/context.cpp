@@ -108,6 +108,21 @@ void Context::narrowDivisor(Term division) {
     narrow(divisor, {1, floorDivide(dividend, least)});
 }
 
+/// By intervals, or because an inequality says just that.
+bool Context::isPositive(Term term) {
+  if (intervalOf(term).lo >= 1)
+    return true;
+  const Polynomial sum = Polynomial::of(term);
+  if (sum.addends.empty())
+    return false;
+  return std::ranges::any_of(inequalitiesWith_[sum.addends[0].monomial],
+                             [&](const Inequality *known) {
+                               Polynomial surplus = sum;
+                               surplus.add(*known, -1);
+                               return intervalOf(surplus).lo >= 1;
+                             });
+}
+
 /// If the dividend is known to be below `n * divisor`, the quotient is below `n`.
 std::vector<Term> Context::limitsOfQuotient(Term division) {
   const Term dividend = division->operands[0];
@@ -132,7 +147,7 @@ void Context::addDefinitionOf(Term atom) {
   std::vector<Term> nonNegatives;
   const std::vector<Term> &parts = atom->operands;
   const bool divides = atom->kind == Kind::Quotient || atom->kind == Kind::Remainder;
-  if (divides && intervalOf(parts[1]).lo >= 1) {
+  if (divides && isPositive(parts[1])) {
     const Term rest = atom->kind == Kind::Remainder ? atom : parts[0] - parts[1] * atom;
     nonNegatives = {rest, parts[1] - 1 - rest};
     if (intervalOf(parts[0]).lo >= 0 && (atom->kind == Kind::Remainder || !parts[1].isConstant()))

@@ -33,6 +33,7 @@ private:
   void narrowFactors(Term product);
   void narrowDivisor(Term division);
   void addDefinitionOf(Term atom);
+  [[nodiscard]] bool isPositive(Term term);
   [[nodiscard]] std::vector<Term> limitsOfQuotient(Term division);
   [[nodiscard]] Range intervalOf(const Polynomial &sum);
   [[nodiscard]] Int search(const Polynomial &sum, unsigned depth);

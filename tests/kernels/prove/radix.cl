@@ -46,3 +46,13 @@ kernel void permute_one_too_many(global int *out, int A, int B, int C) {
   int i = get_global_id(1) * 40 + get_global_id(0);
   if (A > 0 && B > 0 && C > 0 && i <= A * B * C) out[(i / C % B * A + i / C / B) * C + i % C] = i;
 }
+// CHECK: window_positions: verified
+kernel void window_positions(global int *out, int W, int K) {
+  int i = get_global_id(1) * 40 + get_global_id(0), across = W - K + 1;
+  for (int j = 0; j < K && across > 0; ++j) out[(i / across * K + j) * across + i % across] = i;
+}
+// CHECK: window_too_wide: defect
+kernel void window_too_wide(global int *out, int W, int K) {
+  int i = get_global_id(1) * 40 + get_global_id(0), across = W - K + 1;
+  for (int j = 0; j <= K && across > 0; ++j) out[(i / across * K + j) * across + i % across] = i;
+}
