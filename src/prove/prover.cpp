@@ -35,7 +35,7 @@ void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
 } // namespace
 
 Outcome Prover::run(Term precondition, const Confirm &confirm) {
-  const Outcome outcome = attempt(precondition, false, &confirm, false);
+  Outcome outcome = attempt(precondition, false, &confirm, false);
   if (!usedAllowance_ || outcome.refuted || outcome.timedOut)
     return outcome;
   // With every wrap spelt out, a proof needs no bound to exclude one.

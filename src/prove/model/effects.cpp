@@ -152,7 +152,7 @@ private:
     const auto op = static_cast<ir::AtomicOp>(instruction_.immediate);
     const Value &pointer = given(0);
     if ((op != ir::AtomicOp::Add && op != ir::AtomicOp::Sub) || !pointer.object.isConstant() ||
-        pointer.object->value >= unknownObject || walk_.counters.size() > 1)
+        pointer.object->value >= Int{unknownObject} || walk_.counters.size() > 1)
       return;
     const auto object = static_cast<ir::ObjectId>(pointer.object->value);
     if (walk_.analysis.feedsAddress[id_])

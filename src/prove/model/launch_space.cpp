@@ -53,7 +53,7 @@ LaunchSpace::Dimensions sizesOf(TermPool &pool, const ir::Kernel &kernel, const 
     const std::string name = sizeName(kernel, level, d);
     if (const std::optional<std::uint64_t> size = given ? (*given)[d] : std::nullopt) {
       const Int limit = limitsAreHard ? limits[d] : std::max(limits[d], twoTo(32) - 1);
-      if (*size == 0 || *size > limit)
+      if (*size == 0 || Int{*size} > limit)
         throw InputError(
             std::format("impossible launch: {} gives {} = {}, which must be from 1 to {}",
                         level.option, name, *size, limit));

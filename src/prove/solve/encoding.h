@@ -20,7 +20,6 @@ public:
   [[nodiscard]] virtual Int valueIn(const z3::model &model, Term term) = 0;
 
 protected:
-  [[nodiscard]] virtual z3::expr encodeInteger(Term term) = 0;
   [[nodiscard]] z3::expr applySymbol(const Symbol &symbol, const z3::expr_vector &arguments,
                                      const z3::sort &result);
   [[nodiscard]] static Int integerOf(const z3::expr &numeral);
@@ -29,6 +28,7 @@ protected:
   z3::expr_vector constraints;
 
 private:
+  [[nodiscard]] virtual z3::expr encodeInteger(Term term) = 0;
   [[nodiscard]] z3::expr encodeFormula(Term term);
 
   TermMap<z3::expr> translations_;

@@ -30,9 +30,9 @@ z3::expr IntegerEncoding::encodeInteger(Term term) {
     return z3::sum(addends);
   }
   case Kind::Product: {
-    z3::expr product = parts[0];
-    for (int i = 1; i < static_cast<int>(parts.size()); ++i)
-      product = product * parts[i];
+    z3::expr product = number(1);
+    for (const z3::expr &factor : parts)
+      product = product.is_numeral() ? factor : product * factor;
     return product;
   }
   case Kind::Apply:

@@ -46,6 +46,7 @@ std::optional<Term> splitBySymbol(Term difference, Context &context) {
 
 std::vector<Int> constantRadixes(const Polynomial &sum) {
   std::vector<Int> sizes;
+  sizes.reserve(sum.addends.size());
   for (const Addend &addend : sum.addends)
     sizes.push_back(magnitude(addend.coefficient));
   std::ranges::sort(sizes, std::greater{});
