@@ -28,7 +28,7 @@ std::pair<std::uint32_t, std::uint32_t> linesApart(const ir::Kernel &kernel, ir:
 
 /// A barrier that would order the two if it named their memory.
 ir::ValueId barrierWithWrongFlags(const ir::Kernel &kernel, ir::ValueId first, ir::ValueId second,
-                                  bool local) {
+                                  bool ir::Spaces::*fence) {
   ir::ValueId begin = std::min(first, second);
   ir::ValueId end = std::max(first, second);
   if (const ir::LoopId loop = kernel.blocks[kernel.blockOf(end)].loop; loop != ir::none) {
@@ -36,21 +36,34 @@ ir::ValueId barrierWithWrongFlags(const ir::Kernel &kernel, ir::ValueId first, i
     end = kernel.blocks[kernel.loops[loop].end - 1].end;
   }
   for (ir::ValueId id = begin; id < end; ++id)
-    if (kernel[id].op == ir::Op::Barrier &&
-        !(local ? kernel[id].spaces.local : kernel[id].spaces.global))
+    if (kernel[id].op == ir::Op::Barrier && !(kernel[id].spaces.*fence))
       return id;
   return ir::none;
+}
+
+struct Memory {
+  const char *name;
+  const char *flag;
+  bool ir::Spaces::*fence;
+};
+
+Memory memoryOf(const ir::Object &object) {
+  if (object.origin == ir::Object::Origin::Image)
+    return {"image", "CLK_IMAGE_MEM_FENCE", &ir::Spaces::image};
+  if (object.space == ir::Space::Local)
+    return {"local", "CLK_LOCAL_MEM_FENCE", &ir::Spaces::local};
+  return {"global", "CLK_GLOBAL_MEM_FENCE", &ir::Spaces::global};
 }
 
 std::string missingBarrier(const ir::Kernel &kernel, const simulate::Finding &race) {
   const ir::ValueId first = race.parties[0].instruction;
   const ir::ValueId second = race.parties[1].instruction;
-  const bool local = kernel.objects[race.object].space == ir::Space::Local;
-  const char *flag = local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
-  if (const ir::ValueId wrong = barrierWithWrongFlags(kernel, first, second, local);
+  const Memory memory = memoryOf(kernel.objects[race.object]);
+  const char *flag = memory.flag;
+  if (const ir::ValueId wrong = barrierWithWrongFlags(kernel, first, second, memory.fence);
       wrong != ir::none)
     return std::format("the barrier at line {} does not order {} memory: add {} to its flags",
-                       stackOf(kernel, wrong).back().line, local ? "local" : "global", flag);
+                       stackOf(kernel, wrong).back().line, memory.name, flag);
   const std::string barrier = isCuda(kernel) ? "__syncthreads()" : std::format("barrier({})", flag);
   const auto [from, to] = linesApart(kernel, first, second);
   if (from == to && race.parties[0].action == race.parties[1].action)

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace lockstep::verify {
 namespace {
@@ -78,7 +79,8 @@ bool WitnessSearch::counts(const simulate::Finding &finding,
                            finding.parties[0].instruction == suspicion.sites[0];
   const bool outside =
       finding.kind == DefectKind::Race && kernel_.objects[finding.object].bytes &&
-      static_cast<std::uint64_t>(finding.byteOffset) >= *kernel_.objects[finding.object].bytes;
+      (finding.byteOffset < 0 ||
+       std::cmp_greater_equal(finding.byteOffset, *kernel_.objects[finding.object].bytes));
   if (finding.invented || outside || !(request_.checks.has(finding.kind) || hasNoTarget))
     return false;
   const bool excused = finding.kind == DefectKind::Overflow ||

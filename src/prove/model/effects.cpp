@@ -34,6 +34,7 @@ public:
     case Fence: break;
     case Barrier: {
       std::vector<Term> flags;
+      flags.reserve(instruction_.operands.size());
       for (std::size_t i = 0; i < instruction_.operands.size(); ++i)
         flags.push_back(bitsOfValue(walk_, given(i)));
       synchronise(std::move(flags));

@@ -7,7 +7,7 @@ namespace lockstep::simulate {
 namespace {
 
 using testing::AllOf;
-using testing::Contains;
+
 using testing::Each;
 using testing::ElementsAre;
 using testing::FloatEq;
