@@ -9,6 +9,8 @@
 namespace lockstep::prove {
 namespace {
 
+constexpr Int longestLoopFollowed = 4096;
+
 Suspicion suspicionOf(const Access &access) {
   return {DefectKind::OutOfBounds, {access.site}, access.object, culpritIn(access.offset)};
 }
@@ -18,19 +20,23 @@ Term startsBeforeAnyBuffer(Problem &problem, const Access &access) {
   const Term offset = access.offset;
   if (offset->range.lo >= 0)
     return problem.pool.truth(false);
-  const Term made = problem.being(access.at, {offset});
-  if (!offset->has(trait::open | trait::data))
-    return made && offset < 0;
-  if (problem.solver.refutesAtOnce(made && offset < 0))
-    return problem.pool.truth(false);
-
-  // Which thread comes first or last is no open value, so try those, in the first iterations.
   std::vector<Term> counters;
   TermSet seen;
   visitParts(offset, seen, [&](Term part) {
     if (part->isVariable() && part->has(trait::counters))
       counters.push_back(part);
   });
+  Term made = problem.being(access.at, {offset});
+  // An index that wraps after so many iterations is driven there by an open size.
+  if (made->has(trait::open))
+    for (const Term counter : counters)
+      made = made && counter <= longestLoopFollowed;
+  if (!offset->has(trait::open | trait::data))
+    return made && offset < 0;
+  if (problem.solver.refutesAtOnce(made && offset < 0))
+    return problem.pool.truth(false);
+
+  // Which thread comes first or last is no open value, so try those, in the first iterations.
   std::vector<Term> cases;
   for (const bool lastInGroup : {false, true}) {
     Substitution corner = problem.space.corner(lastInGroup, false);
