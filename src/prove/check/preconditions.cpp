@@ -67,11 +67,28 @@ Answer decideForEveryThread(Problem &problem, Term all, Term required) {
   return problem.solver.decide(all);
 }
 
+/// The standing assumptions on pointer arguments must be able to hold as well.
+Term withDistinctBuffers(Term required) {
+  std::vector<Term> parts = {required};
+  std::vector<Term> addresses;
+  TermSet seen;
+  visitParts(required, seen, [&](Term part) {
+    if (part->symbol == nullptr || part->symbol->role != Symbol::Role::Address ||
+        !part->isVariable())
+      return;
+    parts.push_back(part >= 1);
+    for (const Term other : addresses)
+      parts.push_back(!equal(part, other));
+    addresses.push_back(part);
+  });
+  return allOf(required.pool(), parts);
+}
+
 } // namespace
 
 void checkPreconditions(Inquiry &inquiry) {
   Problem &problem = inquiry.problem;
-  const Term required = allOf(problem.pool, problem.model.preconditions);
+  const Term required = withDistinctBuffers(allOf(problem.pool, problem.model.preconditions));
   Answer answer = Answer::Satisfiable;
   if (required->has(trait::ids)) {
     const Term all =

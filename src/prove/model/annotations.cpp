@@ -1,5 +1,6 @@
 #include "prove/model/annotations.h"
 
+#include "prove/model/operations.h"
 #include "prove/terms/logic.h"
 
 #include <format>
@@ -62,6 +63,22 @@ void stateInvariant(Walk &walk, ir::ValueId id) {
   instantiate(walk, id, invariant);
 }
 
+/// A term is exact only under the guard of the place that made it. Within an annotation that may
+/// be an arm which the other thread would not take.
+Value inOtherThread(Walk &walk, ir::ValueId id) {
+  const Value there = walk.operand(id, 0).restated(walk.other);
+  std::vector<Term> pair = walk.variablesWith(trait::ids | trait::counters);
+  for (const Term own : walk.variablesWith(trait::ids))
+    pair.push_back(twinOf(own));
+  const ir::Type type = walk.kernel[id].type;
+  const Term anything =
+      walk.pool.apply({std::format("other%{}", id),
+                       Range::ofType(ir::bitsOf(type), type != ir::Type::I1), trait::data},
+                      std::move(pair));
+  const Term sameWay = walk.other(walk.at.guard);
+  return chooseValue(beyond(sameWay, walk.at.guard), there, valueFromBits(walk, anything, type));
+}
+
 Value pickedAccess(Walk &walk, ir::ValueId id) {
   const ir::Instruction &instruction = walk.kernel[id];
   const Term object = walk.operand(id, 0).object;
@@ -98,7 +115,7 @@ bool executeAnnotation(Walk &walk, ir::ValueId id) {
   case ir::Op::Assume:
   case ir::Op::Require: assume(walk, id); break;
   case ir::Op::Invariant: stateInvariant(walk, id); break;
-  case ir::Op::Other: value = walk.operand(id, 0).restated(walk.other); break;
+  case ir::Op::Other: value = inOtherThread(walk, id); break;
   case ir::Op::OtherEnabled: value = Value::of(otherIsHere(walk.pool) > 0); break;
   case ir::Op::Accessed:
   case ir::Op::AccessedOffset: value = pickedAccess(walk, id); break;

@@ -70,14 +70,18 @@ LaunchSpace::Dimensions sizesOf(TermPool &pool, const ir::Kernel &kernel, const 
 
 std::optional<launch::OpenDim3> blockOf(const ir::Kernel &kernel, const launch::Family &family,
                                         bool anyBlockSize) {
-  if (!kernel.requiredBlock || (anyBlockSize && family.block))
+  if (!kernel.requiredBlock)
     return family.block;
   const auto [x, y, z] = *kernel.requiredBlock;
-  for (unsigned d = 0; d < 3 && family.block; ++d)
-    if ((*family.block)[d].value_or((*kernel.requiredBlock)[d]) != (*kernel.requiredBlock)[d])
+  launch::OpenDim3 block{x, y, z};
+  for (unsigned d = 0; d < 3 && family.block; ++d) {
+    const std::optional<std::uint64_t> given = (*family.block)[d];
+    if (given && given != block[d] && !anyBlockSize)
       throw InputError(std::format(
           "impossible launch: the kernel requires a work-group size of {},{},{}", x, y, z));
-  return launch::OpenDim3{x, y, z};
+    block[d] = given ? given : block[d];
+  }
+  return block;
 }
 
 Term parameterTerm(TermPool &pool, const ir::Parameter &parameter, const launch::Family &family) {

@@ -157,7 +157,10 @@ Value Memory::loadFrom(const Read &read) {
   if (read.object == nullObject || read.object == unknownObject)
     return valueFromBits(
         walk_, walk_.arbitrary(read.site, Range::ofUnsigned(ir::bitsOf(load.type))), load.type);
-  if (load.scope != ir::Scope::None || walk_.plan.distrusted.contains(read.object))
+  // An image's format may round or clamp what is written to it.
+  const bool converted = walk_.kernel.objects[read.object].origin == ir::Object::Origin::Image &&
+                         walk_.plan.written.contains(read.object);
+  if (load.scope != ir::Scope::None || converted || walk_.plan.distrusted.contains(read.object))
     return unknownValue(read);
   const std::vector<Change> &changes = changesOf(read.object);
   if (walk_.analysis.feedsDecision[read.site] && changes.size() > 1)

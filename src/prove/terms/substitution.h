@@ -14,7 +14,6 @@ public:
   void bind(Term atom, Term replacement);
   /// Also rebuild the parts with any of these traits, for an oracle to simplify.
   void revisit(Traits traits) { touched_ |= traits; }
-  [[nodiscard]] bool binds(Term atom) const { return results_.contains(atom); }
 
   [[nodiscard]] Term operator()(Term term);
 

@@ -74,3 +74,10 @@ kernel void asserts_raced_cell(local int *a) {
   if (get_local_id(0) == 7) a[0] = 7;
   __assert(a[get_local_id(0)] == 1);
 }
+// The other thread need not take the arm in which its value is asked for.
+// CHECK: other_in_one_arm: {{unknown|defect}}
+kernel void other_in_one_arm(int n) {
+  __requires(n == 8);
+  int t = get_local_id(0);
+  __assert(t < 8 || __other_int((t - 8) % n) >= 0);
+}

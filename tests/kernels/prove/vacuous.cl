@@ -22,3 +22,5 @@ kernel void late(global int *out, int n) {
 kernel void possible(int n, float x) { __requires(get_global_id(0) < n && x > -1 && x < 0); __assert(x != 0 && x <= 1); }
 // CHECK: may_be_nan: {{unknown|defect}}
 kernel void may_be_nan(float x) { __requires(!(x < 0)); __assert(x >= 0); }
+// CHECK: same_buffer: error: the preconditions cannot all hold
+kernel void same_buffer(global int *a, global int *b) { __requires(a == b); a[get_global_id(0)] = b[0]; }
