@@ -1,6 +1,7 @@
 #include "frontend/compiler.h"
 
 #include "frontend/builtins/expand.h"
+#include "frontend/normalise/annotation_effects.h"
 #include "frontend/normalise/passes.h"
 #include "frontend/source/compile_file.h"
 #include "frontend/translate/arguments.h"
@@ -93,9 +94,9 @@ public:
                                        Function::ExternalLinkage, "lockstep.thread", module_);
     Emitter emit(startEmpty(root));
     Arguments arguments(emit, *body, symbols.argumentNames, declarations);
-    DISubprogram *source = body->getSubprogram();
-    kernel.location =
-        declarations.locationOf(DILocation::get(context_, source->getLine(), 1, source));
+    if (DISubprogram *source = body->getSubprogram())
+      kernel.location =
+          declarations.locationOf(DILocation::get(context_, source->getLine(), 1, source));
     for (const std::string &option : symbols.options)
       emit.CreateCall(bodyOf(module_, option), arguments.values());
     for (Function &function : module_)
@@ -118,6 +119,8 @@ private:
     expandSmallTransfers(root);
     expandBuiltins(root, kernel.language, gpuverify_);
     simplify(root);
+    for (const Instruction *instruction : allOf<Instruction>(root))
+      rejectAnnotationEffect(*instruction);
     checkMarkedSubscripts(root);
     arguments.settleStructs();
     markUnreachable(root);

@@ -3,7 +3,6 @@
 #include "support/error.h"
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 
 namespace lockstep::frontend {
 using namespace llvm;
@@ -108,11 +107,7 @@ void hideSnapshots(Function &function) {
 
 void addAnnotations(BuiltinTable &table) {
   table.add("__lockstep_ghost __lockstep_at_entry", [](Call &) { return nullptr; });
-  table.add("__lockstep_require", [](Call &c) {
-    // What a called function requires, its caller must see to.
-    const DebugLoc &location = c.site().getDebugLoc();
-    return c.statement(location && location.getInlinedAt() ? Op::Assert : Op::Require, {c[0]});
-  });
+  table.add("__lockstep_require", [](Call &c) { return c.statement(Op::Require, {c[0]}); });
   table.add("__lockstep_assume llvm.assume",
             [](Call &c) { return c.statement(Op::Assume, {c[0]}); });
   table.add("__lockstep_assert __lockstep_ensures",

@@ -1,3 +1,4 @@
+#include "frontend/normalise/annotation_effects.h"
 #include "frontend/normalise/emitter.h"
 #include "frontend/normalise/passes.h"
 #include "support/error.h"
@@ -36,6 +37,10 @@ public:
       else if (isSpecification(*callee))
         giveUp(*call,
                "a call to '" + demangle(callee->getName()) + "', which is only a specification");
+      else if (callee->getName() == "__lockstep_require" && isCalledByKernel(frame))
+        // What a called function requires, its caller must see to.
+        call->setCalledFunction(
+            root_.getParent()->getOrInsertFunction("__lockstep_assert", call->getFunctionType()));
       else if (callee->isDeclaration())
         continue;
       else if (isActive(callee, frame))
@@ -59,6 +64,15 @@ private:
       if (frame->function == function)
         return true;
     return false;
+  }
+
+  /// Clang makes an OpenCL kernel a wrapper around its body, which is no call in the source.
+  static bool isCalledByKernel(const Frame *frame) {
+    if (frame == nullptr || frame->caller == nullptr)
+      return false;
+    StringRef name = frame->function->getName();
+    return frame->caller->caller != nullptr || !name.consume_front("__clang_ocl_kern_imp_") ||
+           name != frame->caller->function->getName();
   }
 
   /// The body of such a function only describes code that is elsewhere.
@@ -130,6 +144,7 @@ private:
       return value;
     Type *type = parameter.getParamByValType();
     AllocaInst *copy = Emitter(&root_.getEntryBlock().front()).CreateAlloca(type);
+    copy->setMetadata(scratchMark, call.getMetadata(ghostMark));
     Emitter(&call).CreateMemCpy(copy, copy->getAlign(), value, parameter.getParamAlign(),
                                 root_.getDataLayout().getTypeAllocSize(type));
     return copy;
@@ -180,7 +195,7 @@ private:
           operand = mapped;
       copy->setDebugLoc(withCaller(copy->getDebugLoc(), call.getDebugLoc()));
       if (ghost != nullptr)
-        copy->setMetadata(ghostMark, ghost);
+        copy->setMetadata(isa<AllocaInst>(copy) ? scratchMark : ghostMark, ghost);
       if (auto *phi = dyn_cast<PHINode>(copy)) {
         for (unsigned i = 0; i < phi->getNumIncomingValues(); ++i)
           phi->setIncomingBlock(i, cast<BasicBlock>(copies[phi->getIncomingBlock(i)]));

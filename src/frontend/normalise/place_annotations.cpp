@@ -1,9 +1,11 @@
 #include "frontend/normalise/annotation_code.h"
+#include "frontend/normalise/annotation_effects.h"
 #include "frontend/normalise/emitter.h"
 #include "frontend/normalise/passes.h"
 #include "support/error.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -78,6 +80,9 @@ void giveReturnedValue(CallInst &site, const ReturnInst &exit) {
   Value *value = exit.getReturnValue();
   Type *wanted = site.getType();
   Emitter emit(&site);
+  if (value != nullptr && value->getType()->isIntegerTy(64) && wanted->isIntegerTy(32))
+    throw InputError(placeOf(site) + "the function returns 64 bits, which __return_val_int would "
+                                     "cut short; use __return_val_long");
   if (value != nullptr && value->getType()->isIntegerTy() && wanted->isIntegerTy())
     value =
         wanted->isIntegerTy(1)
@@ -92,20 +97,46 @@ void giveReturnedValue(CallInst &site, const ReturnInst &exit) {
   replaceAndErase(site, value);
 }
 
-/// Scalar variables keep the values that they have where the postcondition is written, so that a
-/// parameter means what the caller passed.
+/// The parameters and scalar variables that the code names, with their types.
+SmallVector<std::pair<Value *, Type *>> variablesToSave(const AnnotationCode &code,
+                                                        Function &function) {
+  SmallVector<std::pair<Value *, Type *>> found;
+  for (AllocaInst *variable : code.variables())
+    if (!variable->hasMetadata(scratchMark) &&
+        (!variable->getAllocatedType()->isAggregateType() ||
+         cast<DILocalVariable>(variable->getMetadata(variableMark))->isParameter()))
+      found.emplace_back(variable, variable->getAllocatedType());
+  for (Argument &parameter : function.args())
+    if (parameter.hasByValAttr() && any_of(code.instructions(), [&](const Instruction *step) {
+          return any_of(step->operands(), [&](const Use &operand) {
+            return operand->stripPointerCasts() == &parameter;
+          });
+        }))
+      found.emplace_back(&parameter, parameter.getParamByValType());
+  return found;
+}
+
+/// Parameters and scalar variables keep the values that they have where the postcondition is
+/// written, so that a parameter means what the caller passed.
 void moveToReturns(const AnnotationCode &code, Function &function) {
   saveOldValues(code);
   Emitter here(&code.entrance());
   AllocaInst *isStated = newVariable(function, here.getInt8Ty());
-  Emitter(isStated->getNextNode()).CreateStore(here.getInt8(0), isStated);
+  // What follows the variable may be an annotation, of which this store is no part.
+  Emitter(isStated->getNextNode())
+      .CreateStore(here.getInt8(0), isStated)
+      ->setMetadata(ghostMark, nullptr);
   here.CreateStore(here.getInt8(1), isStated);
-  SmallVector<std::pair<AllocaInst *, AllocaInst *>> saved;
-  for (AllocaInst *variable : code.variables())
-    if (Type *type = variable->getAllocatedType(); !type->isAggregateType()) {
-      saved.emplace_back(variable, newVariable(function, type));
-      here.CreateStore(here.CreateLoad(type, variable), saved.back().second);
-    }
+  SmallVector<std::pair<Value *, AllocaInst *>> saved;
+  for (const auto &[variable, type] : variablesToSave(code, function)) {
+    AllocaInst *copy = saved.emplace_back(variable, newVariable(function, type)).second;
+    if (type->isAggregateType())
+      here.CreateMemCpy(copy, copy->getAlign(), variable,
+                        variable->getPointerAlignment(here.layout()),
+                        here.layout().getTypeAllocSize(type));
+    else
+      here.CreateStore(here.CreateLoad(type, variable), copy);
+  }
   for (Instruction *step : code.instructions())
     for (Use &operand : step->operands())
       for (const auto &[variable, copy] : saved)
@@ -176,6 +207,7 @@ void placeAnnotations(Function &function) {
     else if (last != nullptr && calleeName(*last) == functionWide)
       invariants.emplace_back(*first, *last);
   }
+  markScratchVariables(function);
   if (!invariants.empty())
     moveToLoopHeads(invariants, function);
   for (const AnnotationCode &code : postconditions)

@@ -1,3 +1,4 @@
+#include "frontend/normalise/annotation_effects.h"
 #include "frontend/normalise/emitter.h"
 #include "frontend/normalise/passes.h"
 
@@ -119,6 +120,7 @@ bool separateArrays(AllocaInst &variable) {
       Emitter emit(&variable);
       own = emit.CreateAlloca(cast<GetElementPtrInst>(array.instruction)->getResultElementType());
       own->setMetadata(variableMark, variable.getMetadata(variableMark));
+      own->setMetadata(scratchMark, variable.getMetadata(scratchMark));
       own->setMetadata(memberMark, MDNode::get(emit.getContext(), ConstantAsMetadata::get(
                                                                       emit.getInt64(array.begin))));
       for (const Access &access : uses->accesses)
@@ -192,6 +194,7 @@ private:
   }
 
   void write(const Access &access) {
+    rejectAnnotationEffect(*access.instruction);
     Emitter emit(access.instruction);
     Value *value = access.instruction->getOperand(0);
     if (*cuts_.upper_bound(access.begin) != access.end)

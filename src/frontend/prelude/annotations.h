@@ -45,10 +45,15 @@ __LOCKSTEP_EXTERN void __lockstep_length(unsigned long pointer, long bytes);
 
 __LOCKSTEP_EXTERN void __lockstep_at_entry(void);
 __LOCKSTEP_EXTERN int __lockstep_old_int(int);
+__LOCKSTEP_EXTERN long __lockstep_old_long(long);
 __LOCKSTEP_EXTERN bool __lockstep_old_bool(bool);
-#define __old_int(...) (__lockstep_at_entry(), __lockstep_old_int(__VA_ARGS__))
+#define __old_int(...)                                                                             \
+  (__lockstep_at_entry(),                                                                          \
+   __builtin_choose_expr(sizeof((__VA_ARGS__) + 0) > sizeof(int),                                  \
+                         __lockstep_old_long(__VA_ARGS__), __lockstep_old_int(__VA_ARGS__)))
 #define __old_bool(...) (__lockstep_at_entry(), __lockstep_old_bool(__VA_ARGS__))
 __LOCKSTEP_EXTERN int __return_val_int(void);
+__LOCKSTEP_EXTERN long __return_val_long(void);
 __LOCKSTEP_EXTERN bool __return_val_bool(void);
 __LOCKSTEP_EXTERN void *__return_val_ptr(void);
 #define __return_val_funptr(Type) ((Type)__return_val_ptr())

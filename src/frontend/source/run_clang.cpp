@@ -184,6 +184,20 @@ private:
   KernelCollector &collector_;
 };
 
+/// Clang makes a `__device__ const` object constant even if it has a `mutable` member.
+void unfreezeMutableObjects(clang::CodeGenerator &generator) {
+  for (llvm::GlobalVariable &variable : generator.GetModule()->globals()) {
+    const auto *source =
+        llvm::dyn_cast_or_null<clang::VarDecl>(generator.GetDeclForMangledName(variable.getName()));
+    if (source == nullptr || !source->getType().isConstQualified())
+      continue;
+    const clang::CXXRecordDecl *record =
+        source->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (record != nullptr && record->hasDefinition() && record->hasMutableFields())
+      variable.setConstant(false);
+  }
+}
+
 /// Generates IR without the back end's pass pipeline.
 class GenerateAction : public clang::ASTFrontendAction {
 public:
@@ -210,8 +224,10 @@ protected:
   }
 
   void EndSourceFileAction() override {
-    if (generator_ != nullptr && !getCompilerInstance().getDiagnostics().hasErrorOccurred())
+    if (generator_ != nullptr && !getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
+      unfreezeMutableObjects(*generator_);
       result_.module = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());
+    }
   }
 
 private:
