@@ -4,6 +4,9 @@
 #include "support/error.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+
+#include <format>
 
 namespace lockstep::frontend {
 using namespace llvm;
@@ -51,6 +54,16 @@ const Value *writtenPointer(const Instruction &instruction) {
              : nullptr;
 }
 
+/// The calls that lead to the instruction, outermost first, since it may be deep in a library.
+std::string placesOf(const Instruction &instruction) {
+  std::string places;
+  for (const DILocation *place = instruction.getDebugLoc().get(); place != nullptr;
+       place = place->getInlinedAt())
+    places.insert(0, std::format("{}:{}:{}: ", place->getFilename().str(), place->getLine(),
+                                 place->getColumn()));
+  return places;
+}
+
 } // namespace
 
 void markScratchVariables(Function &function) {
@@ -63,10 +76,10 @@ void rejectAnnotationEffect(const Instruction &instruction) {
   if (!instruction.hasMetadata(ghostMark))
     return;
   if (synchronises(instruction))
-    throw InputError(placeOf(instruction) +
+    throw InputError(placesOf(instruction) +
                      "an annotation cannot contain a barrier, a fence or an atomic operation");
   if (const Value *pointer = writtenPointer(instruction); pointer != nullptr && !isScratch(pointer))
-    throw InputError(placeOf(instruction) +
+    throw InputError(placesOf(instruction) +
                      "an annotation cannot write to anything that is declared outside it");
 }
 
