@@ -81,3 +81,20 @@ kernel void other_in_one_arm(int n) {
   int t = get_local_id(0);
   __assert(t < 8 || __other_int((t - 8) % n) >= 0);
 }
+// A barrier invariant tells a thread what another stored, and only once it is proved.
+// CHECK: neighbours_cell: verified
+kernel void neighbours_cell(global int *out, local uint *to) {
+  const uint t = get_local_id(0);
+  to[t] = t;
+  __barrier_invariant_1(to[t] == t, (t + 1) % 16);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_group_id(0) * 16 + to[(t + 1) % 16]]++;
+}
+// CHECK: neighbours_cell_falsely: defect
+kernel void neighbours_cell_falsely(global int *out, local uint *to) {
+  const uint t = get_local_id(0);
+  to[t] = t / 2;
+  __barrier_invariant_1(to[t] == t, (t + 1) % 16);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_group_id(0) * 16 + to[(t + 1) % 16]]++;
+}

@@ -80,3 +80,8 @@ kernel void grows_too_far(global int *out, global const int *keep) {
   for (int i = 0; i < 9; ++i)
     if (keep[i]) out[at++] += 1;
 }
+// CHECK: one_half: defect
+kernel void one_half(local int *s, int n) {
+  int t = get_local_id(0), side = 0;
+  for (int i = 0; i < n; ++i) { s[side * 65 + t] = s[side * 65 + t + 1] + 1; SYNC(); side = 1 - side; }
+}

@@ -64,3 +64,11 @@ kernel void ring(global int *a, int n) {
 kernel void ring_of_wrong_size(global int *a, int n) {
   for (uint i = 0, at = get_local_id(0); i < n; ++i, at = (at + 16) % 47) a[at]++;
 }
+// CHECK: one_behind: verified
+kernel void one_behind(global int *a, int n) {
+  for (int i = get_local_id(0), previous = i; i < n; previous = i, i += 16) a[previous]++;
+}
+// CHECK: one_behind_from_zero: defect
+kernel void one_behind_from_zero(global int *a, int n) {
+  for (int i = get_local_id(0), previous = 0; i < n; previous = i, i += 16) a[previous]++;
+}
