@@ -149,6 +149,31 @@ enum class Op : std::uint8_t {
   PointerBase,    ///< [pointer] to I32: a number that identifies its object. Null has 0.
 
   WorkDimensions, ///< To I32: OpenCL's get_work_dim().
+  /// To I32: OpenCL's get_max_sub_group_size(). A sub-group is a run of that many consecutive
+  /// linear local ids; the last in a group may be shorter.
+  SubGroupSize,
+  /// [pointer, constant I64 bytes an entry] to I1, for preconditions alone. imm: an `EntryProperty`
+  /// that the integers in the pointer's object have when the kernel starts.
+  Entries,
+
+  /// As Barrier without operands, for the caller's sub-group.
+  SubGroupBarrier,
+  GridBarrier, ///< For every thread of the launch; orders all memory.
+  /// [I32 id, I32 threads]: PTX's bar.sync if imm is 1, and its bar.arrive if 0.
+  NamedBarrier,
+  /// [pointer, ...]: PTX's mbarrier, kept in the 8 bytes there. imm: a `PhaseOp`.
+  PhaseBarrier,
+  /// [value] or [value, I32 index], made by the whole of its scope: the sub-group (Warp) or the
+  /// group. imm: a packed `Collective`. Orders no memory.
+  Collective,
+  /// [to, from, I32 bytes read, I64 batch]: PTX's cp.async of imm bytes, zero past those read.
+  /// `batch` is the number of batches that the thread has committed before.
+  ThreadCopy,
+  /// [I64 batches]. Completes the thread's own ThreadCopies whose batch is below this signed
+  /// number. In a kernel with such copies, each block that accesses memory or synchronises starts
+  /// with one that repeats the operand of the thread's latest.
+  AwaitCopies,
+
   /// Something that may touch memory or synchronise, and is not modelled. imm: index into
   /// `Kernel::notes`. No proof passes it, and a simulated run ends there.
   Unsupported,
@@ -156,7 +181,7 @@ enum class Op : std::uint8_t {
 
 /// Whether the op neither touches memory, nor synchronises, nor states anything.
 [[nodiscard]] constexpr bool onlyGivesValue(Op op) {
-  return op < Op::Load || (op >= Op::Other && op <= Op::WorkDimensions);
+  return op < Op::Load || (op >= Op::Other && op <= Op::Entries);
 }
 
 /// A stated invariant that is false is a defect; a false candidate is only left unused.
@@ -184,6 +209,46 @@ enum class AtomicOp : std::uint8_t {
   FMax,
 };
 
+enum class EntryProperty : std::uint8_t {
+  Distinct,
+  Ascending, ///< As signed numbers, none is negative or below the one before.
+};
+
+struct Collective {
+  enum class Kind : std::uint8_t {
+    Reduce,
+    InclusiveScan,
+    ExclusiveScan,
+    Broadcast, ///< The value of the thread at the index, on which all must agree.
+    Shuffle,   ///< The value of the thread at the caller's own index; waits for nobody.
+  };
+  Kind kind = Kind::Reduce;
+  /// How a reduction or scan combines values.
+  AtomicOp combine = AtomicOp::Add;
+
+  [[nodiscard]] constexpr std::uint64_t packed() const {
+    return static_cast<std::uint64_t>(kind) | static_cast<std::uint64_t>(combine) << 8U;
+  }
+  [[nodiscard]] static constexpr Collective unpack(std::uint64_t immediate) {
+    return {static_cast<Kind>(immediate & 0xffU), static_cast<AtomicOp>(immediate >> 8U)};
+  }
+};
+
+/// The operands after the pointer. A token is the I64 number of the phase that was arrived at.
+enum class PhaseOp : std::uint8_t {
+  Init,          ///< [I32 arrivals a phase]
+  Arrive,        ///< [I32 count] to a token. Releases.
+  ArriveAndDrop, ///< As Arrive, and later phases expect that many fewer.
+  Test,          ///< [token] to I1: that phase is over. Acquires if it is.
+  TestParity,    ///< [I1 parity] to I1: the latest phase of that parity is over.
+  Wait,          ///< [token]: waits until Test is true.
+  WaitParity,    ///< [I1 parity]
+  /// [I64 batch]. The current phase also waits for the thread's ThreadCopies so far, which are
+  /// those below `batch`.
+  Track,
+  TrackAndArrive, ///< As Track, and their completion counts as one arrival.
+};
+
 inline constexpr unsigned warpWidth = 32;
 
 enum class WarpOp : std::uint8_t {
@@ -195,6 +260,17 @@ enum class WarpOp : std::uint8_t {
   ShuffleXor,
   Ballot,     ///< [mask, I1] to I32. The other votes are built from it.
   ActiveMask, ///< [mask, ignored] to I32: some set of lanes that has the caller in it.
+  Match,      ///< [mask, I64 value] to I32: the lanes of the mask that hold the same value.
+  // [mask, I32 value] to I32, over the lanes of the mask.
+  ReduceAdd,
+  ReduceSMin,
+  ReduceSMax,
+  ReduceUMin,
+  ReduceUMax,
+  ReduceAnd,
+  ReduceOr,
+  ReduceXor,
+
 };
 
 enum class Scope : std::uint8_t { None, Thread, Warp, Group, Device };
@@ -218,6 +294,8 @@ struct Instruction {
   bool unsynchronised = false;
   /// Load: made for an annotation. It gives the value, but is no access that a check sees.
   bool ghost = false;
+  /// Load, Store: part of a matrix instruction, so made for the caller by any lane of its warp.
+  bool anyLane = false;
   Scope scope = Scope::None;
   Order order = Order::Relaxed;
   Spaces spaces;

@@ -55,6 +55,8 @@ struct Parameter {
   std::string name;
   Type type = Type::I32;
   bool isSigned = false;
+  /// No argument, but an open value in the host code from which a launch is computed.
+  bool isHostValue = false;
 };
 
 /// One place in a kernel's signature, for launches that give arguments by position.
@@ -105,6 +107,8 @@ struct Kernel {
   Language language = Language::OpenCL;
   LocationId location = none;
   std::optional<std::array<std::uint64_t, 3>> requiredBlock;
+  /// Where an attribute fixes the size of OpenCL's sub-groups.
+  std::optional<std::uint64_t> requiredSubGroup;
 
   std::vector<Argument> arguments;
   std::vector<Parameter> parameters;

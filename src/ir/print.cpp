@@ -17,7 +17,8 @@ constexpr std::string_view opNames =
     "fcompare math opaque pointer-add load store atomic copy set fence barrier barrier-count warp "
     "async-copy async-wait check-index assert assume require set-length invariant other "
     "other-enabled accessed accessed-offset pointer-offset pointer-base work-dimensions "
-    "unsupported";
+    "sub-group-size entries sub-group-barrier grid-barrier named-barrier phase-barrier collective "
+    "thread-copy await-copies unsupported";
 constexpr std::string_view mathNames =
     "neg fabs floor ceil trunc rint round sqrt rsqrt cbrt exp exp2 exp10 expm1 log log2 log10 "
     "log1p logb sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh sin-pi cos-pi tan-pi "
@@ -26,7 +27,8 @@ constexpr std::string_view mathNames =
 constexpr std::string_view atomicNames = "exchange compare-exchange add sub and or xor smin smax "
                                          "umin umax increment-wrap decrement-wrap fadd fmin fmax";
 constexpr std::string_view warpNames =
-    "sync shuffle-index shuffle-up shuffle-down shuffle-xor ballot active-mask";
+    "sync shuffle-index shuffle-up shuffle-down shuffle-xor ballot active-mask match reduce-add "
+    "reduce-smin reduce-smax reduce-umin reduce-umax reduce-and reduce-or reduce-xor";
 constexpr std::string_view roundingNames = "nearest toward-zero up down";
 constexpr std::string_view scopeNames = "none thread warp group device";
 constexpr std::string_view orderNames = "relaxed acquire release acquire-release";

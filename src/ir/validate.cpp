@@ -88,8 +88,31 @@ private:
     case WarpOp::Sync: return is(Void, {I32});
     case WarpOp::Ballot: return is(I32, {I32, I1});
     case WarpOp::ActiveMask: return type_ == I32 && first_ == I32;
-    default: return is(I32, {I32, I32, I32, I32});
+    case WarpOp::Match: return is(I32, {I32, I64});
+    case WarpOp::ShuffleIndex:
+    case WarpOp::ShuffleUp:
+    case WarpOp::ShuffleDown:
+    case WarpOp::ShuffleXor: return is(I32, {I32, I32, I32, I32});
+    default: return is(I32, {I32, I32});
     }
+  }
+
+  [[nodiscard]] bool phaseHolds() const {
+    switch (static_cast<PhaseOp>(immediate_)) {
+    case PhaseOp::Init: return is(Void, {Pointer, I32});
+    case PhaseOp::Arrive:
+    case PhaseOp::ArriveAndDrop: return is(I64, {Pointer, I32});
+    case PhaseOp::Test: return is(I1, {Pointer, I64});
+    case PhaseOp::TestParity: return is(I1, {Pointer, I1});
+    case PhaseOp::WaitParity: return is(Void, {Pointer, I1});
+    default: return is(Void, {Pointer, I64});
+    }
+  }
+
+  [[nodiscard]] bool collectiveHolds() const {
+    const bool indexed = Collective::unpack(immediate_).kind >= Collective::Kind::Broadcast;
+    return (instruction_.scope == Scope::Warp || instruction_.scope == Scope::Group) &&
+           (indexed ? takes({type_, I32}) : takes({type_}));
   }
 
   [[nodiscard]] bool otherHolds() const {
@@ -122,6 +145,7 @@ private:
     case Op::Warp: return warpHolds();
     case Op::AsyncCopy: return is(I64, {Pointer, Pointer, I64, I64, I64, I64});
     case Op::AsyncWait:
+    case Op::AwaitCopies:
     case Op::CheckIndex: return is(Void, {I64});
     case Op::Assert:
     case Op::Assume:
@@ -136,7 +160,15 @@ private:
     case Op::AccessedOffset: return is(I64, {Pointer}) && immediate_ < 2;
     case Op::PointerOffset: return is(I64, {Pointer});
     case Op::PointerBase: return is(I32, {Pointer});
-    case Op::WorkDimensions: return is(I32, {});
+    case Op::WorkDimensions:
+    case Op::SubGroupSize: return is(I32, {});
+    case Op::Entries: return is(I1, {Pointer, I64}) && immediate_ < 2;
+    case Op::SubGroupBarrier:
+    case Op::GridBarrier: return is(Void, {});
+    case Op::NamedBarrier: return is(Void, {I32, I32}) && immediate_ < 2;
+    case Op::PhaseBarrier: return phaseHolds();
+    case Op::Collective: return collectiveHolds();
+    case Op::ThreadCopy: return is(Void, {Pointer, Pointer, I32, I64});
     case Op::Unsupported: return immediate_ < kernel_.notes.size();
     default: return false;
     }

@@ -24,6 +24,7 @@ struct Family {
   /// Scalar arguments by name, as typed.
   std::map<std::string, std::string> arguments;
   std::optional<std::uint64_t> sharedBytes;
+  std::optional<std::uint64_t> subGroupSize;
 };
 
 /// What a buffer holds wherever no cell is given, in terms of its own scalar types.
@@ -76,6 +77,8 @@ struct Launch {
   /// Memory that the host sets, by name. One that is missing is all zero and of unknown length.
   std::map<std::string, Buffer> buffers;
   std::optional<std::uint64_t> sharedBytes;
+  /// What OpenCL's get_max_sub_group_size() gives.
+  std::uint64_t subGroupSize = 32;
 };
 
 struct ThreadId {

@@ -9,7 +9,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checks, kinds, tolerateBenignRaces, racesBetw
 
 namespace launch {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Family, block, grid, globalOffset, dimensions, arguments,
-                                   sharedBytes)
+                                   sharedBytes, subGroupSize)
 } // namespace launch
 
 namespace frontend {

@@ -45,5 +45,5 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Defect, kind, message, element, sites, input,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Doubt, cause, message, sites, help)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelResult, file, name, line, launch, entries, verdict, reason,
                                    error, assumptions, bounds, notes, defects, doubts, precondition,
-                                   withoutPrecondition)
+                                   conditions, withoutPrecondition)
 } // namespace lockstep::verify

@@ -86,6 +86,8 @@ struct KernelResult {
   std::vector<Doubt> doubts;
   /// With NeedsPrecondition: the condition that proves the kernel, and what happens without it.
   std::string precondition;
+  /// The same as a list of conditions, each of which --assume accepts.
+  std::vector<std::string> conditions;
   std::optional<Defect> withoutPrecondition;
 };
 

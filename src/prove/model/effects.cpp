@@ -63,6 +63,15 @@ public:
       model_.lengths[static_cast<ir::ObjectId>(instruction_.immediate)] =
           walk_.view(given(0), 64, true, {id_, 0}).term;
       break;
+    case SubGroupSize:
+    case Entries:
+    case SubGroupBarrier:
+    case GridBarrier:
+    case NamedBarrier:
+    case PhaseBarrier:
+    case Collective:
+    case ThreadCopy:
+    case AwaitCopies:
     case Unsupported:
       model_.unsupported.push_back({id_, walk_.at});
       setArbitraryValue();
