@@ -1,0 +1,21 @@
+#pragma once
+
+#include "frontend/source/run_clang.h"
+
+#include <memory>
+
+namespace clang {
+class ASTConsumer;
+class CodeGenerator;
+class CompilerInstance;
+} // namespace clang
+
+namespace lockstep::frontend {
+
+/// Lists the kernels in `result`, and answers `#pragma lockstep_options` with the source text of
+/// the user's options. It must come before the generator.
+[[nodiscard]] std::unique_ptr<clang::ASTConsumer>
+makeKernelCollector(clang::CompilerInstance &compiler, clang::CodeGenerator &generator,
+                    const CompileOptions &options, Compilation &result);
+
+} // namespace lockstep::frontend
