@@ -20,7 +20,7 @@ if(LOCKSTEP_SANITIZE)
 endif()
 
 include(cmake/Layer.cmake)
-foreach(layer support ir frontend simulate prove verify report protocol engine cli)
+foreach(layer support ir frontend simulate prove verify report protocol project engine cli)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -16,6 +16,8 @@ dependencies:
   - cli11
   - nlohmann_json
   - indicators
+  - tomlplusplus
+  - xxhash
   # CUDA headers, so that users need no toolkit
   - cuda-version=12.9
   - cuda-cudart-dev

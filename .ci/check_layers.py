@@ -16,6 +16,7 @@ LEVELS = [
     ["verify"],
     ["report"],
     ["protocol"],
+    ["project"],
     ["cli", "engine"],
 ]
 LEVEL_OF = {layer: level for level, layers in enumerate(LEVELS) for layer in layers}

@@ -93,12 +93,4 @@ bool isHexadecimal(std::string_view text) {
          text.find_first_not_of("0123456789abcdefABCDEF", 2) == std::string_view::npos;
 }
 
-void naming(const std::string &name, const std::function<void()> &read) {
-  try {
-    read();
-  } catch (const InputError &error) {
-    throw InputError(name + ": " + error.what());
-  }
-}
-
 } // namespace lockstep::cli

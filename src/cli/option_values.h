@@ -2,9 +2,10 @@
 
 #include "launch/launch.h"
 #include "support/checks.h"
+#include "support/error.h"
 
 #include <cstdint>
-#include <functional>
+
 #include <limits>
 #include <map>
 #include <set>
@@ -30,8 +31,5 @@ void parseAssignment(std::string_view text, std::map<std::string, std::string> &
 [[nodiscard]] std::uint64_t parseBytes(std::string_view text);
 /// Whether this is `0x` and one or more digits.
 [[nodiscard]] bool isHexadecimal(std::string_view text);
-
-/// Runs `read`, and puts `name` before the message of any InputError.
-void naming(const std::string &name, const std::function<void()> &read);
 
 } // namespace lockstep::cli

@@ -1,7 +1,9 @@
 #include "cli/source_files.h"
 
+#include "support/files.h"
+
 #include <algorithm>
-#include <cctype>
+
 #include <filesystem>
 #include <map>
 
@@ -12,7 +14,8 @@ namespace fs = std::filesystem;
 
 bool isKernelSource(const fs::path &file) {
   const std::string extension = extensionOf(file.string());
-  return extension == ".cl" || extension == ".clcpp" || extension == ".cu";
+  return extension == ".cl" || extension == ".opencl" || extension == ".clcpp" ||
+         extension == ".cu";
 }
 
 class Finder {
@@ -65,13 +68,6 @@ private:
 };
 
 } // namespace
-
-std::string extensionOf(const std::string &path) {
-  std::string extension = fs::path(path).extension().string();
-  for (char &letter : extension)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
-}
 
 ir::Language languageOf(const std::string &path) {
   return extensionOf(path).starts_with(".cu") ? ir::Language::Cuda : ir::Language::OpenCL;

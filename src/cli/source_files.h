@@ -13,8 +13,6 @@ struct SourceFiles {
   std::vector<std::string> errors;
 };
 
-/// In lower case, with its dot.
-[[nodiscard]] std::string extensionOf(const std::string &path);
 [[nodiscard]] ir::Language languageOf(const std::string &path);
 
 /// Replaces each folder by the kernel sources below it, in sorted order, without following links

@@ -3,8 +3,10 @@
 #include "cli/launch_file.h"
 #include "cli/source_files.h"
 #include "cli/verify_options.h"
+#include "project/project.h"
 #include "report/names.h"
 #include "support/error.h"
+#include "support/files.h"
 #include "support/text.h"
 
 #include <format>
@@ -90,7 +92,12 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
     if (mode->onlyList)
       return statusOf(output.run(), false);
   } else {
-    request.files = launchesInSources(options, output);
+    std::map<std::filesystem::path, project::Project> projects;
+    for (const protocol::SourceFile &file : launchesInSources(options, output)) {
+      const std::filesystem::path root = project::rootOf(file.path);
+      request.files.append_range(
+          projects.try_emplace(root, root).first->second.buildsOf(file, request.compile));
+    }
   }
 
   const bool checkedAny = !request.files.empty() && runEngine(request, output);

@@ -72,9 +72,9 @@ protocol::KernelLowered namesIn(const ir::Kernel &kernel) {
 class FileWorker {
 public:
   FileWorker(frontend::Program &program, const protocol::Request &request,
-             const protocol::Invocation &invocation, const Tools &tools, const Channel &scheduler)
-      : program_(program), request_(request), invocation_(invocation), tools_(tools),
-        scheduler_(scheduler) {}
+             const protocol::SourceFile &file, const Tools &tools, const Channel &scheduler)
+      : program_(program), request_(request), invocation_(file.invocation),
+        preceding_(file.build.preceding), tools_(tools), scheduler_(scheduler) {}
 
   void serve() {
     announce();
@@ -95,6 +95,8 @@ private:
     protocol::FileCompiled compiled{.unusedOptions = program_.unusedOptions()};
     bool found = false;
     for (const frontend::Program::Entry &entry : program_.kernels()) {
+      if (std::ranges::contains(preceding_, entry.file))
+        continue;
       const auto matches = [&](const std::string &wanted) {
         return namesKernel(wanted, entry.name);
       };
@@ -102,7 +104,7 @@ private:
       found = found || launched;
       if (launched &&
           (request_.kernels.empty() || std::ranges::any_of(request_.kernels, matches))) {
-        selected_.push_back(compiled.allNames.size());
+        selected_.push_back(&entry - program_.kernels().data());
         compiled.selected.push_back(entry);
       }
       compiled.allNames.push_back(entry.name);
@@ -164,6 +166,7 @@ private:
   frontend::Program &program_;
   const protocol::Request &request_;
   const protocol::Invocation &invocation_;
+  const std::vector<std::string> &preceding_;
   const Tools &tools_;
   const Channel &scheduler_;
   /// Indices into the program's kernels.
@@ -177,12 +180,15 @@ private:
 void serveFile(const protocol::SourceFile &file, const protocol::Request &request,
                const Tools &tools, const Channel &scheduler) {
   frontend::CompileOptions options = request.compile;
+  options.projectRoot = file.build.root;
+  options.preceding = file.build.preceding;
+  options.flags.insert_range(options.flags.begin(), file.build.flags);
   options.flags.append_range(file.invocation.flags);
   options.assumptions.append_range(file.invocation.assumptions);
   try {
     // The process ends with this function, so taking the program apart would only cost time.
     frontend::Program &program = *tools.compile(file.path, options).release();
-    FileWorker(program, request, file.invocation, tools, scheduler).serve();
+    FileWorker(program, request, file, tools, scheduler).serve();
   } catch (const frontend::EmptySource &error) {
     scheduler.send(file.discovered ? encode(protocol::FileCompiled{})
                                    : encode(protocol::FileFailed{error.what()}));

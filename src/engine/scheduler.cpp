@@ -131,7 +131,11 @@ private:
   void record(std::size_t index, std::size_t kernel, KernelResult result) {
     Kernel &slot = files_[index].kernels.at(kernel);
     const protocol::SourceFile &source = request_.files[index];
-    result.file = source.path;
+    result.file = slot.entry.file.empty() ? source.path : slot.entry.file;
+    if (result.verdict != verify::Verdict::Error) {
+      result.assumptions.append_range(source.build.assumptions);
+      result.assumptions.append_range(slot.entry.assumptions);
+    }
     result.launch = source.invocation.label;
     result.entries = source.invocation.entries;
     result.notes.append_range(source.invocation.notes);

@@ -19,6 +19,8 @@ namespace {
 /// Clang makes an OpenCL kernel a wrapper around a function with its body.
 Function *bodyOf(Module &module, const std::string &symbol) {
   Function *kernel = module.getFunction(symbol);
+  if (kernel == nullptr || kernel->isDeclaration())
+    throw InputError("this kernel, or an option for it, needs code that does not compile");
   Function *body = module.getFunction("__clang_ocl_kern_imp_" + symbol);
   return body != nullptr && body->getFunctionType() == kernel->getFunctionType() ? body : kernel;
 }
@@ -83,6 +85,8 @@ public:
     const KernelSymbols &symbols = compilation_.symbols[index];
     if (entry.uninstantiated)
       throw InputError("nothing instantiates the kernel template '" + entry.name + "'");
+    if (!entry.error.empty())
+      throw InputError(entry.error);
     Function *body = bodyOf(module_, symbols.kernel);
     ir::Kernel kernel{.name = entry.name,
                       .language = module_.getTargetTriple().isNVPTX() ? ir::Language::Cuda

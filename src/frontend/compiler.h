@@ -2,6 +2,7 @@
 
 #include "ir/kernel.h"
 #include "support/error.h"
+#include "support/inputs.h"
 
 #include <cstddef>
 #include <filesystem>
@@ -30,6 +31,14 @@ struct CompileOptions {
   std::vector<std::string> assumptions;
   /// Lengths in elements, as expressions, by the name of a pointer argument.
   std::map<std::string, std::string> sizes;
+  /// Where to look for a header that is not on the include path. Empty for nowhere.
+  std::string projectRoot;
+  /// Files whose text comes first, for an OpenCL program that the host puts together.
+  std::vector<std::string> preceding;
+  /// Kernel templates with their arguments, as `sum<float, 256>`, for the files that define them.
+  std::vector<std::string> instances;
+  /// Receives what the compiler learns from the file system, whether or not it succeeds.
+  std::shared_ptr<Inputs> inputs = std::make_shared<Inputs>();
 };
 
 /// A compiled source file.
@@ -41,6 +50,14 @@ public:
     std::uint32_t line = 0;
     /// A kernel template that nothing instantiates, and which therefore cannot be lowered.
     bool uninstantiated = false;
+    /// Where it is defined, if that is known.
+    std::string file;
+    /// The diagnostics, if it reaches code that does not compile. It cannot be lowered then.
+    std::string error;
+    /// With `uninstantiated`: where an error in host code may hide an instance, and which error.
+    std::string hiddenUse;
+    /// What was taken for granted in order to compile it.
+    std::vector<std::string> assumptions;
   };
 
   virtual ~Program() = default;

@@ -16,7 +16,8 @@ namespace frontend {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, flags, arch, language, ignoreContracts,
                                    invariantsAsCandidates, gpuverify, ignoreInvariants, assumptions,
                                    sizes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program::Entry, name, line, uninstantiated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program::Entry, name, line, uninstantiated, file, error,
+                                   hiddenUse, assumptions)
 } // namespace frontend
 
 namespace verify {
@@ -28,7 +29,9 @@ namespace protocol {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PositionalArguments, scalars, arrayBytes, isArray)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, label, entries, kernel, kernelMustExist, flags,
                                    assumptions, launch, arguments, notes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, path, discovered, invocation)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, root, flags, arch, isCuda, preceding, instances, macros,
+                                   assumptions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, path, discovered, invocation, build)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, files, kernels, compile, check, timeoutSeconds,
                                    memoryMegabytes, jobs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, done, total)

@@ -43,12 +43,28 @@ struct Invocation {
   std::vector<std::string> notes;
 };
 
-/// A file is listed once for each of its launches.
+/// How its project compiles a file. The user's options win over all of it.
+struct Build {
+  std::string root;
+  std::vector<std::string> flags;
+  /// Empty for the default.
+  std::string arch;
+  bool isCuda = false;
+  std::vector<std::string> preceding;
+  std::vector<std::string> instances;
+  /// Names this among several builds of the file.
+  std::string macros;
+  /// What was taken for granted in working this out.
+  std::vector<std::string> assumptions;
+};
+
+/// A file is listed once for each of its builds and launches.
 struct SourceFile {
   std::string path;
   /// Found in a folder, so it need not hold a kernel.
   bool discovered = false;
   Invocation invocation;
+  Build build;
 };
 
 struct Request {

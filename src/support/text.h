@@ -21,6 +21,7 @@ template <class Strings>
 /// Keeps empty parts, so the result is never empty.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 [[nodiscard]] std::string_view trim(std::string_view text);
+[[nodiscard]] std::string_view withoutByteOrderMark(std::string_view text);
 /// "1 kernel", "2 kernels".
 [[nodiscard]] std::string countOf(std::size_t count, std::string_view noun);
 

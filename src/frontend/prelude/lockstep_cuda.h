@@ -15,4 +15,13 @@
 #undef __managed__
 #define __managed__ __attribute__((device))
 
+// Stands in for each type of a missing header, so that host code which passes it on compiles.
+struct __lockstep_missing_type {
+  __lockstep_missing_type() = default;
+  template <class T>
+  __lockstep_missing_type(const T &);
+  template <class T>
+  operator T() const;
+};
+
 #include "annotations.h"

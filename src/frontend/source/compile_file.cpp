@@ -1,9 +1,12 @@
 #include "frontend/source/compile_file.h"
 
 #include "frontend/source/command_line.h"
+#include "frontend/source/opencl_device.h"
 #include "frontend/source/option_source.h"
 #include "frontend/source/preludes.h"
 #include "support/error.h"
+#include "support/files.h"
+#include "support/source_words.h"
 
 #include <clang/Basic/Version.h>
 #include <llvm/ADT/StringExtras.h>
@@ -26,8 +29,9 @@ namespace fs = std::filesystem;
 constexpr std::uintmax_t maxSourceMegabytes = 64;
 constexpr std::uint64_t maxCachedHeaders = 32;
 
-std::string readSource(const fs::path &file) {
+std::string readSource(const fs::path &file, Inputs &inputs) {
   const auto reject = [&](std::string_view why) {
+    inputs.see(file, Inputs::unsteady);
     throw InputError(std::format("cannot read '{}': {}", file.string(), why));
   };
   std::error_code error;
@@ -36,10 +40,11 @@ std::string readSource(const fs::path &file) {
     reject(error.message());
   if (bytes > maxSourceMegabytes << 20U)
     reject(std::format("it is larger than the limit of {} MiB", maxSourceMegabytes));
-  const auto buffer = llvm::MemoryBuffer::getFile(file.string());
+  const auto buffer = llvm::MemoryBuffer::getFile(file.string(), false, true, true);
   if (!buffer)
     reject(buffer.getError().message());
   llvm::StringRef text = (*buffer)->getBuffer();
+  inputs.see(file, digestOf(text));
   if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
     reject("it is encoded as UTF-16; save it as UTF-8");
   if (text.contains('\0'))
@@ -49,6 +54,13 @@ std::string readSource(const fs::path &file) {
   if (text.trim().empty())
     throw EmptySource("the file is empty");
   return text.str();
+}
+
+/// Has the next line count as the first of this file.
+std::string lineDirective(const std::string &path) {
+  std::string directive = "\n\n#line 1 \"";
+  llvm::raw_string_ostream(directive).write_escaped(path);
+  return directive + "\"\n";
 }
 
 std::vector<std::string> join(const CommandLine &line, const std::vector<std::string> &prelude) {
@@ -93,7 +105,8 @@ std::string cachedPrelude(const CommandLine &line) {
 class FileCompiler {
 public:
   FileCompiler(const fs::path &file, const CompileOptions &options, llvm::LLVMContext &context)
-      : path_(file.string()), text_(readSource(file)), options_(options), context_(context) {}
+      : path_(file.string()), text_(readSource(file, *options.inputs)), options_(options),
+        context_(context) {}
 
   Compilation cuda() {
     const CommandLine line = cudaCommandLine(options_);
@@ -116,9 +129,28 @@ public:
     return run(line, {"-include", line.prelude});
   }
 
+  /// Puts the program together as its host would.
+  void assembleOpenCL() {
+    unwrapRawStrings(text_);
+    std::string start;
+    for (const std::string &file : options_.preceding) {
+      std::string part = readSource(file, *options_.inputs);
+      unwrapRawStrings(part);
+      start += lineDirective(file) + part;
+    }
+    if (!start.empty())
+      text_ = start + lineDirective(path_) + text_;
+    device_ = deviceFor(text_, options_.flags);
+  }
+
   Compilation openCL(bool isCxx, std::string_view standard) {
-    const CommandLine line = openCLCommandLine(options_, isCxx, standard);
-    return run(line, {"-include", line.prelude});
+    CommandLine line = openCLCommandLine(options_, isCxx, standard);
+    if (device_)
+      line.base.append_range(device_->flags);
+    Compilation result = run(line, {"-include", line.prelude});
+    if (device_)
+      result.assumptions.push_back(device_->assumption);
+    return result;
   }
 
   /// Drivers compile as 1.2 unless told otherwise. What that rejects may be meant for 2.0 or 3.0.
@@ -156,6 +188,7 @@ private:
 
   std::string path_;
   std::string text_;
+  std::optional<Device> device_;
   const CompileOptions &options_;
   llvm::LLVMContext &context_;
 };
@@ -171,6 +204,10 @@ Compilation compileFile(const fs::path &file, const CompileOptions &options,
     extension = ".cu";
   else if (options.language == ir::Language::OpenCL && extension != ".clcpp")
     extension = ".cl";
+  if (extension == ".opencl")
+    extension = ".cl";
+  if (extension.starts_with(".cl"))
+    compiler.assembleOpenCL();
   Compilation result;
   if (extension == ".cu" || extension == ".cuh")
     result = compiler.cuda();
@@ -180,10 +217,12 @@ Compilation compileFile(const fs::path &file, const CompileOptions &options,
     result = compiler.openCL(true, "CLC++2021");
   else
     throw InputError(std::format(
-        "cannot tell the language of '{}': its name must end in .cl, .clcpp, .cu or .cuh",
+        "cannot tell the language of '{}': its name must end in .cl, .opencl, .clcpp, .cu or .cuh",
         file.string()));
   if (!result.module)
     throw InputError(result.diagnostics);
+  for (Program::Entry &entry : result.entries)
+    entry.assumptions.append_range(result.assumptions);
   return result;
 }
 

@@ -1,5 +1,6 @@
 #include "frontend/source/kernel_collector.h"
 
+#include "frontend/recovery/recovery.h"
 #include "frontend/source/option_source.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -19,8 +20,9 @@ namespace {
 class KernelCollector : public clang::ASTConsumer {
 public:
   KernelCollector(clang::CompilerInstance &compiler, clang::CodeGenerator &generator,
-                  const CompileOptions &options, Compilation &result)
-      : compiler_(compiler), generator_(generator), options_(options), result_(result) {}
+                  Recovery &recovery, const CompileOptions &options, Compilation &result)
+      : compiler_(compiler), generator_(generator), recovery_(recovery), options_(options),
+        result_(result) {}
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl *decl : group)
@@ -39,12 +41,19 @@ public:
       Program::Entry entry;
       llvm::raw_string_ostream name(entry.name);
       kernel->getNameForDiagnostic(name, policy, true);
-      entry.line = context.getSourceManager().getPresumedLineNumber(kernel->getLocation());
+      const clang::PresumedLoc place =
+          context.getSourceManager().getPresumedLoc(kernel->getLocation());
+      entry.file = place.getFilename();
+      entry.line = place.getLine();
       entry.uninstantiated = kernel->isTemplated();
+      if (entry.uninstantiated)
+        entry.hiddenUse = recovery_.hiddenUse(*kernel).value_or("");
+      else
+        entry.error = recovery_.errorIn(*kernel).value_or("");
       KernelSymbols symbols{.options = optionSymbols_.lookup(kernel)};
       for (const clang::ParmVarDecl *parameter : kernel->parameters())
         symbols.argumentNames.push_back(parameter->getNameAsString());
-      if (!entry.uninstantiated) {
+      if (!entry.uninstantiated && entry.error.empty()) {
         // An inline kernel is emitted only if something refers to it.
         generator_.GetAddrOfGlobal(clang::GlobalDecl(kernel), false);
         symbols.kernel = generator_.GetMangledName(clang::GlobalDecl(kernel));
@@ -55,14 +64,14 @@ public:
   }
 
   void enterOptions(clang::SourceLocation location) {
-    if (compiler_.getDiagnostics().hasErrorOccurred())
+    if (recovery_.hasFailed())
       return;
     compiler_.getSema().PerformPendingInstantiations();
     OptionSource source(options_,
                         compiler_.getLangOpts().CUDA ? ir::Language::Cuda : ir::Language::OpenCL,
                         [this](const std::string &name) { return isGlobal(name); });
     for (const clang::FunctionDecl *kernel : kernels())
-      if (!kernel->isTemplated())
+      if (!kernel->isTemplated() && !kernel->isInvalidDecl())
         optionSymbols_[kernel] = source.addKernel(scopeOf(*kernel));
     result_.unusedOptions = source.unused();
     const clang::FileID file = compiler_.getSourceManager().createFileID(
@@ -95,10 +104,13 @@ private:
     for (const clang::FunctionDecl *definition : definitions_) {
       const std::size_t before = all.size();
       if (const clang::FunctionTemplateDecl *pattern = definition->getDescribedFunctionTemplate())
-        for (const clang::FunctionDecl *instance : pattern->specializations())
+        for (const clang::FunctionDecl *instance : pattern->specializations()) {
           if (instance->isTemplateInstantiation() && instance->isDefined())
             all.push_back(instance->getDefinition());
-      if (all.size() == before)
+          else if (instance->isInvalidDecl() && instance->isUsed())
+            all.push_back(instance);
+        }
+      if (all.size() == before || (definition->isTemplated() && recovery_.hiddenUse(*definition)))
         all.push_back(definition);
     }
     return all;
@@ -151,6 +163,7 @@ private:
 
   clang::CompilerInstance &compiler_;
   clang::CodeGenerator &generator_;
+  Recovery &recovery_;
   const CompileOptions &options_;
   Compilation &result_;
   llvm::SetVector<const clang::FunctionDecl *> definitions_;
@@ -175,11 +188,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<clang::ASTConsumer> makeKernelCollector(clang::CompilerInstance &compiler,
-                                                        clang::CodeGenerator &generator,
-                                                        const CompileOptions &options,
-                                                        Compilation &result) {
-  auto collector = std::make_unique<KernelCollector>(compiler, generator, options, result);
+std::unique_ptr<clang::ASTConsumer>
+makeKernelCollector(clang::CompilerInstance &compiler, clang::CodeGenerator &generator,
+                    Recovery &recovery, const CompileOptions &options, Compilation &result) {
+  auto collector =
+      std::make_unique<KernelCollector>(compiler, generator, recovery, options, result);
   compiler.getPreprocessor().AddPragmaHandler(std::make_unique<OptionPragma>(*collector).release());
   return collector;
 }

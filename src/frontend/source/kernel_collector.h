@@ -12,10 +12,12 @@ class CompilerInstance;
 
 namespace lockstep::frontend {
 
+class Recovery;
+
 /// Lists the kernels in `result`, and answers `#pragma lockstep_options` with the source text of
 /// the user's options. It must come before the generator.
 [[nodiscard]] std::unique_ptr<clang::ASTConsumer>
 makeKernelCollector(clang::CompilerInstance &compiler, clang::CodeGenerator &generator,
-                    const CompileOptions &options, Compilation &result);
+                    Recovery &recovery, const CompileOptions &options, Compilation &result);
 
 } // namespace lockstep::frontend

@@ -1,7 +1,10 @@
 #include "frontend/source/run_clang.h"
 
+#include "frontend/recovery/recovery.h"
 #include "frontend/source/kernel_collector.h"
+#include "frontend/source/missing_headers.h"
 #include "frontend/source/preludes.h"
+#include "frontend/source/watched_files.h"
 #include "support/error.h"
 
 #include <clang/AST/DeclCXX.h>
@@ -53,12 +56,19 @@ protected:
         context_));
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(makeKernelCollector(compiler, *generator, options_, result_));
-    consumers.push_back(std::move(generator));
+    // All of an OpenCL file is device code, and so is all of one that was written for GPUVerify.
+    const bool hasHostCode = compiler.getLangOpts().CUDA && !options_.gpuverify;
+    supplyMissingHeaders(compiler.getPreprocessor(), options_, hasHostCode, result_);
+    recovery_ = std::make_unique<Recovery>(compiler, hasHostCode, result_);
+    consumers.push_back(recovery_->analyser());
+    consumers.push_back(makeKernelCollector(compiler, *generator, *recovery_, options_, result_));
+    consumers.push_back(recovery_->guard(std::move(generator)));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
   void EndSourceFileAction() override {
+    if (recovery_)
+      recovery_->finish();
     if (generator_ != nullptr && !getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
       unfreezeMutableObjects(*generator_);
       result_.module = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());
@@ -70,6 +80,7 @@ private:
   llvm::LLVMContext &context_;
   Compilation &result_;
   clang::CodeGenerator *generator_ = nullptr;
+  std::unique_ptr<Recovery> recovery_;
 };
 
 class Printer : public clang::TextDiagnosticPrinter {
@@ -99,7 +110,7 @@ private:
 std::unique_ptr<clang::CompilerInstance> makeCompiler(const std::vector<std::string> &arguments,
                                                       const std::string &input,
                                                       llvm::raw_string_ostream &diagnostics,
-                                                      Compilation &result) {
+                                                      Inputs &inputs, Compilation &result) {
   std::vector<const char *> argv;
   argv.reserve(arguments.size());
   for (const std::string &argument : arguments)
@@ -111,14 +122,13 @@ std::unique_ptr<clang::CompilerInstance> makeCompiler(const std::vector<std::str
   clang::DiagnosticsEngine engine(clang::DiagnosticIDs::create(), plain, &printer, false);
   if (!clang::CompilerInvocation::CreateFromArgs(compiler->getInvocation(), argv, engine))
     throw InputError(llvm::StringRef(diagnostics.str()).rtrim().str());
-  auto &inputs = compiler->getFrontendOpts().Inputs;
-  inputs = {clang::FrontendInputFile(input, inputs.front().getKind())};
+  auto &sources = compiler->getFrontendOpts().Inputs;
+  sources = {clang::FrontendInputFile(input, sources.front().getKind())};
 
   auto embedded = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   for (const Prelude &prelude : preludes())
     embedded->addFile(preludePath(prelude.name), 0, llvm::MemoryBuffer::getMemBuffer(prelude.text));
-  auto files =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(watchedFiles(inputs));
   files->pushOverlay(embedded);
   compiler->setVirtualFileSystem(files);
   compiler->createDiagnostics(std::make_unique<Printer>(diagnostics, *compiler, result).release());
@@ -142,7 +152,7 @@ Compilation runClang(const std::vector<std::string> &arguments, const std::strin
   Compilation result;
   std::string messages;
   llvm::raw_string_ostream diagnostics(messages);
-  const auto compiler = makeCompiler(arguments, path, diagnostics, result);
+  const auto compiler = makeCompiler(arguments, path, diagnostics, *options.inputs, result);
   // To GPUVerify, a variable of the host is one of the device too.
   if (options.gpuverify)
     compiler->getDiagnostics().setSeverity(clang::diag::err_ref_bad_target,
@@ -154,7 +164,8 @@ Compilation runClang(const std::vector<std::string> &arguments, const std::strin
   GenerateAction action(options, context, result);
   compiler->ExecuteAction(action);
   result.errors = compiler->getDiagnosticClient().getNumErrors();
-  result.diagnostics = llvm::StringRef(messages).rtrim();
+  if (result.diagnostics.empty())
+    result.diagnostics = llvm::StringRef(messages).rtrim();
   return result;
 }
 
@@ -163,7 +174,8 @@ bool precompileHeader(const std::vector<std::string> &arguments, const std::stri
   std::string messages;
   llvm::raw_string_ostream diagnostics(messages);
   Compilation unused;
-  const auto compiler = makeCompiler(arguments, header, diagnostics, unused);
+  Inputs inputs;
+  const auto compiler = makeCompiler(arguments, header, diagnostics, inputs, unused);
   compiler->getFrontendOpts().OutputFile = output;
   clang::GeneratePCHAction action;
   return compiler->ExecuteAction(action);

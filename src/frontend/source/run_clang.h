@@ -40,6 +40,9 @@ struct Compilation {
   bool headerFailed = false;
   /// The names in typedefs that clash with earlier ones.
   std::vector<std::string> redefinedTypes;
+  std::vector<std::string> missingHeaders;
+  /// What was taken for granted in order to compile the file.
+  std::vector<std::string> assumptions;
 };
 
 /// Compiles `text` as if it were the contents of `path`. The arguments are those of `clang -cc1`.
