@@ -41,13 +41,15 @@ void Clock::join(const Clock &other) {
       ours = theirs;
       continue;
     }
+    if (std::ranges::equal(*theirs, *ours, std::less_equal{}))
+      continue;
     std::vector<Tick> later(ours->size());
     std::ranges::transform(*ours, *theirs, later.begin(), std::ranges::max);
     ours = std::make_shared<const std::vector<Tick>>(std::move(later));
   }
   if (joined == *other.groups_)
     groups_ = other.groups_;
-  else
+  else if (joined != *groups_)
     groups_ = std::make_shared<const Groups>(std::move(joined));
 }
 

@@ -12,19 +12,50 @@ using ir::Op;
 /// Each of these writes through its first operand.
 bool writes(Op op) {
   return op == Op::Store || op == Op::Atomic || op == Op::Copy || op == Op::Set ||
-         op == Op::AsyncCopy;
+         op == Op::AsyncCopy || op == Op::ThreadCopy || op == Op::PhaseBarrier;
 }
 
 } // namespace
 
+Wait waitAt(const ir::Instruction &instruction) {
+  switch (instruction.op) {
+  case Op::Barrier:
+  case Op::BarrierCount:
+  case Op::GridBarrier:
+  case Op::AsyncCopy:
+  case Op::AsyncWait: return Wait::Group;
+  case Op::Warp: return Wait::Warp;
+  case Op::SubGroupBarrier: return Wait::SubGroup;
+  case Op::NamedBarrier: return Wait::NamedBarrier;
+  case Op::PhaseBarrier: return Wait::PhaseBarrier;
+  case Op::Collective:
+    if (instruction.unsynchronised ||
+        ir::Collective::unpack(instruction.immediate).kind == ir::Collective::Kind::Shuffle)
+      return Wait::None;
+    return instruction.scope == ir::Scope::Warp ? Wait::SubGroup : Wait::Group;
+  default: return Wait::None;
+  }
+}
+
 Flow::Flow(const ir::Kernel &analysed)
     : kernel_(analysed), roots_(kernel_.instructions.size()), allObjects_(kernel_.objects.size()),
-      contended_(kernel_.objects.size()) {
+      contended_(kernel_.objects.size()), ordered_(kernel_.objects.size()),
+      used_(kernel_.instructions.size()) {
   std::ranges::iota(allObjects_, 0);
   findTargets();
+  for (const ir::Block &block : kernel_.blocks)
+    if (block.condition != ir::none)
+      used_[block.condition] = true;
   for (const ir::Instruction &instruction : kernel_.instructions) {
-    hasHandOff_ |= instruction.op == Op::Fence ||
-                   (isAtomic(instruction) && instruction.order != ir::Order::Relaxed);
+    for (const ir::ValueId operand : instruction.operands)
+      used_[operand] = true;
+    const bool hasOrder = isAtomic(instruction) && instruction.order != ir::Order::Relaxed;
+    hasHandOff_ |= instruction.op == Op::Fence || hasOrder;
+    hasWarpScope_ |= (instruction.op == Op::Fence || isAtomic(instruction)) &&
+                     instruction.scope == ir::Scope::Warp;
+    if (hasOrder)
+      for (const ir::ObjectId object : targets(instruction.operands[0]))
+        ordered_[object] = true;
     if (!writes(instruction.op))
       continue;
     for (const ir::ObjectId object : targets(instruction.operands[0])) {
@@ -84,7 +115,7 @@ Polling Flow::pollingOf(const ir::Loop &loop) const {
       continue;
     seen[value - begin] = true;
     const ir::Instruction &instruction = kernel_[value];
-    if (isAtomic(instruction))
+    if (isAtomic(instruction) || instruction.op == Op::PhaseBarrier)
       return Polling::Atomics;
     // A polled value may pass through private memory, so that counts too.
     if (instruction.op == Op::Load &&
@@ -103,8 +134,9 @@ void Flow::addEffects(const ir::Block &block, Influence &influence) const {
     const Op op = instruction.op;
     if (writes(op))
       influence.written.insert_range(targets(instruction.operands[0]));
-    influence.synchronises |= isCollective(op) || op == Op::Warp || op == Op::Fence ||
-                              op == Op::Unsupported || (hasHandOff_ && isAtomic(instruction));
+    influence.synchronises |= waitAt(instruction) != Wait::None || op == Op::Collective ||
+                              op == Op::Fence || op == Op::Unsupported ||
+                              (hasHandOff_ && isAtomic(instruction));
     influence.assumes |= op == Op::Assume || op == Op::Require;
   }
 }

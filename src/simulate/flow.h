@@ -20,11 +20,10 @@ struct Influence {
   bool assumes = false;
 };
 
-/// Whether the whole group has to reach the op together.
-[[nodiscard]] constexpr bool isCollective(ir::Op op) {
-  return op == ir::Op::Barrier || op == ir::Op::BarrierCount || op == ir::Op::AsyncCopy ||
-         op == ir::Op::AsyncWait;
-}
+/// Whom a thread may have to wait for at an instruction.
+enum class Wait : std::uint8_t { Warp, SubGroup, NamedBarrier, PhaseBarrier, Group, None };
+
+[[nodiscard]] Wait waitAt(const ir::Instruction &instruction);
 
 [[nodiscard]] inline bool isAtomic(const ir::Instruction &instruction) {
   return instruction.op == ir::Op::Atomic ||
@@ -43,6 +42,11 @@ public:
   [[nodiscard]] bool isContended(ir::ObjectId object) const { return contended_[object]; }
   /// Whether there is a fence or an atomic that orders memory.
   [[nodiscard]] bool handsOff() const { return hasHandOff_; }
+  /// Whether some atomic on the object has a memory order.
+  [[nodiscard]] bool statesOrders(ir::ObjectId object) const { return ordered_[object]; }
+  /// Whether some fence or atomic takes in no more than a warp or a sub-group.
+  [[nodiscard]] bool hasWarpScope() const { return hasWarpScope_; }
+  [[nodiscard]] bool isUsed(ir::ValueId value) const { return used_[value]; }
   [[nodiscard]] Polling pollingOf(const ir::Loop &loop) const;
   [[nodiscard]] const Influence &influenceOf(ir::BlockId branch);
 
@@ -55,7 +59,10 @@ private:
   std::vector<std::vector<ir::ObjectId>> roots_;
   std::vector<ir::ObjectId> allObjects_;
   std::vector<bool> contended_;
+  std::vector<bool> ordered_;
+  std::vector<bool> used_;
   bool hasHandOff_ = false;
+  bool hasWarpScope_ = false;
   std::map<ir::BlockId, Influence> influences_;
 };
 

@@ -37,6 +37,8 @@ Grid::Grid(const launch::Launch &launch, const std::vector<launch::Dim3> &chosen
     groups_ = static_cast<GroupIndex>(distinct_.size());
 }
 
+bool Grid::isWhole() const { return groups_ == volume(grid_); }
+
 launch::Dim3 Grid::groupId(GroupIndex group) const {
   return distinct_.empty() ? coordinates(group, grid_) : distinct_[group];
 }

@@ -27,6 +27,8 @@ public:
   /// These two saturate.
   [[nodiscard]] GroupIndex groupCount() const { return groups_; }
   [[nodiscard]] Lane groupSize() const { return lanes_; }
+  /// Whether the run covers every group of the launch.
+  [[nodiscard]] bool isWhole() const;
 
   [[nodiscard]] launch::Dim3 groupId(GroupIndex group) const;
   [[nodiscard]] launch::Dim3 localId(Lane lane) const;

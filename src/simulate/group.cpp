@@ -36,8 +36,10 @@ Bundle Bundles::takeEarliest() {
 Group::Group(Run &owner, GroupIndex number)
     : run(owner), index(number), size(run.grid.groupSize()),
       registers(run.program.registers.count, size),
-      ordering(index, size, run.options.checks.lockStepWidth), exited(size), rejoinsAt(size),
-      polls(run.kernel.loops.size()), visits(run.kernel.blocks.size()) {
+      ordering(index, size, run.options.checks.lockStepWidth,
+               run.program.flow.hasWarpScope() ? run.subGroupSize : 0),
+      exited(size), rejoinsAt(size), polls(run.kernel.loops.size()),
+      visits(run.kernel.blocks.size()) {
   for (ir::ObjectId object = 0; object < run.globals.size(); ++object) {
     Storage *shared = run.globals[object].get();
     storage.push_back(shared != nullptr ? shared

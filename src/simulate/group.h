@@ -5,6 +5,7 @@
 #include "simulate/run.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <memory>
 #include <vector>
@@ -23,6 +24,22 @@ public:
   /// Joins the bundle that is at the same position, if there is one.
   void add(Bundle bundle);
   [[nodiscard]] Bundle takeEarliest();
+  /// Moves the lanes that satisfy a predicate to their next position, in other bundles.
+  template <class Predicate>
+  void release(Bundles &into, Predicate goesOn) {
+    for (Bundle &bundle : bundles_) {
+      Lanes going;
+      std::erase_if(bundle.lanes, [&](Lane lane) {
+        if (!goesOn(bundle.position, lane))
+          return false;
+        going.push_back(lane);
+        return true;
+      });
+      if (!going.empty())
+        into.add({bundle.position + 1, std::move(going)});
+    }
+    std::erase_if(bundles_, [](const Bundle &bundle) { return bundle.lanes.empty(); });
+  }
   [[nodiscard]] bool empty() const { return bundles_.empty(); }
   [[nodiscard]] std::size_t size() const { return bundles_.size(); }
   /// Iteration is in the order of the positions.
@@ -41,6 +58,38 @@ struct PastAccess {
   std::int64_t offset = 0;
 };
 
+/// One of PTX's numbered barriers, while some warps have arrived and others not.
+struct NamedBarrier {
+  Bits threads = 0;
+  Lane warps = 0;
+  /// The first to arrive, and where.
+  Lane first = 0;
+  Position position = 0;
+  Lanes waiting;
+  Knowledge released;
+};
+
+/// One of PTX's mbarriers.
+struct PhaseBarrier {
+  std::int64_t expected = 0;
+  std::int64_t pending = 0;
+  /// How many phases are over.
+  Bits phase = 0;
+  /// Since the barrier was set up, and as of the end of the last phase.
+  Knowledge released;
+  Knowledge completed;
+  /// The phases that wait for copies, each with what `Copies::startPhase` gave.
+  std::vector<std::pair<Bits, std::uint32_t>> tracking;
+};
+
+/// A thread's own asynchronous copies.
+struct CopyQueue {
+  /// The batch and the number of each that it has not waited for, the oldest first.
+  std::deque<std::pair<std::int64_t, std::uint32_t>> pending;
+  /// Stands for the next barrier that the thread hands its copies to.
+  std::uint32_t track = ir::none;
+};
+
 /// The state of a group that has started.
 struct Group {
   Group(Run &owner, GroupIndex number);
@@ -55,6 +104,14 @@ struct Group {
       run.log.noteUse(taint, thread(lane), step.source);
     return isDoubtful(taint) || isAstray(lane);
   }
+  /// The value of an operand that decides how threads synchronise.
+  [[nodiscard]] Bits decisive(const Step &step, Register operand, Lane lane) {
+    if (isInvented(step, operand, lane))
+      run.log.doubtWhatFollows();
+    return registers[operand][lane];
+  }
+  [[nodiscard]] Bundles &waitingFor(Wait wait) { return waiting[std::to_underlying(wait)]; }
+  [[nodiscard]] bool noneWaits() const { return std::ranges::all_of(waiting, &Bundles::empty); }
   /// Null unless an annotation asks about the object.
   [[nodiscard]] PastAccess *latestAccess(ir::ObjectId object, bool writes, Lane lane) {
     if (latest_.empty() || latest_[object].empty())
@@ -75,9 +132,10 @@ struct Group {
   Bundles runnable;
   /// Polling for a write, and so to run only after all others have had their turn.
   Bundles yielded;
-  /// At a barrier or another collective call.
-  Bundles atCollective;
-  Bundles atWarpOperation;
+  /// By `Wait`.
+  std::array<Bundles, std::to_underlying(Wait::None)> waiting;
+  /// All its live threads wait at a barrier for the whole grid.
+  bool awaitsGrid = false;
   std::vector<bool> exited;
 
   /// By lane: the block at which a branch on a made-up value ceases to matter. Zero, the entry,
@@ -91,6 +149,11 @@ struct Group {
   /// The pending asynchronous copies of each event.
   std::map<Bits, std::vector<std::uint32_t>> copies;
   Bits lastEvent = 0;
+  std::map<Lane, CopyQueue> copyQueues;
+  /// By id.
+  std::map<Bits, NamedBarrier> namedBarriers;
+  /// By address.
+  std::map<Bits, PhaseBarrier> phaseBarriers;
 
   struct Poll {
     std::uint64_t changesSeen = 0;

@@ -5,8 +5,6 @@
 namespace lockstep::simulate {
 namespace {
 
-constexpr ir::Spaces allSpaces = {.local = true, .global = true, .image = true};
-
 template <class Visit>
 void forSides(ir::Spaces spaces, Visit visit) {
   if (spaces.local)
@@ -21,20 +19,34 @@ void join(View &view, const View &other, ir::Spaces spaces = allSpaces) {
   forSides(spaces, [&](std::size_t side) { view[side].join(other[side]); });
 }
 
+/// Visits the matching clocks of several `Knowledge`s.
+template <class Visit, class... Each>
+void forClocks(ir::Spaces spaces, Visit visit, Each &...each) {
+  forSides(spaces, [&](std::size_t side) {
+    visit(each.known[side]...);
+    for (std::size_t level = 0; level < levelCount; ++level) {
+      visit(each.fenced[level][side]...);
+      visit(each.found[level][side]...);
+    }
+  });
+}
+
 bool acquires(ir::Order order) {
   return order == ir::Order::Acquire || order == ir::Order::AcquireRelease;
 }
 bool releases(ir::Order order) {
   return order == ir::Order::Release || order == ir::Order::AcquireRelease;
 }
-bool reachesDevice(ir::Scope scope) {
-  return scope == ir::Scope::Device || scope == ir::Scope::None;
-}
 
 } // namespace
 
-Ordering::Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth)
-    : group_(index), size_(lanes), width_(std::clamp<Lane>(lockStepWidth, 1, lanes)) {
+void Knowledge::join(const Knowledge &other) {
+  forClocks(allSpaces, [](Clock &ours, const Clock &theirs) { ours.join(theirs); }, *this, other);
+}
+
+Ordering::Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth, Lane warpSize)
+    : group_(index), size_(lanes), width_(std::clamp<Lane>(lockStepWidth, 1, lanes)),
+      warpSize_(warpSize) {
   settled_.fill(std::vector<Tick>(lanes));
 }
 
@@ -50,7 +62,7 @@ bool Ordering::hasSeen(Side side, GroupIndex other, Tick when, Lane lane) const 
   return !views_.empty() && when < views_[lane].known[side].latest(other);
 }
 
-Ordering::Views &Ordering::viewsOf(Lane lane) {
+Knowledge &Ordering::knowledgeOf(Lane lane) {
   views_.resize(size_);
   return views_[lane];
 }
@@ -78,7 +90,7 @@ View Ordering::past(const Lanes &lanes, ir::Spaces spaces) {
     const Clock *previous = nullptr;
     for (const Lane lane : mates) {
       ticks[lane] = tick_;
-      const Clock &known = viewsOf(lane).known[side];
+      const Clock &known = knowledgeOf(lane).known[side];
       if (previous == nullptr || !previous->isCopyOf(known))
         view[side].join(known);
       previous = &known;
@@ -90,22 +102,30 @@ View Ordering::past(const Lanes &lanes, ir::Spaces spaces) {
 
 void Ordering::learn(Lane lane, const View &view, ir::Spaces spaces) {
   for (const Lane mate : withLockStepMates({lane}))
-    join(viewsOf(mate).known, view, spaces);
+    join(knowledgeOf(mate).known, view, spaces);
 }
 
-void Ordering::pool(const Lanes &lanes, ir::Spaces spaces, View Views::*member) {
-  forSides(spaces, [&](std::size_t side) {
-    Clock pooled;
-    Clock previous;
-    for (const Lane lane : lanes) {
-      const Clock &own = (viewsOf(lane).*member)[side];
-      if (!previous.isCopyOf(own))
-        pooled.join(own);
-      previous = own;
-    }
-    for (const Lane lane : lanes)
-      (views_[lane].*member)[side] = pooled;
-  });
+Knowledge Ordering::pooled(const Lanes &lanes, ir::Spaces spaces) {
+  static const Knowledge nothing;
+  Knowledge all;
+  const Knowledge *previous = &nothing;
+  for (const Lane lane : lanes) {
+    const Knowledge &own = knowledgeOf(lane);
+    forClocks(
+        spaces,
+        [](Clock &sum, const Clock &clock, const Clock &before) {
+          if (!clock.isCopyOf(before))
+            sum.join(clock);
+        },
+        all, own, *previous);
+    previous = &own;
+  }
+  return all;
+}
+
+void Ordering::assign(const Lanes &lanes, const Knowledge &knowledge, ir::Spaces spaces) {
+  for (const Lane lane : lanes)
+    forClocks(spaces, [](Clock &own, const Clock &clock) { own = clock; }, views_[lane], knowledge);
 }
 
 void Ordering::barrier(const Lanes &lanes, ir::Spaces spaces) {
@@ -116,66 +136,88 @@ void Ordering::barrier(const Lanes &lanes, ir::Spaces spaces) {
     for (const Lane lane : mates)
       settled_[side][lane] = tick_;
   });
-  if (views_.empty())
-    return;
   // Fences are pooled too: it is usual for every thread to fence, and for one to raise the flag
   // after a barrier.
-  for (View Views::*member : {&Views::known, &Views::fencedForGroup, &Views::fencedForDevice,
-                              &Views::foundInGroup, &Views::foundOnDevice})
-    pool(mates, spaces, member);
+  if (!views_.empty())
+    assign(mates, pooled(mates, spaces), spaces);
 }
 
-void Ordering::syncWarp(const Lanes &lanes) {
-  const View view = past(lanes, allSpaces);
-  const Lanes mates = withLockStepMates(lanes);
-  for (const Lane lane : mates)
-    views_[lane].known = view;
-  pool(mates, allSpaces, &Views::fencedForGroup);
-  pool(mates, allSpaces, &Views::fencedForDevice);
+void Ordering::synchronise(const Lanes &lanes, ir::Spaces spaces) {
+  assign(withLockStepMates(lanes), send(lanes, spaces), spaces);
+}
+
+Knowledge Ordering::send(const Lanes &lanes, ir::Spaces spaces) {
+  Knowledge sent = pooled(withLockStepMates(lanes), spaces);
+  sent.known = past(lanes, spaces);
+  return sent;
+}
+
+void Ordering::receive(const Lanes &lanes, const Knowledge &sent) {
+  // Neighbours tend to know the same, and then share one result.
+  Knowledge before;
+  Knowledge after = sent;
+  for (const Lane lane : withLockStepMates(lanes))
+    forClocks(
+        allSpaces,
+        [](Clock &own, const Clock &news, Clock &old, Clock &joined) {
+          if (!own.isCopyOf(old)) {
+            joined = old = own;
+            joined.join(news);
+          }
+          own = joined;
+        },
+        knowledgeOf(lane), sent, before, after);
+}
+
+std::span<const Level> Ordering::levelsWithin(ir::Scope scope) const {
+  static constexpr std::array levels = {WarpLevel, GroupLevel, DeviceLevel};
+  if (scope == ir::Scope::Thread)
+    return {};
+  const std::size_t count = scope == ir::Scope::Warp ? 1 : scope == ir::Scope::Group ? 2 : 3;
+  return std::span(levels).first(count).subspan(warpSize_ == 0 ? 1 : 0);
+}
+
+Mailbox::key_type Ordering::audience(Lane lane, Level level) const {
+  return {level == DeviceLevel ? ir::none : group_,
+          level == WarpLevel ? lane / warpSize_ : ir::none};
 }
 
 void Ordering::fence(Lane lane, const ir::Instruction &instruction) {
-  if (instruction.scope == ir::Scope::Thread)
-    return;
-  const ir::Spaces spaces = instruction.spaces;
-  const bool device = reachesDevice(instruction.scope);
-  Views &own = viewsOf(lane);
-  if (acquires(instruction.order)) {
-    learn(lane, own.foundInGroup, spaces);
-    if (device)
-      learn(lane, own.foundOnDevice, spaces);
-  }
+  Knowledge &own = knowledgeOf(lane);
+  if (acquires(instruction.order))
+    for (const Level level : levelsWithin(instruction.scope))
+      learn(lane, own.found[level], instruction.spaces);
   if (releases(instruction.order)) {
-    const View view = past({lane}, spaces);
-    join(own.fencedForGroup, view);
-    if (device)
-      join(own.fencedForDevice, view);
+    const View view = past({lane}, instruction.spaces);
+    for (const Level level : levelsWithin(instruction.scope))
+      join(own.fenced[level], view);
   }
 }
 
-void Ordering::acquire(Lane lane, const ir::Instruction &instruction, Mailbox &mailbox) {
+void Ordering::acquire(Lane lane, const ir::Instruction &instruction, const Mailbox &mailbox,
+                       bool statesOrders) {
   if (instruction.op == ir::Op::Store)
     return;
-  const bool device = reachesDevice(instruction.scope);
   // The atomic functions that predate memory orders are relaxed, yet CUDA's own examples take over
-  // from one with no fence after it. So a read-modify-write always acquires.
-  if (instruction.op == ir::Op::Atomic || acquires(instruction.order)) {
-    learn(lane, mailbox.toGroup[group_], allSpaces);
-    if (device)
-      learn(lane, mailbox.toDevice, allSpaces);
-    return;
+  // from one with no fence after it. So there a read-modify-write acquires.
+  const bool atOnce =
+      acquires(instruction.order) || (instruction.op == ir::Op::Atomic && !statesOrders);
+  for (const Level level : levelsWithin(instruction.scope)) {
+    const auto released = mailbox.find(audience(lane, level));
+    if (released == mailbox.end())
+      continue;
+    if (atOnce)
+      learn(lane, released->second, allSpaces);
+    else
+      join(knowledgeOf(lane).found[level], released->second);
   }
-  join(viewsOf(lane).foundInGroup, mailbox.toGroup[group_]);
-  if (device)
-    join(viewsOf(lane).foundOnDevice, mailbox.toDevice);
 }
 
 void Ordering::release(Lane lane, const ir::Instruction &instruction, Mailbox &mailbox) {
   const bool needsFence = !releases(instruction.order);
   const View view = needsFence ? View{} : past({lane}, allSpaces);
-  join(mailbox.toGroup[group_], needsFence ? viewsOf(lane).fencedForGroup : view);
-  if (reachesDevice(instruction.scope))
-    join(mailbox.toDevice, needsFence ? viewsOf(lane).fencedForDevice : view);
+  for (const Level level : levelsWithin(instruction.scope))
+    join(mailbox[audience(lane, level)], needsFence ? knowledgeOf(lane).fenced[level] : view);
 }
 
 } // namespace lockstep::simulate

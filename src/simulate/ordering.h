@@ -5,6 +5,7 @@
 
 #include <array>
 #include <map>
+#include <span>
 #include <vector>
 
 namespace lockstep::simulate {
@@ -19,19 +20,35 @@ inline constexpr std::size_t sideCount = 3;
   return object.space == ir::Space::Local ? LocalSide : GlobalSide;
 }
 
+inline constexpr ir::Spaces allSpaces = {.local = true, .global = true, .image = true};
+
 using View = std::array<Clock, sideCount>;
 
-/// What the atomic writes to one cell have released.
-struct Mailbox {
-  View toDevice;
-  std::map<GroupIndex, View> toGroup;
+/// The threads that a scope takes in. These index such triples.
+enum Level : std::uint8_t { WarpLevel, GroupLevel, DeviceLevel };
+inline constexpr std::size_t levelCount = 3;
+
+/// What a thread has learnt by synchronising, or what several pass on.
+struct Knowledge {
+  View known;
+  /// As of the last release fence of each scope; atomic writes pass these on.
+  std::array<View, levelCount> fenced;
+  /// Found by relaxed atomic reads, and known after the next acquire fence of that scope.
+  std::array<View, levelCount> found;
+
+  void join(const Knowledge &other);
 };
+
+/// What the atomic writes to one cell have released, by the group and the warp that may acquire it.
+/// `none` stands for any.
+using Mailbox = std::map<std::pair<GroupIndex, Lane>, View>;
 
 /// Happens-before, as the threads of one group see it. Barriers, which are most of it, need one
 /// tick a thread; clocks come into being only with a warp sync or a hand-off.
 class Ordering {
 public:
-  Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth);
+  /// `warpSize` is zero if no fence or atomic has the scope of a warp.
+  Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth, Lane warpSize);
 
   [[nodiscard]] Tick now() const { return tick_; }
   /// Changes at each barrier that orders the side.
@@ -49,38 +66,38 @@ public:
   /// Separates one instruction's accesses from the next's, which only lock-step needs.
   void startInstruction() { tick_ += width_ > 1 ? 1 : 0; }
   void barrier(const Lanes &lanes, ir::Spaces spaces);
-  void syncWarp(const Lanes &lanes);
+  /// A barrier for some of the group's threads.
+  void synchronise(const Lanes &lanes, ir::Spaces spaces = allSpaces);
+  /// The two halves of a barrier at which some threads arrive, and others wait.
+  [[nodiscard]] Knowledge send(const Lanes &lanes, ir::Spaces spaces = allSpaces);
+  void receive(const Lanes &lanes, const Knowledge &sent);
   void fence(Lane lane, const ir::Instruction &instruction);
-  /// The reading and the writing half of an atomic access.
-  void acquire(Lane lane, const ir::Instruction &instruction, Mailbox &mailbox);
+  /// The reading and the writing half of an atomic access. `statesOrders` is Flow's answer.
+  void acquire(Lane lane, const ir::Instruction &instruction, const Mailbox &mailbox,
+               bool statesOrders);
   void release(Lane lane, const ir::Instruction &instruction, Mailbox &mailbox);
 
 private:
-  struct Views {
-    View known;
-    /// As of the thread's last release fence of each scope; its atomic writes pass these on.
-    View fencedForGroup;
-    View fencedForDevice;
-    /// Found by its relaxed atomic loads, and known after its next acquire fence of that scope.
-    View foundInGroup;
-    View foundOnDevice;
-  };
-
-  Views &viewsOf(Lane lane);
+  Knowledge &knowledgeOf(Lane lane);
+  /// The levels that a scope takes in, of those that the kernel tells apart.
+  [[nodiscard]] std::span<const Level> levelsWithin(ir::Scope scope) const;
+  [[nodiscard]] Mailbox::key_type audience(Lane lane, Level level) const;
   [[nodiscard]] Lanes withLockStepMates(const Lanes &lanes) const;
   /// All that happens before the lanes' present.
   [[nodiscard]] View past(const Lanes &lanes, ir::Spaces spaces);
   void learn(Lane lane, const View &view, ir::Spaces spaces);
-  void pool(const Lanes &lanes, ir::Spaces spaces, View Views::*member);
+  [[nodiscard]] Knowledge pooled(const Lanes &lanes, ir::Spaces spaces);
+  void assign(const Lanes &lanes, const Knowledge &knowledge, ir::Spaces spaces);
 
   GroupIndex group_;
   Lane size_;
   Lane width_;
+  Lane warpSize_;
   Tick tick_ = 0;
   std::array<Tick, sideCount> intervals_ = {};
   /// By lane, the tick of the last barrier that the thread took part in.
   std::array<std::vector<Tick>, sideCount> settled_;
-  std::vector<Views> views_;
+  std::vector<Knowledge> views_;
 };
 
 } // namespace lockstep::simulate

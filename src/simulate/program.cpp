@@ -9,12 +9,14 @@ namespace lockstep::simulate {
 namespace {
 
 bool asksOtherThread(ir::Op op) { return op == ir::Op::Other || op == ir::Op::OtherEnabled; }
+bool isCollective(Wait wait) { return wait == Wait::Group || wait == Wait::SubGroup; }
 
 } // namespace
 
 Program::Program(const ir::Kernel &translated)
     : kernel(translated), flow(kernel), registers(allocateRegisters(kernel)),
-      edges(kernel.blocks.size()), loops(kernel.loops.size()) {
+      edges(kernel.blocks.size()), loops(kernel.loops.size()),
+      watchesEntries(kernel.uses(ir::Op::Entries)) {
   planLoops();
   const std::vector<Position> starts = layOutSteps();
   planAnnotations();
@@ -37,13 +39,12 @@ void Program::planLoops() {
     const ir::Loop &loop = kernel.loops[id];
     loops[id].polling = flow.pollingOf(loop);
     const auto first = kernel.instructions.begin();
-    const auto has = [&](auto isSought) {
+    const auto has = [&](auto isSought, auto aspect) {
       return std::ranges::any_of(first + kernel.blocks[loop.header].begin,
-                                 first + kernel.blocks[loop.end - 1].end, isSought,
-                                 &ir::Instruction::op);
+                                 first + kernel.blocks[loop.end - 1].end, isSought, aspect);
     };
-    loops[id].mustAgree = kernel.language == ir::Language::OpenCL && has(isCollective);
-    if (loops[id].mustAgree || has(asksOtherThread))
+    loops[id].mustAgree = kernel.language == ir::Language::OpenCL && has(isCollective, waitAt);
+    if (loops[id].mustAgree || has(asksOtherThread, &ir::Instruction::op))
       loops[id].counter = registers.count++;
   }
 }
@@ -57,8 +58,8 @@ void Program::planAnnotations() {
   for (Step &step : steps) {
     const ir::Op op = step.operation.op;
     hasAccesses |= kernel.blocks[step.block].loop != ir::none ||
-                   (step.source != ir::none && !ir::onlyGivesValue(op) && op < CheckIndex &&
-                    !kernel[step.source].ghost);
+                   (step.source != ir::none && !ir::onlyGivesValue(op) &&
+                    (op < CheckIndex || op == ThreadCopy) && !kernel[step.source].ghost);
     if (asksOtherThread(op)) {
       step.choosesPartners = !std::exchange(hasPartners, true);
     } else if (op == Accessed || op == AccessedOffset) {
@@ -89,6 +90,7 @@ std::vector<Position> Program::layOutSteps() {
                    .result = registers.registerOf[value],
                    .source = value,
                    .block = id,
+                   .waits = waitAt(instruction),
                    .checksOverflow = instruction.noSignedWrap && overflowMatters[value]};
       for (std::size_t i = 0; i < std::min(step.in.size(), instruction.operands.size()); ++i)
         step.in[i] = operand(step, i);

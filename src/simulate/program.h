@@ -22,6 +22,7 @@ struct Step {
   /// None for the step that leaves a block.
   ir::ValueId source = ir::none;
   ir::BlockId block = 0;
+  Wait waits = Wait::None;
   bool checksOverflow = false;
   /// The first step of an annotation that asks about another thread.
   bool choosesPartners = false;
@@ -69,6 +70,8 @@ struct Program {
   std::vector<LoopPlan> loops;
   /// The objects whose past accesses an annotation asks about.
   std::set<ir::ObjectId> recalled;
+  /// Whether a precondition speaks of all the entries of an object.
+  bool watchesEntries;
 
 private:
   void planLoops();

@@ -13,7 +13,8 @@ inline constexpr Register zeroRegister = 0;
 
 /// Whether a thread has the op's value from its start.
 [[nodiscard]] constexpr bool isPreset(ir::Op op) {
-  return (op <= ir::Op::GlobalOffset && op != ir::Op::Phi) || op == ir::Op::WorkDimensions;
+  return (op <= ir::Op::GlobalOffset && op != ir::Op::Phi) || op == ir::Op::WorkDimensions ||
+         op == ir::Op::SubGroupSize;
 }
 
 struct Allocation {

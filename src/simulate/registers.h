@@ -3,8 +3,10 @@
 #include "simulate/bits.h"
 #include "simulate/register_allocation.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace lockstep::simulate {
@@ -25,6 +27,17 @@ void forEach(const Lanes &lanes, Visit visit) {
   } else {
     for (const Lane lane : lanes)
       visit(std::size_t{lane});
+  }
+}
+
+/// Visits the lanes that each run of `width` consecutive ones has, with the start of that run.
+template <class Visit>
+void forRuns(std::span<const Lane> lanes, Lane width, Visit visit) {
+  while (!lanes.empty()) {
+    const Lane first = lanes.front() - lanes.front() % width;
+    const auto end = std::ranges::lower_bound(lanes, first + width);
+    visit(std::span(lanes.begin(), end), first);
+    lanes = {end, lanes.end()};
   }
 }
 

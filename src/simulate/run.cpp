@@ -2,12 +2,24 @@
 
 namespace lockstep::simulate {
 
+namespace {
+
+Lane subGroupSizeOf(const ir::Kernel &kernel, const launch::Launch &input) {
+  if (kernel.language == ir::Language::Cuda)
+    return ir::warpWidth;
+  return static_cast<Lane>(
+      std::clamp<std::uint64_t>(kernel.requiredSubGroup.value_or(input.subGroupSize), 1, 1U << 30));
+}
+
+} // namespace
+
 Run::Run(Program &translated, const launch::Launch &input, RunOptions chosen)
     : program(translated), kernel(program.kernel), options(std::move(chosen)),
       blockSize(input.block), gridSize(input.grid), globalOffset(input.globalOffset),
-      dimensions(input.dimensions), grid(input, options.groups), pointers(kernel.objects.size()),
+      dimensions(input.dimensions), subGroupSize(subGroupSizeOf(kernel, input)),
+      grid(input, options.groups), pointers(kernel.objects.size()),
       log(grid, options, kernel.blocks.size()),
-      races(kernel, options.checks, grid.groupSize(), log) {
+      races(kernel, options.checks, grid.groupSize(), subGroupSize, copies, log) {
   for (const ir::Parameter &parameter : kernel.parameters) {
     const auto given = input.scalars.find(parameter.name);
     parameters.push_back(given == input.scalars.end() ? 0 : given->second);
@@ -47,6 +59,7 @@ Bits Run::preset(const ir::Instruction &instruction, GroupIndex group) const {
   case ir::Op::GroupCount: return gridSize.at(immediate) & mask;
   case ir::Op::GlobalOffset: return globalOffset.at(immediate) & mask;
   case ir::Op::WorkDimensions: return dimensions;
+  case ir::Op::SubGroupSize: return subGroupSize;
   default: return 0;
   }
 }

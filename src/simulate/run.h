@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simulate/checks/entries.h"
 #include "simulate/checks/history.h"
 #include "simulate/checks/races.h"
 #include "simulate/grid.h"
@@ -22,6 +23,7 @@ struct Storage {
   std::optional<History> history;
   /// By byte offset.
   std::map<std::int64_t, Mailbox> mailboxes;
+  std::vector<EntryCheck> entryChecks;
 };
 
 /// What the groups of one launch share.
@@ -43,10 +45,13 @@ struct Run {
   launch::Dim3 gridSize;
   launch::Dim3 globalOffset;
   unsigned dimensions;
+  /// In CUDA, a warp.
+  Lane subGroupSize;
   std::vector<Bits> parameters;
   Grid grid;
   Pointers pointers;
   Log log;
+  Copies copies;
   RaceCheck races;
   std::vector<Contents> contents;
   /// By object; null for those that are local or private.

@@ -29,20 +29,34 @@ struct Party {
   launch::ThreadId thread;
   ir::ValueId instruction = ir::none;
   Action action = Action::Compute;
-  /// The bits read or written, for a scalar access where they are known.
+  /// The bits read or written, for a scalar access where they are known. At a warp operation, the
+  /// mask.
   std::optional<std::uint64_t> value;
 };
 
 struct Finding {
+  /// What is wrong, where the kind and the parties do not tell.
+  enum class Cause : std::uint8_t {
+    Plain,
+    PendingCopy,     ///< Race: nobody had waited for the first party's copy.
+    MaskLacksCaller, ///< Divergence, as are the rest.
+    OtherMask,       ///< The second party makes the same warp operation with another mask.
+    OtherIteration,
+    OtherOperands,
+    TooFewArrivals, ///< At a barrier that counts, when no thread is left to arrive.
+  };
+
   DefectKind kind = DefectKind::Race;
-  /// Two for a race (the earlier first) or a divergence, otherwise one.
+  Cause cause = Cause::Plain;
+  /// Two for a race (the earlier first) or for threads that disagree, otherwise one.
   std::vector<Party> parties;
   /// Race and out-of-bounds: the first byte in question. None for a null pointer or a subscript.
   ir::ObjectId object = ir::none;
   std::int64_t byteOffset = 0;
   /// Out-of-bounds: the object's length, where it has one.
   std::optional<std::uint64_t> objectBytes;
-  /// Overflow: both operands. A failed CheckIndex: the index.
+  /// Overflow: both operands. A failed CheckIndex: the index. TooFewArrivals: how many came, and
+  /// how many must.
   std::vector<std::int64_t> operands;
   /// It may rest on a value that the simulator made up, so it is no witness.
   bool invented = false;
@@ -57,7 +71,7 @@ struct Warning {
 
 struct RunOptions {
   Checks checks;
-  /// The groups to run; empty for the whole grid.
+  /// The groups to run, in the order in which they start; empty for the whole grid.
   std::vector<launch::Dim3> groups;
   /// Instructions summed over threads, after which the run is cut short.
   std::uint64_t maxSteps = 200'000'000;

@@ -13,8 +13,10 @@ struct Access {
   bool writes = false;
   /// A made-up value chose the address, or led the thread here.
   bool invented = false;
+  /// A read-modify-write whose result is used.
+  bool observes = false;
   std::uint8_t bytes = 0;
-  /// For an asynchronous copy, what `RaceCheck::startCopy` gave.
+  /// For an asynchronous copy, its number in `Copies`.
   std::uint32_t copy = ir::none;
   /// None for a null pointer.
   ir::ObjectId object = ir::none;

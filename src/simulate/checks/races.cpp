@@ -62,14 +62,11 @@ void noteChange(Record &write, Word before, Word after) {
 
 } // namespace
 
-RaceCheck::RaceCheck(const ir::Kernel &checked, const Checks &checks, Lane groupSize, Log &output)
+RaceCheck::RaceCheck(const ir::Kernel &checked, const Checks &checks, Lane groupSize,
+                     Lane subGroupSize, const Copies &started, Log &output)
     : kernel_(checked), tolerant_(checks.tolerateBenignRaces),
-      betweenGroups_(checks.racesBetweenGroups), lanes_(groupSize), log_(output) {}
-
-std::uint32_t RaceCheck::startCopy() {
-  copyEnds_.push_back(ir::none);
-  return static_cast<std::uint32_t>(copyEnds_.size() - 1);
-}
+      betweenGroups_(checks.racesBetweenGroups), lanes_(groupSize), warpSize_(subGroupSize),
+      copies_(started), log_(output) {}
 
 void RaceCheck::observe(const Access &access, History &history, const Ordering &ordering,
                         Word before, Word after) {
@@ -103,25 +100,41 @@ RaceCheck::Relation RaceCheck::relationOf(const Record &earlier, const Visit &vi
   const bool foreign = earlier.thread.group != thread.group;
   if (foreign && !betweenGroups_)
     return Relation::Settled;
-  if (isAsync(earlier)) {
-    const Tick end = copyEnds_[earlier.tick];
-    if (end != ir::none && !foreign)
-      return Relation::Settled;
-    if (visit.ordering.hasSeen(side, earlier.thread.group, end, thread.lane))
-      return Relation::Precedes;
-    // A copy does not race with itself.
-    if (earlier.tick == visit.access.copy)
-      return Relation::Precedes;
-  } else if (visit.ordering.isSettled(side, earlier.thread, earlier.tick)) {
+  if (isAsync(earlier))
+    return relationOfCopy(earlier, visit);
+  if (visit.ordering.isSettled(side, earlier.thread, earlier.tick))
     return Relation::Settled;
-  } else {
-    // Any thread may be the one that starts a copy, so take one that did not make the access.
-    const bool forGroup = isAsync(visit.record) && !foreign;
-    const Lane lane = forGroup ? (earlier.thread.lane == 0 ? lanes_ - 1 : 0) : thread.lane;
-    if (visit.ordering.precedes(side, earlier.thread, earlier.tick, lane))
-      return Relation::Precedes;
-  }
+  // Any thread may be the one that starts a group's copy, so take one that did not make the access.
+  const bool forGroup = isGroupsCopy(visit.record) && !foreign;
+  const Lane lane = forGroup ? (earlier.thread.lane == 0 ? lanes_ - 1 : 0) : thread.lane;
+  if (visit.ordering.precedes(side, earlier.thread, earlier.tick, lane))
+    return Relation::Precedes;
   return foreign ? Relation::Foreign : Relation::Concurrent;
+}
+
+RaceCheck::Relation RaceCheck::relationOfCopy(const Record &earlier, const Visit &visit) const {
+  const Side side = visit.history.side;
+  const Ordering &ordering = visit.ordering;
+  const Thread thread = visit.access.thread;
+  const bool foreign = earlier.thread.group != thread.group;
+  const Tick end = copies_.endOf(earlier.tick);
+  const bool ofGroup = isGroupsCopy(earlier);
+  if (ofGroup ? end != ir::none && !foreign : ordering.isSettled(side, earlier.thread, end))
+    return Relation::Settled;
+  // A copy does not race with itself.
+  if (earlier.tick == visit.access.copy ||
+      (ofGroup ? ordering.hasSeen(side, earlier.thread.group, end, thread.lane)
+               : copies_.precedes(earlier.tick, earlier.thread, ordering, side, thread)))
+    return Relation::Precedes;
+  return foreign ? Relation::Foreign : Relation::Concurrent;
+}
+
+bool RaceCheck::isGroupsCopy(const Record &record) const {
+  return isAsync(record) && kernel_[record.instruction].op == ir::Op::AsyncCopy;
+}
+
+bool RaceCheck::shareAWarp(const Record &a, const Record &b) const {
+  return a.thread.group == b.thread.group && a.thread.lane / warpSize_ == b.thread.lane / warpSize_;
 }
 
 template <class Inspect>
@@ -139,7 +152,11 @@ void RaceCheck::sweep(History::Link &list, const Visit &visit, Inspect inspect) 
     const bool ordered = relation <= Relation::Precedes;
     inspect(earlier, relation);
     unsigned &left = room[std::to_underlying(relation)];
-    if (left == 0 || (ordered && isCoveredBy(earlier, visit.record))) {
+    // An atomic that sees the effect of another comes after it, fence or no fence. So whoever
+    // draws a counter's last ticket may reset it.
+    const bool isObserved =
+        visit.access.observes && earlier.writes && areAtomicTogether(earlier, visit.record);
+    if (left == 0 || isObserved || (ordered && isCoveredBy(earlier, visit.record))) {
       history.unlink(*link);
     } else {
       --left;
@@ -202,8 +219,7 @@ bool RaceCheck::areAtomicTogether(const Record &a, const Record &b) const {
     return false;
   ir::Scope needed = ir::Scope::Device;
   if (a.thread.group == b.thread.group)
-    needed = a.thread.lane / ir::warpWidth == b.thread.lane / ir::warpWidth ? ir::Scope::Warp
-                                                                            : ir::Scope::Group;
+    needed = shareAWarp(a, b) ? ir::Scope::Warp : ir::Scope::Group;
   const auto reaches = [&](const Record &record) {
     const ir::Scope scope = kernel_[record.instruction].scope;
     return scope == ir::Scope::None || scope >= needed;
@@ -215,6 +231,10 @@ void RaceCheck::compare(const Record &earlier, const Visit &visit) {
   const Record &later = visit.record;
   const ByteSet bytes = earlier.bytes & later.bytes;
   if (bytes == 0 || areAtomicTogether(earlier, later))
+    return;
+  // Which lane makes which part of a matrix instruction is open, and the warp waits for them all.
+  if (kernel_[earlier.instruction].anyLane && kernel_[later.instruction].anyLane &&
+      shareAWarp(earlier, later))
     return;
   bool invented = earlier.invented || later.invented;
   if (tolerant_ && earlier.action != Action::Atomic && later.action != Action::Atomic) {
@@ -234,6 +254,9 @@ void RaceCheck::compare(const Record &earlier, const Visit &visit) {
   }
   if (log_.isNews(DefectKind::Race, earlier.instruction, later.instruction, invented))
     log_.report({.kind = DefectKind::Race,
+                 .cause = isAsync(earlier) && copies_.isPending(earlier.tick)
+                              ? Finding::Cause::PendingCopy
+                              : Finding::Cause::Plain,
                  .parties = {partyOf(earlier, later), partyOf(later, earlier)},
                  .object = visit.access.object,
                  .byteOffset = visit.cellOffset + std::countr_zero(bytes),
@@ -242,7 +265,7 @@ void RaceCheck::compare(const Record &earlier, const Visit &visit) {
 
 Party RaceCheck::partyOf(const Record &record, const Record &other) const {
   Thread thread = record.thread;
-  if (isAsync(record) && thread == other.thread)
+  if (isGroupsCopy(record) && thread == other.thread)
     thread.lane = lanes_ - 1;
   Party party = log_.party(thread, record.instruction, record.action);
   const ir::Op op = kernel_[record.instruction].op;

@@ -2,11 +2,10 @@
 
 #include "simulate/checks/access.h"
 #include "simulate/checks/history.h"
+#include "simulate/copies.h"
 #include "simulate/log.h"
 #include "simulate/ordering.h"
 #include "simulate/region.h"
-
-#include <vector>
 
 namespace lockstep::simulate {
 
@@ -14,7 +13,8 @@ namespace lockstep::simulate {
 /// race but never make one up, so a long run keeps only a few for each cell.
 class RaceCheck {
 public:
-  RaceCheck(const ir::Kernel &checked, const Checks &checks, Lane groupSize, Log &output);
+  RaceCheck(const ir::Kernel &checked, const Checks &checks, Lane groupSize, Lane subGroupSize,
+            const Copies &started, Log &output);
 
   /// `before` and `after` are the bytes as the access found and left them.
   void observe(const Access &access, History &history, const Ordering &ordering, Word before,
@@ -28,9 +28,6 @@ public:
            cell.quietInterval == ordering.interval(history.side) &&
            withinPage(read.offset) % History::cellBytes + read.bytes <= History::cellBytes;
   }
-
-  [[nodiscard]] std::uint32_t startCopy();
-  void finishCopy(std::uint32_t copy, Tick when) { copyEnds_[copy] = when; }
 
 private:
   using Record = History::Record;
@@ -55,6 +52,9 @@ private:
   void read(Visit &visit);
   void write(Visit &visit);
   [[nodiscard]] Relation relationOf(const Record &earlier, const Visit &visit) const;
+  [[nodiscard]] Relation relationOfCopy(const Record &earlier, const Visit &visit) const;
+  [[nodiscard]] bool isGroupsCopy(const Record &record) const;
+  [[nodiscard]] bool shareAWarp(const Record &a, const Record &b) const;
   /// Shows each record of a list to `inspect`, and drops those not worth keeping.
   template <class Inspect>
   void sweep(History::Link &list, const Visit &visit, Inspect inspect);
@@ -70,10 +70,10 @@ private:
   bool tolerant_;
   bool betweenGroups_;
   Lane lanes_;
+  Lane warpSize_;
+  const Copies &copies_;
   Log &log_;
   std::uint64_t effort_ = 0;
-  /// By asynchronous copy, the tick of its wait; none while it is pending.
-  std::vector<Tick> copyEnds_;
 };
 
 } // namespace lockstep::simulate

@@ -61,6 +61,24 @@ void checkAssertion(Group &group, const Step &step, const Lanes &lanes) {
   }
 }
 
+void watchEntries(Group &group, const Step &step, const Lanes &lanes) {
+  const Run &run = group.run;
+  const auto property = static_cast<ir::EntryProperty>(step.operation.immediate);
+  for (const Lane lane : lanes) {
+    const Bits pointer = group.registers[step.in[0]][lane];
+    const Bits bytes = group.registers[step.in[1]][lane];
+    const bool isKnown = run.pointers.hasObject(pointer) && bytes >= 1 && bytes <= sizeof(Bits);
+    group.registers.set(step.result, lane, 1,
+                        group.registers.taint(step.in[0], lane) | (isKnown ? 0 : madeUp));
+    if (!isKnown)
+      continue;
+    const ir::ObjectId object = run.pointers.object(pointer);
+    std::vector<EntryCheck> &checks = group.storage[object]->entryChecks;
+    if (std::ranges::none_of(checks, [&](const EntryCheck &x) { return x.is(property, bytes); }))
+      checks.emplace_back(run.contents[object], property, static_cast<unsigned>(bytes));
+  }
+}
+
 void checkAssumption(Group &group, const Step &step, const Lanes &lanes) {
   const bool isPrecondition = step.operation.op == ir::Op::Require;
   // One partner, or one access, for each thread does not show that it holds for all.

@@ -6,8 +6,7 @@ namespace {
 /// Whether a thread that is missing from the running bundle cannot still come here in the same
 /// iterations. The earliest bundle runs first, so only one that waits can.
 bool isAbsenceCertain(const Group &group) {
-  return group.astray == 0 && group.yielded.empty() && group.atWarpOperation.empty() &&
-         group.atCollective.empty();
+  return group.astray == 0 && group.yielded.empty() && group.noneWaits();
 }
 
 bool areInSameIterations(const Group &group, const Step &step, Lane a, Lane b) {

@@ -1,6 +1,9 @@
 #include "simulate/execute/collective.h"
 
-#include "simulate/execute/memory.h"
+#include "simulate/checks/divergence.h"
+#include "simulate/execute/async_copy.h"
+
+#include <limits>
 
 namespace lockstep::simulate {
 namespace {
@@ -32,35 +35,122 @@ void passBarrier(Group &group, const Step &step, const Lanes &lanes) {
   }
 }
 
-void startCopy(Group &group, const Step &step, const Lanes &lanes) {
-  constexpr std::size_t eventOperand = 5;
-  const Bits given = group.registers[group.run.program.operand(step, eventOperand)][0];
-  const Bits event = given != 0 ? given : ++group.lastEvent;
-  group.ordering.startInstruction();
-  group.copies[event].push_back(copyForGroup(group, step));
-  for (const Lane lane : lanes)
-    group.registers.set(step.result, lane, event, 0);
+/// What an exclusive scan gives its first thread.
+Bits identityOf(ir::AtomicOp op, ir::Type type) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const Bits all = lowMask(ir::bitsOf(type));
+  switch (op) {
+  case ir::AtomicOp::And:
+  case ir::AtomicOp::UMin: return all;
+  case ir::AtomicOp::SMin: return all >> 1;
+  case ir::AtomicOp::SMax: return all ^ all >> 1;
+  case ir::AtomicOp::FMin: return fromReal(type, infinity);
+  case ir::AtomicOp::FMax: return fromReal(type, -infinity);
+  default: return 0;
+  }
 }
 
-void waitForCopies(Group &group, const Step &step) {
-  if (const auto pending = group.copies.extract(group.registers[step.in[0]][0]))
-    for (const std::uint32_t copy : pending.mapped())
-      group.run.races.finishCopy(copy, group.ordering.now());
+/// For the lanes of one sub-group or group that are there. Indices count from lane `first`.
+void combine(Group &group, const Step &step, std::span<const Lane> lanes, Lane first) {
+  using enum ir::Collective::Kind;
+  Registers &registers = group.registers;
+  const auto [kind, op] = ir::Collective::unpack(step.operation.immediate);
+  const Bits *values = registers[step.in[0]];
+  Taint taint = group.run.kernel[step.source].unsynchronised ? madeUp : 0;
+  if (kind == Broadcast || kind == Shuffle) {
+    for (const Lane lane : lanes) {
+      const Bits source = first + registers[step.in[1]][lane];
+      if (std::ranges::binary_search(lanes, source))
+        registers.set(step.result, lane, values[source],
+                      taint | registers.taint(step.in[0], static_cast<Lane>(source)) |
+                          registers.taint(step.in[1], lane));
+      else
+        registers.set(step.result, lane, 0, madeUp);
+    }
+    return;
+  }
+  Bits total = identityOf(op, step.operation.type);
+  for (const Lane lane : lanes) {
+    if (kind == ExclusiveScan)
+      registers.set(step.result, lane, total, taint);
+    total = lane == lanes.front() ? values[lane]
+                                  : applyAtomic(op, step.operation.type, total, values[lane], 0);
+    taint |= registers.taint(step.in[0], lane);
+    if (kind == InclusiveScan)
+      registers.set(step.result, lane, total, taint);
+  }
+  if (kind == Reduce)
+    for (const Lane lane : lanes)
+      registers.set(step.result, lane, total, taint);
 }
 
 } // namespace
 
+void combineAtOnce(Group &group, const Step &step, const Lanes &lanes) {
+  const bool forGroup = group.run.kernel[step.source].scope == ir::Scope::Group;
+  forRuns(lanes, forGroup ? group.size : group.run.subGroupSize,
+          [&](std::span<const Lane> there, Lane first) { combine(group, step, there, first); });
+}
+
+void completeSubGroupOperations(Group &group) {
+  Bundles &waiting = group.waitingFor(Wait::SubGroup);
+  std::vector<bool> done(group.size);
+  for (const Bundle &bundle : waiting) {
+    const Step &step = group.run.program.steps[bundle.position];
+    forRuns(bundle.lanes, group.run.subGroupSize, [&](std::span<const Lane> there, Lane first) {
+      if (!haveAllArrived(group, step, there))
+        return;
+      if (step.operation.op == ir::Op::Collective)
+        combine(group, step, there, first);
+      else
+        group.ordering.synchronise({there.begin(), there.end()},
+                                   group.run.kernel[step.source].spaces);
+      for (const Lane lane : there)
+        done[lane] = true;
+    });
+  }
+  waiting.release(group.runnable, [&](Position, Lane lane) { return done[lane]; });
+}
+
 void completeCollective(Group &group) {
-  Bundle bundle = group.atCollective.takeEarliest();
-  const Step &step = group.run.program.steps[bundle.position];
+  Bundles &waiting = group.waitingFor(Wait::Group);
+  const Step &step = group.run.program.steps[waiting.begin()->position];
+  if (step.operation.op == ir::Op::GridBarrier) {
+    group.awaitsGrid = true;
+    return;
+  }
+  Bundle bundle = waiting.takeEarliest();
   switch (step.operation.op) {
-  case ir::Op::AsyncCopy: startCopy(group, step, bundle.lanes); break;
-  case ir::Op::AsyncWait: waitForCopies(group, step); break;
+  case ir::Op::AsyncCopy: startGroupCopy(group, step, bundle.lanes); break;
+  case ir::Op::AsyncWait: awaitGroupCopies(group, step); break;
+  case ir::Op::Collective: combine(group, step, bundle.lanes, 0); break;
   case ir::Op::BarrierCount: countVotes(group.registers, step, bundle.lanes); [[fallthrough]];
   default: passBarrier(group, step, bundle.lanes);
   }
   ++bundle.position;
   group.runnable.add(std::move(bundle));
+}
+
+void passGridBarrier(std::span<const std::unique_ptr<Group>> groups) {
+  Run &run = groups.front()->run;
+  // Joining the clocks takes time for each pair of groups.
+  run.log.spend(groups.size() * groups.size());
+  Knowledge all;
+  for (const std::unique_ptr<Group> &group : groups)
+    all.join({.known = group->ordering.send(group->waitingFor(Wait::Group).begin()->lanes).known});
+  for (const std::unique_ptr<Group> &group : groups) {
+    Bundle bundle = group->waitingFor(Wait::Group).takeEarliest();
+    group->ordering.barrier(bundle.lanes, allSpaces);
+    group->ordering.receive(bundle.lanes, all);
+    group->awaitsGrid = false;
+    ++bundle.position;
+    group->runnable.add(std::move(bundle));
+  }
+  // The groups that were left out would have made their writes by now.
+  if (!run.grid.isWhole())
+    for (ir::ObjectId object = 0; object < run.globals.size(); ++object)
+      if (run.globals[object] != nullptr && run.program.flow.isContended(object))
+        run.globals[object]->region.castDoubt();
 }
 
 } // namespace lockstep::simulate

@@ -4,7 +4,16 @@
 
 namespace lockstep::simulate {
 
-/// Executes the barrier or the asynchronous call at which the whole group waits.
+/// For a Collective that waits for nobody.
+void combineAtOnce(Group &group, const Step &step, const Lanes &lanes);
+
+/// Completes the barrier or the Collective of each sub-group that is all there.
+void completeSubGroupOperations(Group &group);
+
+/// Executes the step at which the whole group waits, unless that waits for the grid.
 void completeCollective(Group &group);
+
+/// For all the groups of a run, once each of them waits for the grid.
+void passGridBarrier(std::span<const std::unique_ptr<Group>> groups);
 
 } // namespace lockstep::simulate

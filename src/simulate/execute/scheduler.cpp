@@ -3,13 +3,17 @@
 #include "simulate/checks/divergence.h"
 #include "simulate/checks/values.h"
 #include "simulate/execute/annotation.h"
+#include "simulate/execute/async_copy.h"
 #include "simulate/execute/branch.h"
 #include "simulate/execute/collective.h"
 #include "simulate/execute/compute.h"
 #include "simulate/execute/memory.h"
+#include "simulate/execute/named_barrier.h"
+#include "simulate/execute/phase_barrier.h"
 #include "simulate/execute/warp.h"
 
 #include <deque>
+#include <ranges>
 
 namespace lockstep::simulate {
 namespace {
@@ -24,9 +28,7 @@ constexpr std::uint64_t maxIdleTurns = 1000;
 constexpr std::uint64_t stepsBetweenLimitChecks = 1U << 16;
 
 void setLength(Group &group, const Step &step, const Lanes &lanes) {
-  if (group.isInvented(step, step.in[0], lanes.front()))
-    group.run.log.doubtWhatFollows();
-  const auto bytes = static_cast<std::int64_t>(group.registers[step.in[0]][lanes.front()]);
+  const auto bytes = static_cast<std::int64_t>(group.decisive(step, step.in[0], lanes.front()));
   group.storage[step.operation.immediate]->region.setLength(
       static_cast<std::uint64_t>(std::max<std::int64_t>(bytes, 0)));
 }
@@ -45,6 +47,10 @@ void execute(Group &group, const Step &step, const Lanes &lanes) {
     for (const Lane lane : lanes)
       group.ordering.fence(lane, run.kernel[step.source]);
     break;
+  case Op::ThreadCopy: startThreadCopies(group, step, lanes); break;
+  case Op::AwaitCopies: awaitThreadCopies(group, step, lanes); break;
+  case Op::Collective: combineAtOnce(group, step, lanes); break;
+  case Op::Entries: watchEntries(group, step, lanes); break;
   case Op::CheckIndex: checkSubscript(group, step, lanes); break;
   case Op::Assert: checkAssertion(group, step, lanes); break;
   case Op::Invariant:
@@ -67,6 +73,29 @@ void execute(Group &group, const Step &step, const Lanes &lanes) {
   }
 }
 
+/// Takes over a bundle at a step where its threads may have to wait for others.
+void arrive(Group &group, Wait wait, Bundle bundle) {
+  if (wait == Wait::Warp)
+    return arriveAtWarpOperation(group, std::move(bundle));
+  if (wait == Wait::PhaseBarrier)
+    return arriveAtPhaseBarrier(group, std::move(bundle));
+  group.waitingFor(wait).add(std::move(bundle));
+  if (wait == Wait::SubGroup)
+    completeSubGroupOperations(group);
+  else if (wait == Wait::NamedBarrier)
+    completeNamedBarriers(group);
+}
+
+/// Lanes that have ended since may have been all that an operation waited for.
+void discountExits(Group &group) {
+  if (!group.waitingFor(Wait::Warp).empty())
+    completeWarpOperations(group);
+  if (!group.waitingFor(Wait::SubGroup).empty())
+    completeSubGroupOperations(group);
+  if (!group.waitingFor(Wait::NamedBarrier).empty())
+    completeNamedBarriers(group);
+}
+
 /// Runs the earliest bundle until it waits, leaves its block or catches up with another.
 void advance(Group &group) {
   Log &log = group.run.log;
@@ -77,16 +106,14 @@ void advance(Group &group) {
     log.spend(bundle.lanes.size());
     if (step.source == ir::none)
       return leaveBlock(group, step, std::move(bundle.lanes));
-    if (isCollective(step.operation.op))
-      return group.atCollective.add(std::move(bundle));
-    if (step.operation.op == Op::Warp)
-      return arriveAtWarpOperation(group, std::move(bundle));
+    if (step.waits != Wait::None)
+      return arrive(group, step.waits, std::move(bundle));
     execute(group, step, bundle.lanes);
   }
   group.runnable.add(std::move(bundle));
 }
 
-/// Runs a group until it has finished, or has nothing to do but poll.
+/// Runs a group until it has finished, or has nothing to do but poll or wait for the grid.
 void takeTurn(Group &group) {
   Log &log = group.run.log;
   if (!group.yielded.empty())
@@ -96,13 +123,11 @@ void takeTurn(Group &group) {
       group.checkMemoryLimit();
       nextCheck = log.steps() + stepsBetweenLimitChecks;
     }
-    // Lanes that have ended since may have been all that an operation waited for.
-    if (group.runnable.empty() && !group.atWarpOperation.empty())
-      completeWarpOperations(group);
+    if (group.runnable.empty())
+      discountExits(group);
     if (!group.runnable.empty())
       advance(group);
-    else if (!group.yielded.empty() ||
-             (group.atCollective.empty() && group.atWarpOperation.empty()))
+    else if (!group.yielded.empty() || group.awaitsGrid || group.noneWaits())
       return;
     else if (checkArrival(group))
       completeCollective(group);
@@ -125,20 +150,40 @@ void runGrid(Run &run) {
     return run.log.end(RunResult::End::Stopped, "the group is too large to simulate");
 
   std::deque<std::unique_ptr<Group>> resident;
+  std::vector<std::unique_ptr<Group>> atGridBarrier;
+  std::optional<GroupIndex> finished;
   GroupIndex started = 0;
   std::uint64_t idleTurns = 0;
-  while (!run.log.hasEnded() && (started < run.grid.groupCount() || !resident.empty())) {
-    if (started < run.grid.groupCount() && resident.size() < capacity &&
+  while (!run.log.hasEnded()) {
+    if (started < run.grid.groupCount() && resident.size() + atGridBarrier.size() < capacity &&
         idleTurns >= resident.size()) {
       resident.push_front(std::make_unique<Group>(run, started++));
       idleTurns = 0;
+    }
+    if (resident.empty()) {
+      if (atGridBarrier.empty())
+        break;
+      if (finished) {
+        reportAbsentGroup(*atGridBarrier.front(), *finished);
+      } else if (started < run.grid.groupCount()) {
+        run.log.end(RunResult::End::Stopped, "the grid is too large to simulate all at once");
+      } else {
+        passGridBarrier(atGridBarrier);
+        resident.append_range(std::exchange(atGridBarrier, {}) | std::views::as_rvalue);
+      }
+      continue;
     }
     std::unique_ptr<Group> group = std::move(resident.front());
     resident.pop_front();
     const std::uint64_t changes = run.changes;
     takeTurn(*group);
+    if (group->awaitsGrid) {
+      atGridBarrier.push_back(std::move(group));
+      continue;
+    }
     if (group->yielded.empty()) {
       noteVisits(*group);
+      finished = group->index;
       continue;
     }
     // A group that polls may also write, so a turn that changes memory counts for starting
@@ -148,6 +193,7 @@ void runGrid(Run &run) {
     if (idleTurns > maxIdleTurns * resident.size())
       run.log.end(RunResult::End::OutOfSteps, "threads wait for a write that never comes");
   }
+  resident.append_range(atGridBarrier | std::views::as_rvalue);
   for (const std::unique_ptr<Group> &group : resident)
     noteVisits(*group);
 }

@@ -74,26 +74,58 @@ struct Warp {
 
   void ballot(Mask members) const {
     Mask votes = 0;
-    Taint doubt = 0;
-    forBits(members, [&](unsigned lane) {
-      votes |= static_cast<Mask>(operand(lane, 1)) << lane;
-      doubt |= taint(lane, 1);
-    });
+    forBits(members, [&](unsigned lane) { votes |= static_cast<Mask>(operand(lane, 1)) << lane; });
+    const Taint doubt = taintOfAll(members);
     forBits(members, [&](unsigned lane) { give(lane, votes, doubt); });
+  }
+
+  [[nodiscard]] Taint taintOfAll(Mask members) const {
+    Taint all = 0;
+    forBits(members, [&](unsigned lane) { all |= taint(lane, 1); });
+    return all;
+  }
+
+  void match(Mask members) const {
+    const Taint doubt = taintOfAll(members);
+    forBits(members, [&](unsigned lane) {
+      Mask peers = 0;
+      forBits(members, [&](unsigned other) {
+        peers |= operand(other, 1) == operand(lane, 1) ? Mask{1} << other : 0;
+      });
+      give(lane, peers, doubt);
+    });
+  }
+
+  void reduce(ir::AtomicOp combine, Mask members) const {
+    Bits total = operand(static_cast<unsigned>(std::countr_zero(members)), 1);
+    forBits(members & (members - 1), [&](unsigned lane) {
+      total = applyAtomic(combine, ir::Type::I32, total, operand(lane, 1), 0);
+    });
+    const Taint doubt = taintOfAll(members);
+    forBits(members, [&](unsigned lane) { give(lane, total, doubt); });
   }
 
   void execute(Mask members) const {
     const WarpOp op = opOf(static_cast<unsigned>(std::countr_zero(members)));
-    if (op == WarpOp::Sync) {
+    switch (op) {
+    case WarpOp::Sync: {
       Lanes lanes;
       forBits(members, [&](unsigned lane) { lanes.push_back(first + lane); });
-      group.ordering.syncWarp(lanes);
-    } else if (op == WarpOp::Ballot) {
-      ballot(members);
-    } else if (op == WarpOp::ActiveMask) {
-      forBits(members, [&](unsigned lane) { give(lane, members, 0); });
-    } else {
-      shuffle(op, members);
+      return group.ordering.synchronise(lanes);
+    }
+    case WarpOp::Ballot: return ballot(members);
+    case WarpOp::ActiveMask:
+      return forBits(members, [&](unsigned lane) { give(lane, members, 0); });
+    case WarpOp::Match: return match(members);
+    case WarpOp::ReduceAdd: return reduce(ir::AtomicOp::Add, members);
+    case WarpOp::ReduceSMin: return reduce(ir::AtomicOp::SMin, members);
+    case WarpOp::ReduceSMax: return reduce(ir::AtomicOp::SMax, members);
+    case WarpOp::ReduceUMin: return reduce(ir::AtomicOp::UMin, members);
+    case WarpOp::ReduceUMax: return reduce(ir::AtomicOp::UMax, members);
+    case WarpOp::ReduceAnd: return reduce(ir::AtomicOp::And, members);
+    case WarpOp::ReduceOr: return reduce(ir::AtomicOp::Or, members);
+    case WarpOp::ReduceXor: return reduce(ir::AtomicOp::Xor, members);
+    default: return shuffle(op, members);
     }
   }
 
@@ -143,28 +175,21 @@ void arriveAtWarpOperation(Group &group, Bundle bundle) {
     ++bundle.position;
     group.runnable.add(std::move(bundle));
   } else if (checkMasks(group, bundle)) {
-    group.atWarpOperation.add(std::move(bundle));
+    group.waitingFor(Wait::Warp).add(std::move(bundle));
     completeWarpOperations(group);
   }
 }
 
 void completeWarpOperations(Group &group) {
   std::vector<Warp> warps;
-  for (const Bundle &bundle : group.atWarpOperation)
+  for (const Bundle &bundle : group.waitingFor(Wait::Warp))
     enlist(warps, group, bundle);
   std::vector<Mask> done(warps.size());
   std::ranges::transform(warps, done.begin(), &Warp::executeComplete);
 
-  for (const Bundle &bundle : std::exchange(group.atWarpOperation, {})) {
-    Lanes going;
-    Lanes staying;
-    for (const Lane lane : bundle.lanes)
-      (has(done[lane / ir::warpWidth], lane % ir::warpWidth) ? going : staying).push_back(lane);
-    if (!going.empty())
-      group.runnable.add({bundle.position + 1, std::move(going)});
-    if (!staying.empty())
-      group.atWarpOperation.add({bundle.position, std::move(staying)});
-  }
+  group.waitingFor(Wait::Warp).release(group.runnable, [&](Position, Lane lane) {
+    return has(done[lane / ir::warpWidth], lane % ir::warpWidth);
+  });
 }
 
 } // namespace lockstep::simulate

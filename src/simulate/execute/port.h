@@ -1,0 +1,197 @@
+#pragma once
+
+#include "simulate/checks/bounds.h"
+#include "simulate/group.h"
+
+namespace lockstep::simulate {
+
+/// Makes the reads or the writes of one step, and shows them to the checks.
+class Port {
+public:
+  using Action = Party::Action;
+
+  Port(Group &owner, const Step &made, Action action, std::size_t pointerOperand)
+      : group_(owner), run_(owner.run), step_(made), instruction_(run_.kernel[step_.source]),
+        pointerRegister_(step_.in[pointerOperand]), pointers_(run_.pointers),
+        handsOff_(isAtomic(instruction_) && run_.program.flow.handsOff()),
+        takesNote_(handsOff_ ||
+                   (run_.program.watchesEntries && step_.operation.op != ir::Op::Store)) {
+    access_.instruction = step_.source;
+    access_.action = isAtomic(instruction_) ? Action::Atomic : action;
+    access_.writes = action != Action::Read && action != Action::AsyncRead;
+    access_.observes = instruction_.op == ir::Op::Atomic && run_.program.flow.isUsed(step_.source);
+  }
+
+  void setCopy(std::uint32_t copy) { access_.copy = copy; }
+
+  /// Turns to a lane, and gives its pointer. `doubtful` is for other operands that place the
+  /// access.
+  Bits aim(Lane lane, bool doubtful = false) {
+    access_.thread = group_.thread(lane);
+    access_.invented = group_.isInvented(step_, pointerRegister_, lane) || doubtful;
+    if (access_.invented) [[unlikely]]
+      spreadDoubt();
+    return group_.registers[pointerRegister_][lane];
+  }
+
+  /// Warns if the aimed pointer breaks the promise of the source.
+  void checkAlignment(Bits pointer) {
+    if ((pointer & (instruction_.alignment - 1U)) != 0 && !access_.invented && !instruction_.ghost)
+        [[unlikely]]
+      run_.log.warn(Warning::Kind::Misalignment, access_.thread, step_.source, access_.action);
+  }
+
+  /// Keeps the aimed load or store for the annotations that ask about past accesses.
+  void remember(Bits pointer) {
+    if (instruction_.ghost || access_.action == Action::Atomic || access_.invented ||
+        !pointers_.hasObject(pointer))
+      return;
+    if (PastAccess *latest =
+            group_.latestAccess(pointers_.object(pointer), access_.writes, access_.thread.lane))
+      *latest = {group_.ordering.now(), pointers_.offset(pointer)};
+  }
+
+  [[gnu::always_inline]] Word read(Bits pointer, unsigned bytes) {
+    Storage *storage = locate(pointer, bytes);
+    if (storage == nullptr) [[unlikely]]
+      return Word::of(0, madeUp);
+    const Word word = storage->region.read(access_.thread.lane, access_.offset, bytes);
+    if (takesNote_) [[unlikely]]
+      noteRead(*storage);
+    if (storage->history && !instruction_.ghost &&
+        !RaceCheck::isQuiet(access_, *storage->history, group_.ordering))
+      run_.races.observe(access_, *storage->history, group_.ordering, word, word);
+    return delivered(word, storage->region);
+  }
+
+  /// Replaces bytes by a function of them, and gives the old ones.
+  template <class Change>
+  Word update(Bits pointer, unsigned bytes, Change change) {
+    Storage *storage = locate(pointer, bytes);
+    if (storage == nullptr) [[unlikely]]
+      return Word::of(0, madeUp);
+    Region &region = storage->region;
+    const Word before = region.read(access_.thread.lane, access_.offset, bytes);
+    Word after = change(before);
+    after.bits &= lowMask(8 * bytes);
+    after.taints &= lowMask(8 * bytes);
+    region.write(access_.thread.lane, access_.offset, bytes, after);
+    if (region.space() != ir::Space::Private && before.bits != after.bits)
+      ++run_.changes;
+    if (step_.operation.op == ir::Op::Store) {
+      region.hasOwnPointers |= run_.kernel[instruction_.operands[1]].type == ir::Type::Pointer;
+      if (after.taints != 0 && region.space() == ir::Space::Global)
+        run_.log.noteUse(after.taint(), access_.thread, step_.source);
+    }
+    // The access comes after what it acquires, and is a part of what it releases.
+    if (takesNote_)
+      noteRead(*storage);
+    if (storage->history)
+      run_.races.observe(access_, *storage->history, group_.ordering, before, after);
+    if (handsOff_)
+      group_.ordering.release(access_.thread.lane, instruction_,
+                              storage->mailboxes[access_.offset]);
+    return delivered(before, region);
+  }
+
+  void write(Bits pointer, unsigned bytes, Word word) {
+    update(pointer, bytes, [word](Word) { return word; });
+  }
+
+private:
+  /// Null if the access cannot be made.
+  [[gnu::always_inline]] Storage *locate(Bits pointer, unsigned bytes) {
+    access_.bytes = static_cast<std::uint8_t>(bytes);
+    access_.offset = pointers_.offset(pointer);
+    if (!pointers_.hasObject(pointer)) [[unlikely]] {
+      missObjects(pointer);
+      return nullptr;
+    }
+    access_.object = pointers_.object(pointer);
+    Storage *storage = group_.storage[access_.object];
+    if (isAllowed(access_, storage->region)) [[likely]]
+      return storage;
+    if (instruction_.ghost)
+      return nullptr;
+    reportOutOfBounds(run_.log, access_, &storage->region);
+    const ir::Space space = storage->region.space();
+    const bool goesOn =
+        space != ir::Space::Private && !(access_.writes && space == ir::Space::Constant);
+    return goesOn ? storage : nullptr;
+  }
+
+  void missObjects(Bits pointer) {
+    access_.object = ir::none;
+    if (instruction_.ghost)
+      return;
+    if (pointers_.isNull(pointer))
+      reportOutOfBounds(run_.log, access_, nullptr);
+    else if (!access_.invented)
+      run_.log.end(RunResult::End::Stopped, "an address lies too far from its object to simulate");
+  }
+
+  /// A real run might have written elsewhere, or taken over from another thread.
+  void spreadDoubt() {
+    if (handsOff_)
+      run_.log.doubtWhatFollows();
+    if (access_.writes && !std::exchange(hasCastDoubt_, true))
+      for (const ir::ObjectId object : run_.program.flow.targets(instruction_.operands[0]))
+        group_.storage[object]->region.castDoubt();
+  }
+
+  [[gnu::noinline]] void noteRead(Storage &storage) {
+    if (handsOff_)
+      group_.ordering.acquire(access_.thread.lane, instruction_, storage.mailboxes[access_.offset],
+                              run_.program.flow.statesOrders(access_.object));
+    for (EntryCheck &check : storage.entryChecks)
+      if (!check.admits(access_.offset, access_.bytes))
+        run_.log.end(RunResult::End::AssumptionFailed, "a precondition on entries is false");
+  }
+
+  [[nodiscard]] Word delivered(Word word, const Region &region) const {
+    const bool isHostsPointer = step_.operation.type == ir::Type::Pointer &&
+                                region.space() >= ir::Space::Global && !region.hasOwnPointers;
+    if (access_.invented || isHostsPointer)
+      word.taints |= madeUp * Word::eachByte;
+    return word;
+  }
+
+  Group &group_;
+  Run &run_;
+  const Step &step_;
+  const ir::Instruction &instruction_;
+  Register pointerRegister_;
+  Pointers pointers_;
+  bool handsOff_;
+  /// Whether more than the race check wants to know of reads.
+  bool takesNote_;
+  bool hasCastDoubt_ = false;
+  Access access_;
+};
+
+/// Visits a range in pieces no larger than a cell, for as long as the run lasts.
+template <class Visit>
+void forPieces(Group &group, Bits bytes, bool backward, Visit visit) {
+  constexpr Bits pieceBytes = History::cellBytes;
+  constexpr Bits piecesBetweenLimitChecks = 1024;
+  const Bits pieces = bytes / pieceBytes + (bytes % pieceBytes != 0 ? 1 : 0);
+  for (Bits piece = 0; piece < pieces && !group.run.log.hasEnded(); ++piece) {
+    const Bits offset = (backward ? pieces - 1 - piece : piece) * pieceBytes;
+    visit(offset, static_cast<unsigned>(std::min(pieceBytes, bytes - offset)));
+    group.run.log.spend(1);
+    if ((piece + 1) % piecesBetweenLimitChecks == 0)
+      group.checkMemoryLimit();
+  }
+}
+
+inline void transfer(Group &group, Port &writer, Bits to, Port &reader, Bits from, Bits bytes) {
+  const Pointers &pointers = group.run.pointers;
+  const bool overlaps =
+      to > from && to - from < bytes && pointers.object(to) == pointers.object(from);
+  forPieces(group, bytes, overlaps, [&](Bits offset, unsigned size) {
+    const Word word = reader.read(pointers.moved(from, offset), size);
+    writer.write(pointers.moved(to, offset), size, word.copied());
+  });
+}
+
+} // namespace lockstep::simulate
