@@ -5,6 +5,8 @@
 #include "simulate/pointers.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 namespace lockstep::simulate {
 namespace {
@@ -46,6 +48,13 @@ Contents::Contents(const ir::Kernel &owner, ir::ObjectId described, const launch
   for (const launch::Cell &cell : buffer.cells)
     for (unsigned byte = 0; byte < std::min<unsigned>(cell.bytes, sizeof cell.bits); ++byte)
       givenBytes_[cell.byteOffset + byte] = static_cast<std::uint8_t>(cell.bits >> 8 * byte);
+}
+
+Bits Contents::bitsAt(std::int64_t offset, unsigned bytes) const {
+  std::array<std::uint8_t, sizeof(Bits)> values = {};
+  std::array<Taint, sizeof(Bits)> taints = {};
+  read(offset, offset + bytes, 0, values.data(), taints.data());
+  return std::bit_cast<Bits>(values);
 }
 
 void Contents::read(std::int64_t begin, std::int64_t end, Bits copy, std::uint8_t *values,

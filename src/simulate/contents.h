@@ -28,6 +28,9 @@ public:
   void read(std::int64_t begin, std::int64_t end, Bits copy, std::uint8_t *values,
             Taint *taints) const;
 
+  /// Up to eight bytes, as a number.
+  [[nodiscard]] Bits bitsAt(std::int64_t offset, unsigned bytes) const;
+
 private:
   const ir::Kernel &kernel_;
   ir::ObjectId object_;

@@ -5,17 +5,7 @@
 #include <numeric>
 
 namespace lockstep::simulate {
-namespace {
-
 using ir::Op;
-
-/// Each of these writes through its first operand.
-bool writes(Op op) {
-  return op == Op::Store || op == Op::Atomic || op == Op::Copy || op == Op::Set ||
-         op == Op::AsyncCopy || op == Op::ThreadCopy || op == Op::PhaseBarrier;
-}
-
-} // namespace
 
 Wait waitAt(const ir::Instruction &instruction) {
   switch (instruction.op) {

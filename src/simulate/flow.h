@@ -25,6 +25,13 @@ enum class Wait : std::uint8_t { Warp, SubGroup, NamedBarrier, PhaseBarrier, Gro
 
 [[nodiscard]] Wait waitAt(const ir::Instruction &instruction);
 
+/// Each of these writes through its first operand.
+[[nodiscard]] constexpr bool writes(ir::Op op) {
+  using enum ir::Op;
+  return op == Store || op == Atomic || op == Copy || op == Set || op == AsyncCopy ||
+         op == ThreadCopy || op == PhaseBarrier;
+}
+
 [[nodiscard]] inline bool isAtomic(const ir::Instruction &instruction) {
   return instruction.op == ir::Op::Atomic ||
          ((instruction.op == ir::Op::Load || instruction.op == ir::Op::Store) &&

@@ -7,6 +7,7 @@ namespace lockstep::simulate {
 Log::Log(const Grid &threads, const RunOptions &chosen, std::size_t blocks)
     : grid_(threads), options_(chosen), stepLimit_(options_.maxSteps) {
   result_.blockVisits.resize(blocks);
+  result_.blockThreads.resize(blocks);
 }
 
 Log::Key Log::keyOf(DefectKind kind, ir::ValueId first, ir::ValueId second) {
@@ -55,8 +56,16 @@ void Log::doubtEverything() {
     finding.invented = true;
 }
 
-void Log::noteVisits(ir::BlockId block, std::uint32_t visits) {
-  result_.blockVisits[block] = std::max(result_.blockVisits[block], visits);
+void Log::noteVisits(ir::BlockId block, std::span<const std::uint32_t> visits) {
+  result_.blockVisits[block] = std::max(result_.blockVisits[block], std::ranges::max(visits));
+  result_.blockThreads[block] +=
+      static_cast<std::uint32_t>(std::ssize(visits) - std::ranges::count(visits, 0));
+}
+
+bool Log::wantsRead(ir::ValueId instruction, ir::ObjectId object, std::int64_t offset) {
+  constexpr std::size_t mostPlaces = 40;
+  auto &places = traced_[instruction];
+  return places.size() < mostPlaces && places.emplace(object, offset).second;
 }
 
 void Log::end(RunResult::End how, std::string detail) {

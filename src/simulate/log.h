@@ -39,7 +39,14 @@ public:
       endForSteps();
   }
   [[nodiscard]] std::uint64_t steps() const { return result_.steps; }
-  void noteVisits(ir::BlockId block, std::uint32_t visits);
+  /// `visits` is by lane, for one group.
+  void noteVisits(ir::BlockId block, std::span<const std::uint32_t> visits);
+  void noteTolerated(ir::ValueId first, ir::ValueId second) {
+    result_.tolerated.insert(std::minmax(first, second));
+  }
+  /// Whether to list a read by a traced instruction: it is at a new place, and among the first.
+  [[nodiscard]] bool wantsRead(ir::ValueId instruction, ir::ObjectId object, std::int64_t offset);
+  void noteRead(const InitialRead &read) { result_.reads.push_back(read); }
 
   /// The first reason stands.
   void end(RunResult::End how, std::string detail);
@@ -61,6 +68,7 @@ private:
   /// Whether the finding with each key is invented.
   std::map<Key, bool> reported_;
   std::set<std::pair<Warning::Kind, ir::ValueId>> warned_;
+  std::map<ir::ValueId, std::set<std::pair<ir::ObjectId, std::int64_t>>> traced_;
 };
 
 } // namespace lockstep::simulate

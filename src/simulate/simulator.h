@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -69,6 +70,12 @@ struct Warning {
   Party party;
 };
 
+/// A place in memory that a run read, and what that held when the kernel started.
+struct InitialRead {
+  ir::ObjectId object = 0;
+  launch::Cell cell;
+};
+
 struct RunOptions {
   Checks checks;
   /// The groups to run, in the order in which they start; empty for the whole grid.
@@ -79,6 +86,8 @@ struct RunOptions {
   std::uint64_t stepsAfterFinding = 2'000'000;
   /// Simulated memory touched, after which the run is cut short. Each byte takes about ten.
   std::uint64_t maxTouchedBytes = std::uint64_t{32} << 20;
+  /// The instructions whose first few reads are listed in the result.
+  std::set<ir::ValueId> traced;
 };
 
 struct RunResult {
@@ -98,6 +107,11 @@ struct RunResult {
   std::uint64_t steps = 0;
   /// For each block, the most times that any one thread entered it.
   std::vector<std::uint32_t> blockVisits;
+  /// For each block, how many threads entered it.
+  std::vector<std::uint32_t> blockThreads;
+  std::vector<InitialRead> reads;
+  /// The instructions of each race that was tolerated since it changed no value, the lower first.
+  std::set<std::pair<ir::ValueId, ir::ValueId>> tolerated;
 };
 
 /// Runs one kernel on concrete inputs. The kernel is translated once, and must outlive this.

@@ -1,5 +1,7 @@
 #include "verify/advice.h"
 
+#include "simulate/flow.h"
+#include "verify/hand_off_advice.h"
 #include "verify/sites.h"
 
 #include <algorithm>
@@ -9,6 +11,7 @@ namespace lockstep::verify {
 namespace {
 
 using Action = simulate::Party::Action;
+using Cause = simulate::Finding::Cause;
 
 bool isCuda(const ir::Kernel &kernel) { return kernel.language == ir::Language::Cuda; }
 
@@ -36,7 +39,8 @@ ir::ValueId barrierWithWrongFlags(const ir::Kernel &kernel, ir::ValueId first, i
     end = kernel.blocks[kernel.loops[loop].end - 1].end;
   }
   for (ir::ValueId id = begin; id < end; ++id)
-    if (kernel[id].op == ir::Op::Barrier && !(kernel[id].spaces.*fence))
+    if ((kernel[id].op == ir::Op::Barrier || kernel[id].op == ir::Op::SubGroupBarrier) &&
+        !(kernel[id].spaces.*fence))
       return id;
   return ir::none;
 }
@@ -79,38 +83,118 @@ std::string missingBarrier(const ir::Kernel &kernel, const simulate::Finding &ra
                      std::min(from, to), std::max(from, to));
 }
 
-std::string raceAdvice(const ir::Kernel &kernel, const simulate::Finding &race) {
-  const auto anyDoes = [&](Action action) {
-    return std::ranges::contains(race.parties, action, &simulate::Party::action);
-  };
-  if (anyDoes(Action::AsyncRead) || anyDoes(Action::AsyncWrite))
-    return "a copy runs from its call until wait_group_events: put a barrier between earlier "
-           "accesses and the call, and make later ones after the wait";
+bool isCopy(const simulate::Party &party) {
+  return party.action == Action::AsyncRead || party.action == Action::AsyncWrite;
+}
+
+Advice copyAdvice(const ir::Kernel &kernel, const simulate::Finding &race) {
+  const simulate::Party &first = race.parties[0];
+  const simulate::Party &second = race.parties[1];
+  const bool isPending = race.cause == Cause::PendingCopy;
+  if (kernel[(isCopy(first) ? first : second).instruction].op == ir::Op::AsyncCopy)
+    return {isPending && !isCopy(second) ? "the copy has not been waited for" : "",
+            "a copy runs from its call until wait_group_events: put a barrier between earlier "
+            "accesses and the call, and make later ones after the wait"};
+  const auto [from, to] = linesApart(kernel, first.instruction, second.instruction);
+  if (!isCopy(first))
+    return {"", std::format("a copy may write as soon as it starts: add __syncthreads() between "
+                            "line {} and the copy at line {}",
+                            from, to)};
+  if (isCopy(second) && first.instruction == second.instruction && first.thread != second.thread)
+    return {"", "give each thread's copy elements of its own; before a buffer is filled again, "
+                "wait for its copies and then call __syncthreads()"};
+  if (first.thread == second.thread)
+    return {
+        "the copy has not been waited for",
+        std::format("commit the copy at line {} and wait for its batch before line {}", from, to)};
+  if (isPending)
+    return {
+        "the copy has not been waited for",
+        std::format("a barrier completes no copy, and a wait covers only the caller's own: wait "
+                    "for the copy at line {}, then call __syncthreads(), both before line {}",
+                    from, to)};
+  return {"no barrier follows the wait for the copy",
+          std::format("a wait covers only the caller's own copies: add __syncthreads() between the "
+                      "wait and line {}",
+                      to)};
+}
+
+/// Whether an access is a plain load that decides when its own loop ends, with nothing else to wait
+/// for in that loop.
+bool isPolledPlainly(const ir::Kernel &kernel, const simulate::Party &party) {
+  const ir::LoopId id = kernel.blocks[kernel.blockOf(party.instruction)].loop;
+  if (party.action != Action::Read || id == ir::none ||
+      kernel[party.instruction].op != ir::Op::Load)
+    return false;
+  const ir::Loop &loop = kernel.loops[id];
+  const auto body = std::span(kernel.instructions)
+                        .first(kernel.blocks[loop.end - 1].end)
+                        .subspan(kernel.blocks[loop.header].begin);
+  return std::ranges::all_of(body, [](const ir::Instruction &x) {
+    return x.op != ir::Op::Phi && !simulate::writes(x.op) &&
+           simulate::waitAt(x) == simulate::Wait::None;
+  });
+}
+
+Advice raceAdvice(const ir::Kernel &kernel, const Sighting &sighting) {
+  const simulate::Finding &race = sighting.finding;
+  const bool inOneGroup = race.parties[0].thread.group == race.parties[1].thread.group;
+  if (inOneGroup && std::ranges::any_of(race.parties, isCopy))
+    return copyAdvice(kernel, race);
   if (race.parties[0].action == Action::Atomic && race.parties[1].action == Action::Atomic)
-    return "use an atomic whose scope takes in both threads";
-  if (race.parties[0].thread.group != race.parties[1].thread.group)
-    return "no barrier orders different groups: give each its own elements, write to a separate "
-           "buffer, or make both accesses atomic";
-  return missingBarrier(kernel, race);
+    return {"", "the scope is too narrow: use an atomic whose scope takes in both threads"};
+  if (std::ranges::any_of(race.parties, [&](const auto &x) { return isPolledPlainly(kernel, x); }))
+    return {"the flag is not atomic",
+            "volatile orders nothing: set and read the flag with atomics, with a fence before "
+            "setting it and another after reading it"};
+  if (const std::optional<Advice> handOff = handOffAdvice(kernel, sighting))
+    return *handOff;
+  if (!inOneGroup)
+    return {"", kernel.uses(ir::Op::GridBarrier)
+                    ? "only a barrier for the whole grid orders different groups: put one between "
+                      "the two, or give each group its own elements"
+                    : "no barrier orders different groups: give each its own elements, write to a "
+                      "separate buffer, or make both accesses atomic"};
+  if (kernel[race.parties[0].instruction].op == ir::Op::PhaseBarrier &&
+      kernel[race.parties[1].instruction].op == ir::Op::PhaseBarrier)
+    return {"the barrier is used while it is initialised",
+            "let one thread initialise it, and call __syncthreads() before any uses it"};
+  return {"", missingBarrier(kernel, race)};
+}
+
+Advice divergenceAdvice(const ir::Kernel &kernel, const simulate::Finding &finding) {
+  const ir::Instruction &at = kernel[finding.parties[0].instruction];
+  if (at.op == ir::Op::Warp)
+    return {finding.cause == Cause::MaskLacksCaller ? "the mask leaves out the caller"
+            : finding.cause == Cause::OtherMask     ? "the lanes pass different masks"
+                                                    : "the mask names a lane that does not arrive",
+            "the mask must name exactly the lanes that make the call: compute it with "
+            "__ballot_sync before the branch, or move the call out of the branch"};
+  if (finding.cause == Cause::TooFewArrivals)
+    return {std::format("it waits for {} arrivals and gets {}", finding.operands[1],
+                        finding.operands[0]),
+            "make the barrier's count the number of threads that arrive at it"};
+  if (finding.cause == Cause::OtherOperands)
+    return {"the threads pass different arguments", "pass the same arguments in every thread"};
+  const simulate::Wait wait = simulate::waitAt(at);
+  const char *team = at.op == ir::Op::GridBarrier           ? "grid"
+                     : wait == simulate::Wait::NamedBarrier ? "warp"
+                     : wait == simulate::Wait::SubGroup ? (isCuda(kernel) ? "warp" : "sub-group")
+                                                        : "group";
+  return {"", std::format("move the {} to where every thread of the {} reaches it, and guard only "
+                          "the work",
+                          at.op == ir::Op::Collective ? "call" : "barrier", team)};
 }
 
 } // namespace
 
-std::string adviceFor(const ir::Kernel &kernel, const simulate::Finding &finding) {
-  switch (finding.kind) {
-  case DefectKind::Race: return raceAdvice(kernel, finding);
-  case DefectKind::Divergence: {
-    const auto atWarpOperation = [&](const simulate::Party &party) {
-      return party.instruction != ir::none && kernel[party.instruction].op == ir::Op::Warp;
-    };
-    if (std::ranges::any_of(finding.parties, atWarpOperation))
-      return "the mask must name exactly the lanes that make the call: compute it with "
-             "__ballot_sync before the branch, or move the call out of the branch";
-    return "move the barrier to where every thread of the group reaches it, and guard only the "
-           "work";
-  }
-  case DefectKind::OutOfBounds: return "guard the access, or make the array longer";
-  case DefectKind::Overflow: return "compute it in 64 bits: widen an operand before the operation";
+Advice adviceFor(const ir::Kernel &kernel, const Sighting &sighting) {
+  switch (sighting.finding.kind) {
+  case DefectKind::Race: return raceAdvice(kernel, sighting);
+  case DefectKind::Divergence: return divergenceAdvice(kernel, sighting.finding);
+  case DefectKind::OutOfBounds: return {"", "guard the access, or make the array longer"};
+  case DefectKind::Overflow:
+    return {"", "compute it in 64 bits: widen an operand before the operation"};
   case DefectKind::Assertion: break;
   }
   return {};

@@ -20,7 +20,8 @@ bool sameLines(const std::vector<Site> &a, const std::vector<Site> &b) {
   });
 }
 
-std::vector<Defect> describeAll(const ir::Kernel &kernel, const std::vector<Sighting> &sightings) {
+std::vector<Defect> describeAll(const ir::Kernel &kernel, WitnessSearch &search,
+                                const std::vector<Sighting> &sightings) {
   std::vector<Defect> defects;
   std::vector<std::pair<DefectKind, ir::ObjectId>> subjects;
   // One cure tends to mend all the races on an array, so the first of them speaks for the rest.
@@ -29,7 +30,7 @@ std::vector<Defect> describeAll(const ir::Kernel &kernel, const std::vector<Sigh
     if (std::ranges::contains(subjects, subject))
       continue;
     subjects.push_back(subject);
-    defects.push_back(describeDefect(kernel, sighting));
+    defects.push_back(describeDefect(kernel, search.plainest(sighting)));
   }
   return defects;
 }
@@ -111,7 +112,7 @@ KernelResult checkKernel(const ir::Kernel &kernel, const KernelOptions &options)
       return result;
     }
   result.verdict = Verdict::Defect;
-  result.defects = describeAll(kernel, sightings);
+  result.defects = describeAll(kernel, search, sightings);
   return result;
 }
 

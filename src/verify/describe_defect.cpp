@@ -26,11 +26,22 @@ std::string describeFill(const launch::Fill &fill) {
                      launch::Fill::multiplier, launch::Fill::modulus, fill.high - fill.low + 1);
 }
 
+bool dependsOnSubGroups(const ir::Kernel &kernel) {
+  return kernel.language == ir::Language::OpenCL &&
+         std::ranges::any_of(kernel.instructions, [](const ir::Instruction &x) {
+           return x.op == ir::Op::SubGroupSize || x.op == ir::Op::SubGroupBarrier ||
+                  x.scope == ir::Scope::Warp;
+         });
+}
+
 Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
   Witness witness{input.block, input.grid};
+  if (dependsOnSubGroups(kernel))
+    witness.arguments.push_back(
+        {"sub-group size", std::to_string(kernel.requiredSubGroup.value_or(input.subGroupSize))});
   for (const ir::Parameter &parameter : kernel.parameters)
     witness.arguments.push_back(
-        {parameter.name,
+        {parameter.isHostValue ? "the host's " + parameter.name : parameter.name,
          ir::formatScalar(input.scalars.at(parameter.name), parameter.type, parameter.isSigned)});
   std::vector<NamedValue> fills;
   for (ir::ObjectId id = 0; id < kernel.objects.size(); ++id) {
@@ -62,7 +73,7 @@ public:
     Defect defect{finding_.kind, message(), element_};
     for (const Party &party : finding_.parties)
       defect.sites.push_back({stackOf(kernel_, party.instruction), party.thread, label(party)});
-    defect.help = adviceFor(kernel_, finding_);
+
     return defect;
   }
 
@@ -84,8 +95,10 @@ private:
       return std::format("{}-{} race on {}", nounFor(finding_.parties[0]),
                          nounFor(finding_.parties[1]), element_);
     case DefectKind::Divergence:
-      return instruction().op == ir::Op::Warp ? "divergence at a warp operation"
-                                              : "barrier divergence";
+      if (const std::string_view name = nameOfBarrier(instruction());
+          !name.empty() && instruction().op != ir::Op::Barrier)
+        return std::format("divergence at a {}", name);
+      return "barrier divergence";
     case DefectKind::OutOfBounds: return outOfBounds();
     case DefectKind::Assertion:
       return instruction().op == ir::Op::Invariant ? "invariant is false" : "assertion fails";
@@ -128,7 +141,12 @@ private:
     case Action::Atomic: return "atomically accesses " + target;
     case Action::AsyncRead: return "starts a copy that reads " + target;
     case Action::AsyncWrite: return "starts a copy that writes " + target;
-    case Action::Wait: return "waits here";
+    case Action::Wait:
+      if (party.value)
+        return std::format("waits here with mask {:#010x}", *party.value);
+      return finding_.cause == Finding::Cause::OtherIteration && &party != finding_.parties.data()
+                 ? "waits here in another iteration"
+                 : "waits here";
     case Action::Exit: return "has finished without arriving";
     case Action::Compute: break;
     }
@@ -153,6 +171,10 @@ private:
 
 Defect describeDefect(const ir::Kernel &kernel, const Sighting &sighting) {
   Defect defect = Describer(kernel, sighting.finding).describe();
+  const auto [fault, cure] = adviceFor(kernel, sighting);
+  if (!fault.empty())
+    defect.message += ": " + fault;
+  defect.help = cure;
   defect.input = describeInput(kernel, sighting.input);
   if (sighting.usesUninitialised)
     defect.input.memory.push_back({"what the kernel reads uninitialised", "arbitrary"});

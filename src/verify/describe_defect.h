@@ -1,7 +1,7 @@
 #pragma once
 
 #include "verify/result.h"
-#include "verify/witness_search.h"
+#include "verify/sighting.h"
 
 namespace lockstep::verify {
 

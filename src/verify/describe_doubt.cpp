@@ -34,11 +34,6 @@ Goal goalOf(DefectKind kind) {
   return {"overflow", "the result fits its type"};
 }
 
-std::uint32_t lineOf(const ir::Kernel &kernel, ir::ValueId site) {
-  const std::vector<Frame> stack = stackOf(kernel, site);
-  return stack.empty() ? 0 : stack[0].line;
-}
-
 /// What to say of a value, so that a question of this kind is settled.
 std::string factToState(DefectKind kind, const std::string &value) {
   switch (kind) {
@@ -87,6 +82,13 @@ Explanation explain(const ir::Kernel &kernel, const prove::Suspicion &suspicion)
                    "let only one thread make the write");
   if (suspicion.cause == Cause::LeavesArrayFirst)
     return plainly("a run went out of bounds first", "add out-of-bounds to --checks to see where");
+  if (suspicion.kind == DefectKind::Race && suspicion.object != ir::none &&
+      kernel.objects[suspicion.object].space == ir::Space::Global && kernel.uses(ir::Op::Fence) &&
+      suspicion.culprit != ir::none && kernel[suspicion.culprit].scope != ir::Scope::None)
+    return plainly(
+        "no run showed a fault in the hand-off, but it has none of the forms that are proved",
+        "use a flag that one thread sets once, a counter that each group moves once, or a "
+        "lock, with a fence before each release");
   if (suspicion.culprit != ir::none)
     return blame(kernel, suspicion);
   if (suspicion.cause == Cause::SolverGaveUp)
@@ -103,7 +105,10 @@ const char *labelOf(const ir::Instruction &instruction) {
   case ir::Op::Set: return "this write";
   case ir::Op::Atomic: return "this atomic";
   case ir::Op::Copy:
+  case ir::Op::ThreadCopy:
   case ir::Op::AsyncCopy: return "this copy";
+  case ir::Op::Warp: return "this warp operation";
+  case ir::Op::Collective: return "this collective";
   default: return "here";
   }
 }
@@ -116,6 +121,12 @@ Doubt notModelled(const ir::Kernel &kernel, const ir::Instruction &instruction) 
             {},
             "give it an equivalent in plain source, under #ifdef __LOCKSTEP__"};
   }
+  if (const std::string_view barrier = nameOfBarrier(instruction);
+      !barrier.empty() && instruction.op != ir::Op::Barrier)
+    return {std::format("unsupported: {}", barrier),
+            std::format("no proof covers this use of a {}, and no run showed a defect", barrier),
+            {},
+            "pin the launch and the sizes, so that runs cover more of what the kernel does"};
   return {"unsupported: pointer of unknown target",
           "this pointer comes from memory or from an integer, so its target is unknown",
           {},

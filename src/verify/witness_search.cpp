@@ -1,72 +1,70 @@
 #include "verify/witness_search.h"
 
-#include "ir/scalar_text.h"
 #include "ir/slice.h"
+#include "verify/data_search.h"
+#include "verify/inputs.h"
 #include "verify/sites.h"
 
 #include <algorithm>
-#include <array>
+#include <ranges>
 #include <utility>
 
 namespace lockstep::verify {
 namespace {
 
-using Pattern = launch::Fill::Pattern;
-
-struct Variant {
-  launch::Fill fill;
-  /// Open floating-point arguments are this, or alternately this and `oddFloat`.
-  double evenFloat = 0;
-  double oddFloat = 0;
-};
-
-/// Between them these make stored values differ, indices collide, and comparisons go both ways.
-constexpr std::array<Variant, 6> variants = {{
-    {{Pattern::Index, 1}, 2, 3},
-    {{Pattern::Scattered, 0, 7}, 0.5, 0.25},
-    {{Pattern::Constant, 0}, 1, -1},
-    {{Pattern::Constant, 1}, 0, 1},
-    {{Pattern::Scattered, -100, 100}, -1, 100},
-    {{Pattern::Scattered, 0, 1'000'000'000}, 1000, 0.001},
-}};
+using End = simulate::RunResult::End;
 
 constexpr std::uint64_t stepsForWitness = 40'000'000;
+/// For one run a kernel, if the usual steps end before the suspect instructions.
+constexpr std::uint64_t stepsForLongRun = 400'000'000;
+constexpr std::uint64_t stepsForSearch = 16'000'000;
+constexpr std::uint64_t stepsForAllSearches = 64'000'000;
 constexpr std::uint64_t largestGroup = 1 << 16;
+/// Limits on a grid that is run as a whole because its groups work together.
+constexpr double mostCooperatingGroups = 1024;
+constexpr double mostCooperatingThreads = 1 << 18;
+constexpr std::size_t mostCellsTried = 24;
+
+double volume(const launch::Dim3 &sizes) {
+  return static_cast<double>(sizes[0]) * static_cast<double>(sizes[1]) *
+         static_cast<double>(sizes[2]);
+}
+
+bool reaches(const ir::Kernel &kernel, const simulate::RunResult &result,
+             const std::vector<ir::ValueId> &sites) {
+  return std::ranges::all_of(
+      sites, [&](ir::ValueId site) { return result.blockVisits[kernel.blockOf(site)] != 0; });
+}
 
 } // namespace
 
-launch::Launch WitnessSearch::completed(const launch::Launch &partial, std::size_t variant) const {
-  const Variant &chosen = variants[variant];
-  launch::Launch input = partial;
-  for (std::size_t floats = 0; const ir::Parameter &parameter : kernel_.parameters)
-    if (ir::isFloat(parameter.type))
-      input.scalars.try_emplace(
-          parameter.name,
-          ir::floatBits(floats++ % 2 == 0 ? chosen.evenFloat : chosen.oddFloat, parameter.type));
-  for (std::uint64_t number = 0; const ir::Object &object : kernel_.objects) {
-    if (!object.isSetByHost())
-      continue;
-    launch::Fill &fill = input.buffers[object.name].fill = chosen.fill;
-    fill.seed = 1000 * number + variant;
-    if (fill.pattern == Pattern::Index)
-      fill.low += static_cast<std::int64_t>(number);
-    ++number;
-  }
-  return input;
+const Steering &WitnessSearch::steering() {
+  if (!steering_)
+    steering_.emplace(kernel_);
+  return *steering_;
+}
+
+std::vector<Lever> WitnessSearch::leversOf(const std::vector<bool> &slice) {
+  std::vector<Lever> levers = steering().leversIn(slice);
+  std::erase_if(levers, [&](const Lever &lever) { return startsAtZero(steering(), lever.object); });
+  return levers;
+}
+
+simulate::RunOptions WitnessSearch::optionsFor(const Groups &groups) const {
+  simulate::RunOptions options{
+      .checks = request_.checks, .groups = groups, .maxSteps = stepsForWitness};
+  // An assumption that comes later may yet void a finding.
+  if (kernel_.uses(ir::Op::Assume) || groups.empty())
+    options.stepsAfterFinding = stepsForLongRun;
+  return options;
 }
 
 simulate::RunResult WitnessSearch::run(const launch::Launch &input,
-                                       const std::vector<launch::Dim3> &groups,
-                                       const Checks &checks) {
-  if (input.block[0] * input.block[1] * input.block[2] > largestGroup ||
-      std::chrono::steady_clock::now() > request_.deadline)
-    return {.end = simulate::RunResult::End::OutOfSteps};
+                                       const simulate::RunOptions &options) {
+  if (volume(input.block) > largestGroup || std::chrono::steady_clock::now() > request_.deadline)
+    return {.end = End::OutOfSteps};
   if (!simulator_)
     simulator_.emplace(kernel_);
-  simulate::RunOptions options{.checks = checks, .groups = groups, .maxSteps = stepsForWitness};
-  // An assumption that comes later may yet void a finding.
-  if (kernel_.uses(ir::Op::Assume) || groups.empty())
-    options.stepsAfterFinding = stepsForWitness;
   return simulator_->run(input, options);
 }
 
@@ -109,48 +107,178 @@ bool WitnessSearch::isHarmlessOverrun(const simulate::Finding &finding) const {
   return true;
 }
 
-std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
-                                             const prove::Candidate &candidate) {
+std::vector<Sighting> WitnessSearch::sightingsIn(const simulate::RunResult &result,
+                                                 const launch::Launch &input,
+                                                 simulate::RunOptions options,
+                                                 const prove::Suspicion &suspicion) {
   std::vector<Sighting> seen;
-  for (std::size_t variant = 0, cutShort = 0;
-       variant < variants.size() && seen.empty() && cutShort < 2; ++variant) {
-    const launch::Launch input = completed(candidate.launch, variant);
-    const simulate::RunResult result = run(input, candidate.groups, request_.checks);
-    cutShort += result.end == simulate::RunResult::End::OutOfSteps ? 1 : 0;
-    if (result.end == simulate::RunResult::End::AssumptionFailed ||
-        (candidate.groups.empty() && result.end == simulate::RunResult::End::OutOfSteps))
-      continue;
-    const bool uninitialised = std::ranges::contains(
-        result.warnings, simulate::Warning::Kind::UninitialisedUse, &simulate::Warning::kind);
-    for (const simulate::Finding &finding : result.findings) {
-      if (counts(finding, suspicion))
-        seen.push_back({finding, input, uninitialised});
-      else if (finding.kind == DefectKind::OutOfBounds && !request_.checks.has(finding.kind))
-        obstacles_[suspicion.sites] = prove::Suspicion::Cause::LeavesArrayFirst;
-      // Whatever follows undefined behaviour or a failed assertion is no evidence.
-      if (finding.kind != DefectKind::Race && !isHarmlessOverrun(finding))
-        break;
-    }
-  }
-  if (seen.empty() && suspicion.kind == DefectKind::Race && request_.checks.tolerateBenignRaces) {
-    Checks strict = request_.checks;
-    strict.tolerateBenignRaces = false;
-    for (const simulate::Finding &finding :
-         run(completed(candidate.launch, 0), candidate.groups, strict).findings)
-      if (finding.kind == DefectKind::Race && !finding.invented &&
-          std::ranges::is_permutation(
-              std::array{finding.parties[0].instruction, finding.parties[1].instruction},
-              suspicion.sites))
-        obstacles_.try_emplace(suspicion.sites, prove::Suspicion::Cause::EqualValues);
+  if (result.end == End::AssumptionFailed ||
+      (options.groups.empty() && result.end == End::OutOfSteps))
+    return seen;
+  const bool uninitialised = std::ranges::contains(
+      result.warnings, simulate::Warning::Kind::UninitialisedUse, &simulate::Warning::kind);
+  options.maxSteps = options.stepsAfterFinding = result.steps;
+  for (const simulate::Finding &finding : result.findings) {
+    if (counts(finding, suspicion))
+      seen.push_back({finding, input, options, uninitialised});
+    else if (finding.kind == DefectKind::OutOfBounds && !request_.checks.has(finding.kind))
+      obstacles_[suspicion.sites] = prove::Suspicion::Cause::LeavesArrayFirst;
+    // Whatever follows undefined behaviour or a failed assertion is no evidence.
+    if (finding.kind != DefectKind::Race && !isHarmlessOverrun(finding))
+      break;
   }
   return seen;
+}
+
+/// Where groups wait for each other or count each other, those that the solver chose may not be
+/// enough, and their order matters.
+std::vector<WitnessSearch::Groups> WitnessSearch::schedulesFor(const prove::Candidate &candidate) {
+  const launch::Dim3 &grid = candidate.launch.grid;
+  const bool meets = kernel_.uses(ir::Op::GridBarrier);
+  bool signals = false;
+  for (ir::ObjectId object = 0; object < kernel_.objects.size(); ++object)
+    signals |= kernel_.objects[object].space == ir::Space::Global && steering().isSignal(object);
+  if (!meets && !signals)
+    return {candidate.groups};
+  Groups all = candidate.groups;
+  if (volume(grid) <= mostCooperatingGroups &&
+      volume(grid) * volume(candidate.launch.block) <= mostCooperatingThreads && !all.empty()) {
+    all.clear();
+    for (std::uint64_t i = 0; i < grid[0] * grid[1] * grid[2]; ++i)
+      all.push_back({i % grid[0], i / grid[0] % grid[1], i / grid[0] / grid[1]});
+  }
+  std::vector<Groups> schedules = {candidate.groups};
+  if (all.size() > candidate.groups.size())
+    schedules.push_back(all);
+  if (signals && all.size() > 1)
+    schedules.emplace_back(all.rbegin(), all.rend());
+  return schedules;
+}
+
+std::vector<Sighting> WitnessSearch::tryVariants(const prove::Suspicion &suspicion,
+                                                 const launch::Launch &partial,
+                                                 const Groups &groups, bool dataSteers) {
+  simulate::RunOptions options = optionsFor(groups);
+  for (std::size_t variant = 0, cutShort = 0; variant < variantCount && cutShort < 2; ++variant) {
+    const launch::Launch input = completed(kernel_, steering(), partial, variant);
+    simulate::RunResult result = run(input, options);
+    if (!dataSteers && result.steps > stepsForWitness &&
+        !reaches(kernel_, result, suspicion.sites) && result.findings.empty() &&
+        !std::exchange(ranLong_, true)) {
+      options.maxSteps = stepsForLongRun;
+      result = run(input, options);
+      options.maxSteps = stepsForWitness;
+    }
+    if (std::vector<Sighting> seen = sightingsIn(result, input, options, suspicion); !seen.empty())
+      return seen;
+    cutShort += result.end == End::OutOfSteps ? 1 : 0;
+    if (variant == 0 && suspicion.kind == DefectKind::Race && suspicion.sites.size() == 2 &&
+        result.tolerated.contains(std::minmax(suspicion.sites[0], suspicion.sites[1])))
+      obstacles_.try_emplace(suspicion.sites, prove::Suspicion::Cause::EqualValues);
+    // Other contents would make the same accesses, so they matter only if values were equal.
+    if (!dataSteers && result.tolerated.empty() && result.findings.empty())
+      break;
+  }
+  return {};
+}
+
+std::optional<Sighting> WitnessSearch::searchData(const prove::Suspicion &suspicion,
+                                                  const std::vector<Lever> &levers,
+                                                  const launch::Launch &start,
+                                                  simulate::RunOptions options, bool keepsCells,
+                                                  const Accept &accept) {
+  for (const Lever &lever : levers)
+    options.traced.insert_range(lever.reads);
+  std::optional<Sighting> found;
+  const auto attempt = [&](const launch::Launch &input,
+                           std::uint64_t steps) -> std::optional<simulate::RunResult> {
+    options.maxSteps = steps;
+    simulate::RunResult result = run(input, options);
+    for (Sighting &sighting : sightingsIn(result, input, options, suspicion))
+      if (accept(sighting, result)) {
+        found = std::move(sighting);
+        return std::nullopt;
+      }
+    return result;
+  };
+  searched_ +=
+      DataSearch(kernel_, levers, suspicion.sites, attempt).run(start, keepsCells, stepsForSearch);
+  return found;
+}
+
+std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
+                                             const prove::Candidate &candidate) {
+  const std::vector<bool> slice = steering().sliceFor(suspicion.sites);
+  const std::vector<Lever> levers = leversOf(slice);
+  bool dataSteers = !levers.empty() || suspicion.sites.empty();
+  for (ir::ValueId id = 0; id < slice.size(); ++id)
+    dataSteers |= slice[id] && kernel_[id].op == ir::Op::Parameter && ir::isFloat(kernel_[id].type);
+  for (const Groups &groups : schedulesFor(candidate))
+    if (std::vector<Sighting> seen = tryVariants(suspicion, candidate.launch, groups, dataSteers);
+        !seen.empty())
+      return seen;
+  if (levers.empty() || searched_ >= stepsForAllSearches)
+    return {};
+  const std::optional<Sighting> found = searchData(
+      suspicion, levers, completed(kernel_, steering(), candidate.launch, 0),
+      optionsFor(candidate.groups), true, [&](const Sighting &seen, const simulate::RunResult &) {
+        return seen.finding.kind == suspicion.kind;
+      });
+  return found ? std::vector{*found} : std::vector<Sighting>{};
+}
+
+Sighting WitnessSearch::plainest(Sighting sighting) {
+  prove::Suspicion suspicion{.kind = sighting.finding.kind, .object = sighting.finding.object};
+  for (const simulate::Party &party : sighting.finding.parties)
+    if (party.instruction != ir::none)
+      suspicion.sites.push_back(party.instruction);
+  const std::vector<Lever> levers = leversOf(steering().sliceFor(suspicion.sites));
+  if (levers.empty() || sighting.options.maxSteps > stepsForSearch / 4)
+    return sighting;
+  simulate::RunOptions options = optionsFor(sighting.options.groups);
+  options.maxSteps = stepsForSearch / 4;
+  for (const Lever &lever : levers)
+    options.traced.insert_range(lever.reads);
+
+  bool wellFormed = isWellFormed(levers, run(sighting.input, options));
+  const Accept isAsGood = [&](const Sighting &seen, const simulate::RunResult &result) {
+    return areAlike(seen.finding, sighting.finding) &&
+           (!wellFormed || isWellFormed(levers, result));
+  };
+  // Only an index that is out of range can show that an access leaves its array.
+  if (!wellFormed && suspicion.kind != DefectKind::OutOfBounds) {
+    wellFormed = true;
+    const std::optional<Sighting> better =
+        searchData(suspicion, levers, sighting.input, options, false, isAsGood);
+    wellFormed = better.has_value();
+    sighting = better.value_or(sighting);
+  }
+  std::size_t tried = 0;
+  for (const Lever &lever : levers) {
+    const std::string &name = kernel_.objects[lever.object].name;
+    // The cells of offsets ascend only together.
+    for (std::size_t i =
+             lever.role == Lever::Role::Offsets ? 0 : sighting.input.buffers.at(name).cells.size();
+         i-- > 0 && tried++ < mostCellsTried;) {
+      launch::Launch input = sighting.input;
+      std::vector<launch::Cell> &cells = input.buffers.at(name).cells;
+      cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(i));
+      const simulate::RunResult result = run(input, options);
+      const std::vector<Sighting> seen = sightingsIn(result, input, options, suspicion);
+      if (const auto same =
+              std::ranges::find_if(seen, [&](const Sighting &x) { return isAsGood(x, result); });
+          same != seen.end())
+        sighting = *same;
+    }
+  }
+  return sighting;
 }
 
 bool WitnessSearch::exercises(const prove::Candidate &candidate,
                               const std::vector<ir::ValueId> &sites) {
   for (std::size_t variant = 0; variant < 2; ++variant) {
     const simulate::RunResult result =
-        run(completed(candidate.launch, variant), {{0, 0, 0}}, request_.checks);
+        run(completed(kernel_, steering(), candidate.launch, variant), optionsFor({{0, 0, 0}}));
     if (result.end != simulate::RunResult::End::AssumptionFailed && !result.blockVisits.empty() &&
         std::ranges::all_of(sites, [&](ir::ValueId site) {
           const ir::BlockId block = kernel_.blockOf(site);

@@ -1,20 +1,15 @@
 #pragma once
 
 #include "prove/prover.h"
-#include "simulate/simulator.h"
+#include "verify/sighting.h"
+#include "verify/steering.h"
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
 
 namespace lockstep::verify {
-
-/// A defect that the simulator saw.
-struct Sighting {
-  simulate::Finding finding;
-  launch::Launch input;
-  bool usesUninitialised = false;
-};
 
 /// Runs the prover's candidates, with several contents for the memory that they leave open.
 class WitnessSearch {
@@ -25,6 +20,9 @@ public:
   /// The defects seen in the first run that shows any.
   [[nodiscard]] std::vector<Sighting> confirm(const prove::Suspicion &suspicion,
                                               const prove::Candidate &candidate);
+  /// The same defect on the most ordinary input that can be found: one with well-formed offsets and
+  /// indices, and no cell that is not needed.
+  [[nodiscard]] Sighting plainest(Sighting sighting);
   /// Whether a run comes to all these instructions, more than once if they are in a loop.
   [[nodiscard]] bool exercises(const prove::Candidate &candidate,
                                const std::vector<ir::ValueId> &sites);
@@ -36,9 +34,27 @@ public:
   }
 
 private:
-  [[nodiscard]] launch::Launch completed(const launch::Launch &partial, std::size_t variant) const;
-  [[nodiscard]] simulate::RunResult
-  run(const launch::Launch &input, const std::vector<launch::Dim3> &groups, const Checks &checks);
+  using Groups = std::vector<launch::Dim3>;
+  using Accept = std::function<bool(const Sighting &, const simulate::RunResult &)>;
+
+  [[nodiscard]] const Steering &steering();
+  [[nodiscard]] std::vector<Lever> leversOf(const std::vector<bool> &slice);
+  [[nodiscard]] simulate::RunOptions optionsFor(const Groups &groups) const;
+  [[nodiscard]] simulate::RunResult run(const launch::Launch &input,
+                                        const simulate::RunOptions &options);
+  [[nodiscard]] std::vector<Groups> schedulesFor(const prove::Candidate &candidate);
+  [[nodiscard]] std::vector<Sighting> tryVariants(const prove::Suspicion &suspicion,
+                                                  const launch::Launch &partial,
+                                                  const Groups &groups, bool dataSteers);
+  [[nodiscard]] std::optional<Sighting> searchData(const prove::Suspicion &suspicion,
+                                                   const std::vector<Lever> &levers,
+                                                   const launch::Launch &start,
+                                                   simulate::RunOptions options, bool keepsCells,
+                                                   const Accept &accept);
+  [[nodiscard]] std::vector<Sighting> sightingsIn(const simulate::RunResult &result,
+                                                  const launch::Launch &input,
+                                                  simulate::RunOptions options,
+                                                  const prove::Suspicion &suspicion);
   [[nodiscard]] bool counts(const simulate::Finding &finding,
                             const prove::Suspicion &suspicion) const;
 
@@ -48,6 +64,10 @@ private:
   const prove::Request &request_;
   /// Made on first use, since a proof needs none.
   std::optional<simulate::Simulator> simulator_;
+  std::optional<Steering> steering_;
+  /// Steps used by searches for contents.
+  std::uint64_t searched_ = 0;
+  bool ranLong_ = false;
   std::map<std::vector<ir::ValueId>, prove::Suspicion::Cause> obstacles_;
 };
 

@@ -1,8 +1,5 @@
 #include "simulate/checks/entries.h"
 
-#include <array>
-#include <bit>
-
 namespace lockstep::simulate {
 
 bool EntryCheck::admits(std::int64_t offset, unsigned bytes) {
@@ -14,10 +11,7 @@ bool EntryCheck::admits(std::int64_t offset, unsigned bytes) {
 }
 
 bool EntryCheck::admitsEntry(std::int64_t offset) {
-  std::array<std::uint8_t, sizeof(Bits)> bytes = {};
-  std::array<Taint, sizeof(Bits)> taints = {};
-  contents_->read(offset, offset + bytes_, 0, bytes.data(), taints.data());
-  const std::int64_t value = signExtend(std::bit_cast<Bits>(bytes), 8 * bytes_);
+  const std::int64_t value = signExtend(contents_->bitsAt(offset, bytes_), 8 * bytes_);
   const auto entry = byOffset_.emplace(offset, value).first;
   if (property_ == ir::EntryProperty::Distinct)
     return values_.insert(value).second;

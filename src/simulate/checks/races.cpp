@@ -249,7 +249,7 @@ void RaceCheck::compare(const Record &earlier, const Visit &visit) {
       harmed = writer.changed & bytes;
     }
     if (harmed == 0 && !mayHarm)
-      return;
+      return log_.noteTolerated(earlier.instruction, later.instruction);
     invented |= harmed == 0;
   }
   if (log_.isNews(DefectKind::Race, earlier.instruction, later.instruction, invented))

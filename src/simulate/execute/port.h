@@ -14,7 +14,8 @@ public:
       : group_(owner), run_(owner.run), step_(made), instruction_(run_.kernel[step_.source]),
         pointerRegister_(step_.in[pointerOperand]), pointers_(run_.pointers),
         handsOff_(isAtomic(instruction_) && run_.program.flow.handsOff()),
-        takesNote_(handsOff_ ||
+        isTraced_(action != Action::Write && run_.options.traced.contains(step_.source)),
+        takesNote_(handsOff_ || isTraced_ ||
                    (run_.program.watchesEntries && step_.operation.op != ir::Op::Store)) {
     access_.instruction = step_.source;
     access_.action = isAtomic(instruction_) ? Action::Atomic : action;
@@ -143,6 +144,10 @@ private:
     if (handsOff_)
       group_.ordering.acquire(access_.thread.lane, instruction_, storage.mailboxes[access_.offset],
                               run_.program.flow.statesOrders(access_.object));
+    if (isTraced_ && run_.log.wantsRead(step_.source, access_.object, access_.offset))
+      run_.log.noteRead({access_.object,
+                         {access_.offset, access_.bytes,
+                          run_.contents[access_.object].bitsAt(access_.offset, access_.bytes)}});
     for (EntryCheck &check : storage.entryChecks)
       if (!check.admits(access_.offset, access_.bytes))
         run_.log.end(RunResult::End::AssumptionFailed, "a precondition on entries is false");
@@ -163,6 +168,7 @@ private:
   Register pointerRegister_;
   Pointers pointers_;
   bool handsOff_;
+  bool isTraced_;
   /// Whether more than the race check wants to know of reads.
   bool takesNote_;
   bool hasCastDoubt_ = false;

@@ -137,7 +137,7 @@ void takeTurn(Group &group) {
 void noteVisits(const Group &group) {
   for (ir::BlockId block = 0; block < group.visits.size(); ++block)
     if (!group.visits[block].empty())
-      group.run.log.noteVisits(block, std::ranges::max(group.visits[block]));
+      group.run.log.noteVisits(block, group.visits[block]);
 }
 
 } // namespace
