@@ -1,9 +1,9 @@
 #include "engine/file_worker.h"
 
-#include "engine/kernel_name.h"
 #include "engine/positional_arguments.h"
 #include "support/children.h"
 #include "support/error.h"
+#include "support/kernel_name.h"
 #include "support/text.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "engine/option_fit.h"
 
-#include "engine/kernel_name.h"
+#include "support/kernel_name.h"
 #include "support/text.h"
 
 #include <algorithm>

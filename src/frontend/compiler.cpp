@@ -80,6 +80,8 @@ public:
     return compilation_.unusedOptions;
   }
 
+  void choose(const std::vector<std::size_t> &kernelOptions) override { chosen_ = kernelOptions; }
+
   [[nodiscard]] ir::Kernel lower(std::size_t index) override {
     const Entry &entry = compilation_.entries.at(index);
     const KernelSymbols &symbols = compilation_.symbols[index];
@@ -101,7 +103,7 @@ public:
     if (DISubprogram *source = body->getSubprogram())
       kernel.location =
           declarations.locationOf(DILocation::get(context_, source->getLine(), 1, source));
-    for (const std::string &option : symbols.options)
+    for (const std::string &option : optionsOf(symbols))
       emit.CreateCall(bodyOf(module_, option), arguments.values());
     for (Function &function : module_)
       if (function.getName().starts_with("__lockstep_axiom_"))
@@ -116,6 +118,18 @@ public:
   }
 
 private:
+  [[nodiscard]] std::vector<std::string> optionsOf(const KernelSymbols &symbols) const {
+    std::vector<std::string> options;
+    for (const std::size_t index : chosen_)
+      if (const auto own = symbols.ownOptions.find(index); own != symbols.ownOptions.end()) {
+        if (!own->second)
+          throw InputError(own->second.error());
+        options.push_back(*own->second);
+      }
+    options.append_range(symbols.options);
+    return options;
+  }
+
   void normalise(Function &root, Arguments &arguments, const ir::Kernel &kernel) const {
     inlineCalls(root);
     // Built-ins need their constant operands, and in turn free the variables that they write.
@@ -139,6 +153,7 @@ private:
   Compilation compilation_;
   Module &module_;
   bool gpuverify_;
+  std::vector<std::size_t> chosen_;
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "ir/kernel.h"
 #include "support/error.h"
 #include "support/inputs.h"
+#include "support/kernel_name.h"
 
 #include <cstddef>
 #include <filesystem>
@@ -13,6 +14,16 @@
 #include <vector>
 
 namespace lockstep::frontend {
+
+/// A length or a precondition for some kernels, which holds only where it is chosen.
+struct KernelOption {
+  KernelPattern kernels;
+  /// The pointer argument whose length this is. Empty for a precondition.
+  std::string buffer;
+  std::string expression;
+  /// Where the user wrote it.
+  std::string origin;
+};
 
 struct CompileOptions {
   /// -D, -I, -include, -std=, -cl-std= and the like, in the user's order.
@@ -31,6 +42,7 @@ struct CompileOptions {
   std::vector<std::string> assumptions;
   /// Lengths in elements, as expressions, by the name of a pointer argument.
   std::map<std::string, std::string> sizes;
+  std::vector<KernelOption> kernelOptions;
   /// Where to look for a header that is not on the include path. Empty for nowhere.
   std::string projectRoot;
   /// Files whose text comes first, for an OpenCL program that the host puts together.
@@ -66,6 +78,8 @@ public:
   [[nodiscard]] virtual const std::vector<Entry> &kernels() const = 0;
   /// Inlines, normalises and translates one kernel. Throws InputError past a limit of size.
   [[nodiscard]] virtual ir::Kernel lower(std::size_t kernel) = 0;
+  /// Has `lower` apply these of CompileOptions::kernelOptions from now on.
+  virtual void choose(const std::vector<std::size_t> & /*kernelOptions*/) {}
   /// Keys of `sizes` and elements of `assumptions` that fit no kernel here, with the reason.
   [[nodiscard]] virtual std::map<std::string, std::string> unusedOptions() const = 0;
 };

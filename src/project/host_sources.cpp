@@ -47,8 +47,8 @@ const std::vector<HostSources::Source *> &HostSources::naming(const std::string 
 std::vector<HostSources::Source *> HostSources::around(const std::string &file) {
   std::vector<Source *> all = naming(file);
   for (Source *source : naming(file))
-    for (const std::string &header : includesOf(*source))
-      if (const auto found = sources().find(header);
+    for (const Include &header : includesOf(*source))
+      if (const auto found = sources().find(header.file);
           found != sources().end() && !std::ranges::contains(all, &found->second))
         all.push_back(&found->second);
   return all;
@@ -60,11 +60,13 @@ const std::vector<Word> &HostSources::wordsOf(Source &source) {
   return source.words;
 }
 
-const std::vector<std::string> &HostSources::includesOf(Source &source) {
+const std::vector<HostSources::Include> &HostSources::includesOf(Source &source) {
   if (!source.includes.empty())
     return source.includes;
   const std::vector<Word> &words = wordsOf(source);
+  std::size_t statement = 0;
   for (std::size_t i = 0; i + 2 < words.size(); ++i) {
+    statement += words[i].is(";") ? 1 : 0;
     if (!words[i].beginsDirective || !words[i + 1].is("include") ||
         words[i + 2].kind != Word::Kind::String)
       continue;
@@ -73,9 +75,9 @@ const std::vector<std::string> &HostSources::includesOf(Source &source) {
     while (name.starts_with("../"))
       name.remove_prefix(3);
     if (std::ranges::binary_search(files_.all(), beside))
-      source.includes.push_back(beside);
+      source.includes.push_back({beside, statement});
     else if (const auto found = nearestTo(source.path, files_.endingIn(name)); found.size() == 1)
-      source.includes.push_back(found.front());
+      source.includes.push_back({found.front(), statement});
   }
   return source.includes;
 }

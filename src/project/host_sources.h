@@ -13,12 +13,17 @@ namespace lockstep::project {
 /// The C and C++ sources of a project, as text. They say how OpenCL programs are put together.
 class HostSources {
 public:
+  struct Include {
+    std::string file;
+    /// How many semicolons come before it.
+    std::size_t statement = 0;
+  };
   struct Source {
     std::string path;
     std::string text;
     /// Filled when first needed.
     std::vector<Word> words;
-    std::vector<std::string> includes;
+    std::vector<Include> includes;
   };
 
   explicit HostSources(const std::string &root) : files_(root) {}
@@ -28,7 +33,7 @@ public:
   /// The same, and the project's headers that they include.
   [[nodiscard]] std::vector<Source *> around(const std::string &file);
   /// The files of the project that a source includes with quotes, in order.
-  [[nodiscard]] const std::vector<std::string> &includesOf(Source &source);
+  [[nodiscard]] const std::vector<Include> &includesOf(Source &source);
   [[nodiscard]] static const std::vector<Word> &wordsOf(Source &source);
   [[nodiscard]] const std::vector<std::string> &allFiles() { return files_.all(); }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <ranges>
 #include <set>
+#include <span>
 
 namespace lockstep::project {
 namespace {
@@ -25,18 +26,29 @@ bool isOpenCL(const std::string &file) {
   return extensionOf(file) == ".cl" || extensionOf(file) == ".opencl";
 }
 
-std::vector<std::string> runIn(HostSources::Source &source, HostSources &host) {
-  return host.includesOf(source) | std::views::filter(isOpenCL) | std::ranges::to<std::vector>();
+/// The programs that a source puts together: just one, unless it includes some part twice, and then
+/// one for each statement.
+std::vector<std::vector<std::string>> runsIn(HostSources::Source &source, HostSources &host) {
+  std::vector<std::string> all;
+  std::map<std::size_t, std::vector<std::string>> byStatement;
+  for (const auto &[file, statement] : host.includesOf(source))
+    if (isOpenCL(file)) {
+      all.push_back(file);
+      byStatement[statement].push_back(file);
+    }
+  if (Names(all.begin(), all.end()).size() == all.size())
+    return {all};
+  return byStatement | std::views::values | std::ranges::to<std::vector>();
 }
 
 bool isCommonPart(const std::string &file, HostSources &host) {
   bool isIncluded = false;
-  for (HostSources::Source *source : host.naming(file)) {
-    const std::vector<std::string> run = runIn(*source, host);
-    if (std::ranges::contains(run, file) && run.size() > 1)
-      return false;
-    isIncluded |= std::ranges::contains(run, file);
-  }
+  for (HostSources::Source *source : host.naming(file))
+    for (const std::vector<std::string> &run : runsIn(*source, host)) {
+      if (std::ranges::contains(run, file) && run.size() > 1)
+        return false;
+      isIncluded |= std::ranges::contains(run, file);
+    }
   return isIncluded && std::ranges::none_of(wordsOfSource(textOf(file)), isKernelKeyword);
 }
 
@@ -62,7 +74,7 @@ public:
       const std::size_t toDefined = before(1, "(") ? 2 : 1;
       if (i > 0 && words[i - 1].beginsDirective) {
         enter(directive = word.text);
-      } else if (word.inDirective && before(1, "define")) {
+      } else if (word.inDirective ? before(1, "define") : isAssigned(std::span(words).subspan(i))) {
         defined.emplace(word.text);
       } else if (word.inDirective && (directive == "ifdef" || before(toDefined, "defined"))) {
         if (!open_.empty() && directive != "define" && !before(toDefined + 1, "!"))
@@ -76,6 +88,11 @@ public:
   }
 
 private:
+  /// Then it is a variable here, even if another program has a macro of that name.
+  static bool isAssigned(std::span<const Word> words) {
+    return words.size() > 2 && words[1].is("=") && !words[2].is("=");
+  }
+
   void enter(std::string_view directive) {
     if (directive.starts_with("if"))
       open_.emplace_back();
@@ -106,12 +123,12 @@ std::vector<std::string> precedingParts(const std::string &file, HostSources &ho
            absolutePath(other) == self;
   };
   std::optional<std::vector<std::string>> longest;
-  for (HostSources::Source *source : host.naming(file)) {
-    const std::vector<std::string> run = runIn(*source, host);
-    const auto place = std::ranges::find_if(run, isSelf);
-    if (place != run.end() && (!longest || place - run.begin() > std::ssize(*longest)))
-      longest.emplace(run.begin(), place);
-  }
+  for (HostSources::Source *source : host.naming(file))
+    for (const std::vector<std::string> &run : runsIn(*source, host)) {
+      const auto place = std::ranges::find_if(run, isSelf);
+      if (place != run.end() && (!longest || place - run.begin() > std::ssize(*longest)))
+        longest.emplace(run.begin(), place);
+    }
   std::vector<std::string> parts;
   if (!longest)
     return parts;

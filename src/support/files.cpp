@@ -8,6 +8,8 @@
 #include <fstream>
 #include <random>
 
+#include <fnmatch.h>
+
 namespace lockstep {
 
 namespace fs = std::filesystem;
@@ -59,6 +61,17 @@ fs::path absolutePath(const fs::path &path) {
   const fs::path absolute = fs::absolute(path.empty() ? "." : path, error);
   fs::path resolved = fs::weakly_canonical(absolute, error);
   return error ? absolute.lexically_normal() : resolved;
+}
+
+bool matchesPath(const std::string &pattern, const fs::path &file) {
+  return fnmatch(pattern.c_str(), absolutePath(file).c_str(), FNM_LEADING_DIR) == 0;
+}
+
+std::string literalPattern(std::string_view text) {
+  std::string pattern;
+  for (const char letter : text)
+    pattern.append(std::string_view("*?[\\").contains(letter) ? "\\" : "").push_back(letter);
+  return pattern;
 }
 
 std::string digestOf(std::string_view bytes) {

@@ -35,12 +35,9 @@ public:
   void HandleTranslationUnit(clang::ASTContext &context) override {
     if (compiler_.getDiagnostics().hasErrorOccurred())
       return;
-    clang::PrintingPolicy policy = context.getPrintingPolicy();
-    policy.SuppressUnwrittenScope = true;
+
     for (const clang::FunctionDecl *kernel : kernels()) {
-      Program::Entry entry;
-      llvm::raw_string_ostream name(entry.name);
-      kernel->getNameForDiagnostic(name, policy, true);
+      Program::Entry entry{.name = nameOf(*kernel)};
       const clang::PresumedLoc place =
           context.getSourceManager().getPresumedLoc(kernel->getLocation());
       entry.file = place.getFilename();
@@ -50,7 +47,7 @@ public:
         entry.hiddenUse = recovery_.hiddenUse(*kernel).value_or("");
       else
         entry.error = recovery_.errorIn(*kernel).value_or("");
-      KernelSymbols symbols{.options = optionSymbols_.lookup(kernel)};
+      KernelSymbols symbols = optionSymbols_.lookup(kernel);
       for (const clang::ParmVarDecl *parameter : kernel->parameters())
         symbols.argumentNames.push_back(parameter->getNameAsString());
       if (!entry.uninstantiated && entry.error.empty()) {
@@ -71,8 +68,13 @@ public:
                         compiler_.getLangOpts().CUDA ? ir::Language::Cuda : ir::Language::OpenCL,
                         [this](const std::string &name) { return isGlobal(name); });
     for (const clang::FunctionDecl *kernel : kernels())
-      if (!kernel->isTemplated() && !kernel->isInvalidDecl())
-        optionSymbols_[kernel] = source.addKernel(scopeOf(*kernel));
+      if (!kernel->isTemplated() && !kernel->isInvalidDecl()) {
+        const KernelScope scope = scopeOf(*kernel);
+        const std::string file =
+            compiler_.getSourceManager().getPresumedLoc(kernel->getLocation()).getFilename();
+        optionSymbols_[kernel] = {.options = source.addKernel(scope),
+                                  .ownOptions = source.addOwnOptions(scope, nameOf(*kernel), file)};
+      }
     result_.unusedOptions = source.unused();
     const clang::FileID file = compiler_.getSourceManager().createFileID(
         llvm::MemoryBuffer::getMemBufferCopy(source.text(), "<options>"));
@@ -80,6 +82,15 @@ public:
   }
 
 private:
+  static std::string nameOf(const clang::FunctionDecl &kernel) {
+    clang::PrintingPolicy policy = kernel.getASTContext().getPrintingPolicy();
+    policy.SuppressUnwrittenScope = true;
+    std::string name;
+    llvm::raw_string_ostream stream(name);
+    kernel.getNameForDiagnostic(stream, policy, true);
+    return name;
+  }
+
   void collect(clang::Decl *decl) {
     if (compiler_.getSourceManager().isInSystemHeader(
             compiler_.getSourceManager().getExpansionLoc(decl->getLocation())))
@@ -167,7 +178,7 @@ private:
   const CompileOptions &options_;
   Compilation &result_;
   llvm::SetVector<const clang::FunctionDecl *> definitions_;
-  llvm::DenseMap<const clang::FunctionDecl *, std::vector<std::string>> optionSymbols_;
+  llvm::DenseMap<const clang::FunctionDecl *, KernelSymbols> optionSymbols_;
   unsigned namedTypes_ = 0;
 };
 

@@ -76,6 +76,13 @@ const KernelScope::Argument *findArgument(const KernelScope &scope, const std::s
   return found == scope.arguments.end() ? nullptr : &*found;
 }
 
+/// The argument that is this pointer, or the struct that holds it.
+const KernelScope::Argument *findBuffer(const KernelScope &scope, const std::string &name) {
+  const std::string root = name.substr(0, name.find_first_of(".["));
+  const KernelScope::Argument *argument = findArgument(scope, root);
+  return argument != nullptr && argument->isPointer == (root == name) ? argument : nullptr;
+}
+
 /// The type classes up to 4 are the integers, enumerations and bool. A count of any other type
 /// gives a negative length, and is refused like one.
 std::string setLength(const std::string &pointer, bool pointsToVoid) {
@@ -94,6 +101,11 @@ void checkOptionExpressions(const CompileOptions &options) {
     checkExpression("--size", name);
     checkExpression("--size", length);
   }
+  for (const KernelOption &option : options.kernelOptions) {
+    checkExpression(option.origin + ":", option.expression);
+    if (!option.buffer.empty())
+      checkExpression(option.origin + ":", option.buffer);
+  }
 }
 
 OptionSource::OptionSource(const CompileOptions &options, ir::Language language,
@@ -107,16 +119,36 @@ OptionSource::OptionSource(const CompileOptions &options, ir::Language language,
 
 std::vector<std::string> OptionSource::addKernel(const KernelScope &scope) {
   std::vector<std::string> symbols;
-  for (const auto &[name, length] : options_.sizes) {
-    const std::string root = name.substr(0, name.find_first_of(".["));
-    const KernelScope::Argument *argument = findArgument(scope, root);
-    if (argument != nullptr && argument->isPointer == (root == name) && fits(name, length, scope))
-      symbols.push_back(define(scope, true, "--size", "const __auto_type __lockstep_count = (",
-                               length, "); " + setLength(name, argument->pointsToVoid)));
-  }
+  const auto note = [&](const std::string &key,
+                        const std::expected<std::string, std::string> &symbol) {
+    if (symbol) {
+      used_.insert(key);
+      symbols.push_back(*symbol);
+    } else {
+      misfits_[key] = symbol.error();
+    }
+  };
+  for (const auto &[name, length] : options_.sizes)
+    if (findBuffer(scope, name) != nullptr)
+      note(name, add(scope, "--size", name, length));
   for (const std::string &assumption : options_.assumptions)
-    if (fits(assumption, assumption, scope))
-      symbols.push_back(define(scope, false, "--assume", "__lockstep_require((", assumption, "))"));
+    note(assumption, add(scope, "--assume", {}, assumption));
+  return symbols;
+}
+
+std::map<std::size_t, std::expected<std::string, std::string>>
+OptionSource::addOwnOptions(const KernelScope &scope, const std::string &kernel,
+                            const std::string &file) {
+  std::map<std::size_t, std::expected<std::string, std::string>> symbols;
+  for (std::size_t index = 0; index < options_.kernelOptions.size(); ++index) {
+    const KernelOption &option = options_.kernelOptions[index];
+    if (!option.kernels.matches(kernel, file))
+      continue;
+    const auto symbol = add(scope, option.origin, option.buffer, option.expression);
+    if (symbol || !option.kernels.name.empty())
+      symbols[index] = symbol.transform_error(
+          [&](const std::string &why) { return option.origin + ": " + why; });
+  }
   return symbols;
 }
 
@@ -126,16 +158,20 @@ std::map<std::string, std::string> OptionSource::unused() const {
   return result;
 }
 
-bool OptionSource::fits(const std::string &key, const std::string &expression,
-                        const KernelScope &scope) {
+std::expected<std::string, std::string> OptionSource::add(const KernelScope &scope,
+                                                          const std::string &origin,
+                                                          const std::string &buffer,
+                                                          const std::string &expression) {
   for (const std::string &name : freeNames(expression))
-    if (findArgument(scope, name) == nullptr && !scope.constants.contains(name) &&
-        !isGlobal_(name)) {
-      misfits_[key] = std::format("'{}' is not an argument of the kernel", name);
-      return false;
-    }
-  used_.insert(key);
-  return true;
+    if (findArgument(scope, name) == nullptr && !scope.constants.contains(name) && !isGlobal_(name))
+      return std::unexpected(std::format("'{}' is not an argument of the kernel", name));
+  if (buffer.empty())
+    return define(scope, false, origin, "__lockstep_require((", expression, "))");
+  const KernelScope::Argument *argument = findBuffer(scope, buffer);
+  if (argument == nullptr)
+    return std::unexpected(std::format("the kernel has no pointer argument '{}'", buffer));
+  return define(scope, true, origin, "const __auto_type __lockstep_count = (", expression,
+                "); " + setLength(buffer, argument->pointsToVoid));
 }
 
 std::string OptionSource::define(const KernelScope &scope, bool widen, const std::string &option,
@@ -153,10 +189,12 @@ std::string OptionSource::define(const KernelScope &scope, bool widen, const std
   }
   for (const auto &[name, value] : scope.constants)
     locals += std::format("const auto {} = {}; ", name, value);
-  text_ += std::format("#line 1 \"{}\"\n", option);
+  std::string place;
+  llvm::raw_string_ostream(place).write_escaped(option);
+  text_ += std::format("#line 1 \"{}\"\n", place);
   text_ += std::format("{} void {}({}) {{ {}__lockstep_ghost(); {}\n#line 1 \"{}\"\n{}\n{}; }}\n",
                        language_ == ir::Language::Cuda ? "extern \"C\" __global__" : "__kernel",
-                       symbol, arguments, locals, call, option, expression, rest);
+                       symbol, arguments, locals, call, place, expression, rest);
   return symbol;
 }
 

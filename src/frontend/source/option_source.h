@@ -2,6 +2,7 @@
 
 #include "frontend/compiler.h"
 
+#include <expected>
 #include <functional>
 #include <map>
 #include <set>
@@ -35,11 +36,19 @@ public:
   /// Defines a kernel for each option that fits, lengths first, and gives their symbols.
   std::vector<std::string> addKernel(const KernelScope &scope);
 
+  /// The same for those of CompileOptions::kernelOptions that are meant for this kernel. One that
+  /// names the kernel and does not fit it gives the reason instead.
+  std::map<std::size_t, std::expected<std::string, std::string>>
+  addOwnOptions(const KernelScope &scope, const std::string &kernel, const std::string &file);
+
   [[nodiscard]] const std::string &text() const { return text_; }
   [[nodiscard]] std::map<std::string, std::string> unused() const;
 
 private:
-  bool fits(const std::string &key, const std::string &expression, const KernelScope &scope);
+  /// `buffer` is empty for a precondition.
+  std::expected<std::string, std::string> add(const KernelScope &scope, const std::string &origin,
+                                              const std::string &buffer,
+                                              const std::string &expression);
   std::string define(const KernelScope &scope, bool widen, const std::string &option,
                      const std::string &call, const std::string &expression,
                      const std::string &rest);

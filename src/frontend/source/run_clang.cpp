@@ -1,6 +1,7 @@
 #include "frontend/source/run_clang.h"
 
 #include "frontend/recovery/recovery.h"
+#include "frontend/source/instances.h"
 #include "frontend/source/kernel_collector.h"
 #include "frontend/source/missing_headers.h"
 #include "frontend/source/preludes.h"
@@ -23,7 +24,9 @@ namespace lockstep::frontend {
 namespace {
 
 /// The pragma runs while the parser looks ahead, so a declaration first ends the user's last one.
-constexpr const char *optionTrailer = "\n\ntypedef int __lockstep_end;\n#pragma lockstep_options\n";
+constexpr const char *optionTrailer =
+    "\n\ntypedef int __lockstep_end;\n#pragma lockstep_instances\n"
+    "typedef int __lockstep_last;\n#pragma lockstep_options\n";
 
 /// Clang makes a `__device__ const` object constant even if it has a `mutable` member.
 void unfreezeMutableObjects(clang::CodeGenerator &generator) {
@@ -59,6 +62,7 @@ protected:
     // All of an OpenCL file is device code, and so is all of one that was written for GPUVerify.
     const bool hasHostCode = compiler.getLangOpts().CUDA && !options_.gpuverify;
     supplyMissingHeaders(compiler.getPreprocessor(), options_, hasHostCode, result_);
+    addInstancePragma(compiler, options_.instances);
     recovery_ = std::make_unique<Recovery>(compiler, hasHostCode, result_);
     consumers.push_back(recovery_->analyser());
     consumers.push_back(makeKernelCollector(compiler, *generator, *recovery_, options_, result_));
@@ -157,7 +161,8 @@ Compilation runClang(const std::vector<std::string> &arguments, const std::strin
   if (options.gpuverify)
     compiler->getDiagnostics().setSeverity(clang::diag::err_ref_bad_target,
                                            clang::diag::Severity::Ignored, {});
-  const bool hasOptions = !options.assumptions.empty() || !options.sizes.empty();
+  const bool hasOptions = !options.assumptions.empty() || !options.sizes.empty() ||
+                          !options.kernelOptions.empty() || !options.instances.empty();
   compiler->getPreprocessorOpts().addRemappedFile(
       path, llvm::MemoryBuffer::getMemBufferCopy(hasOptions ? text + optionTrailer : text, path)
                 .release());

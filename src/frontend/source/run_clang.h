@@ -2,6 +2,7 @@
 
 #include "frontend/compiler.h"
 
+#include <expected>
 #include <map>
 #include <memory>
 #include <string>
@@ -20,6 +21,8 @@ struct KernelSymbols {
   std::vector<std::string> argumentNames;
   /// Kernels with the same arguments that state the user's lengths and preconditions.
   std::vector<std::string> options;
+  /// The same for CompileOptions::kernelOptions, by index; or why one does not fit this kernel.
+  std::map<std::size_t, std::expected<std::string, std::string>> ownOptions;
 };
 
 struct Compilation {

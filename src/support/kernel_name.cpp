@@ -1,6 +1,8 @@
-#include "engine/kernel_name.h"
+#include "support/kernel_name.h"
 
-namespace lockstep::engine {
+#include "support/files.h"
+
+namespace lockstep {
 namespace {
 
 std::string withoutSpaces(std::string_view name) {
@@ -23,4 +25,9 @@ bool namesKernel(std::string_view wanted, std::string_view kernel) {
   return wanted.starts_with("::") ? candidate == suffix : candidate.ends_with(suffix);
 }
 
-} // namespace lockstep::engine
+bool KernelPattern::matches(std::string_view kernel, const std::string &definedIn) const {
+  return (name.empty() || namesKernel(name, kernel)) &&
+         (file.empty() || matchesPath(file, definedIn));
+}
+
+} // namespace lockstep

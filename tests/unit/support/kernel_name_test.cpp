@@ -1,8 +1,8 @@
-#include "engine/kernel_name.h"
+#include "support/kernel_name.h"
 
 #include <gtest/gtest.h>
 
-namespace lockstep::engine {
+namespace lockstep {
 namespace {
 
 TEST(KernelName, NamespacesTemplateArgumentsAndSpacesAreOptional) {
@@ -18,4 +18,4 @@ TEST(KernelName, PartsOfANameDoNotMatch) {
 }
 
 } // namespace
-} // namespace lockstep::engine
+} // namespace lockstep
