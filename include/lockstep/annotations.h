@@ -82,6 +82,10 @@
 #define __assert(...)                                                                              \
   __LOCKSTEP_FOURTH(__VA_ARGS__, (__assert), __global_assert, __global_assert, )(__VA_ARGS__)
 
+// These are for preconditions, and may stand in a function that one calls.
+#define __distinct(p) 1
+#define __ascending(p) 1
+
 // These have a value in ordinary code too.
 #define __implies(a, b) (!(a) | !!(b))
 #define __ite(condition, x, y) ((condition) ? (x) : (y))

@@ -35,6 +35,13 @@ std::optional<std::array<std::uint64_t, 3>> requiredBlock(const Function &kernel
   return std::array{size(0), size(1), size(2)};
 }
 
+std::optional<std::uint64_t> requiredSubGroup(const Function &kernel) {
+  const MDNode *size = kernel.getMetadata("intel_reqd_sub_group_size");
+  if (size == nullptr)
+    return std::nullopt;
+  return mdconst::extract<ConstantInt>(size->getOperand(0))->getZExtValue();
+}
+
 /// Gives the function a body that only returns, and gives that instruction.
 Instruction *startEmpty(Function &function) {
   function.deleteBody();
@@ -72,6 +79,7 @@ public:
       : compilation_(compileFile(file, options, context_)), module_(*compilation_.module),
         gpuverify_(options.gpuverify) {
     markAddressTaken(module_);
+    interceptLibrary(module_);
   }
 
   [[nodiscard]] const std::vector<Entry> &kernels() const override { return compilation_.entries; }
@@ -93,7 +101,8 @@ public:
     ir::Kernel kernel{.name = entry.name,
                       .language = module_.getTargetTriple().isNVPTX() ? ir::Language::Cuda
                                                                       : ir::Language::OpenCL,
-                      .requiredBlock = requiredBlock(*module_.getFunction(symbols.kernel))};
+                      .requiredBlock = requiredBlock(*module_.getFunction(symbols.kernel)),
+                      .requiredSubGroup = requiredSubGroup(*module_.getFunction(symbols.kernel))};
     Declarations declarations(kernel, module_.getDataLayout());
 
     Function &root = *Function::Create(FunctionType::get(Type::getVoidTy(context_), false),
@@ -132,11 +141,10 @@ private:
 
   void normalise(Function &root, Arguments &arguments, const ir::Kernel &kernel) const {
     inlineCalls(root);
-    // Built-ins need their constant operands, and in turn free the variables that they write.
+    // Built-ins need their constant operands.
     simplify(root);
     expandSmallTransfers(root);
-    expandBuiltins(root, kernel.language, gpuverify_);
-    simplify(root);
+    expandBuiltins(root, kernel, gpuverify_);
     for (const Instruction *instruction : allOf<Instruction>(root))
       rejectAnnotationEffect(*instruction);
     checkMarkedSubscripts(root);

@@ -29,6 +29,8 @@ constexpr std::string_view atomicNames = "exchange compare-exchange add sub and 
 constexpr std::string_view warpNames =
     "sync shuffle-index shuffle-up shuffle-down shuffle-xor ballot active-mask match reduce-add "
     "reduce-smin reduce-smax reduce-umin reduce-umax reduce-and reduce-or reduce-xor";
+constexpr std::string_view phaseNames =
+    "init arrive arrive-and-drop test test-parity wait wait-parity track track-and-arrive";
 constexpr std::string_view roundingNames = "nearest toward-zero up down";
 constexpr std::string_view scopeNames = "none thread warp group device";
 constexpr std::string_view orderNames = "relaxed acquire release acquire-release";
@@ -77,6 +79,14 @@ std::string operandText(const Kernel &kernel, ValueId value) {
   }
 }
 
+std::string collectiveText(Collective collective) {
+  const std::string kind =
+      nameIn("reduce inclusive-scan exclusive-scan broadcast shuffle", collective.kind);
+  return collective.kind >= Collective::Kind::Broadcast
+             ? kind
+             : kind + " " + nameIn(atomicNames, collective.combine);
+}
+
 std::string immediateText(const Kernel &kernel, const Instruction &instruction) {
   const std::uint64_t immediate = instruction.immediate;
   switch (instruction.op) {
@@ -90,6 +100,10 @@ std::string immediateText(const Kernel &kernel, const Instruction &instruction) 
   case Op::Math: return nameIn(mathNames, immediate);
   case Op::Atomic: return nameIn(atomicNames, immediate);
   case Op::Warp: return nameIn(warpNames, immediate);
+  case Op::Entries: return nameIn("distinct ascending", immediate);
+  case Op::NamedBarrier: return nameIn("arrive sync", immediate);
+  case Op::PhaseBarrier: return nameIn(phaseNames, immediate);
+  case Op::Collective: return collectiveText(Collective::unpack(immediate));
   case Op::Invariant: return nameIn("stated candidate", immediate);
   case Op::Accessed:
   case Op::AccessedOffset: return nameIn("read write", immediate);
@@ -98,6 +112,7 @@ std::string immediateText(const Kernel &kernel, const Instruction &instruction) 
   case Op::SetLength: return "@" + kernel.objects.at(immediate).name;
   case Op::PointerAdd:
   case Op::AsyncCopy:
+  case Op::ThreadCopy:
   case Op::CheckIndex: return std::format("[{}]", immediate);
   default: return {};
   }
@@ -173,6 +188,7 @@ std::string print(const Kernel &kernel, ValueId value) {
   addIf(instruction.pure, "pure");
   addIf(instruction.unsynchronised, "unsynchronised");
   addIf(instruction.ghost, "ghost");
+  addIf(instruction.anyLane, "any-lane");
   addIf(instruction.scope != Scope::None,
         nameIn(scopeNames, instruction.scope) + " " + nameIn(orderNames, instruction.order));
   addIf(instruction.spaces.local, "local");

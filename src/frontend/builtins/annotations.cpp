@@ -67,6 +67,19 @@ Value *pointerArgument(Call &call) {
   return call[0];
 }
 
+/// The arguments after the pointer: the bytes of an entry, the class of its type as GCC numbers
+/// them, and the property.
+Value *entries(Call &call) {
+  constexpr std::uint64_t firstIntegerClass = 1;
+  constexpr std::uint64_t lastIntegerClass = 4;
+  if (call.constant(2) < firstIntegerClass || call.constant(2) > lastIntegerClass ||
+      call.constant(1) > sizeof(std::uint64_t))
+    throw InputError(placeOf(call.site()) +
+                     "__distinct and __ascending take a pointer to integers");
+  return forAnnotation(call, Op::Entries, call.type(), {call[0], call.getInt64(call.constant(1))},
+                       call.constant(3));
+}
+
 void addThreadFacts(BuiltinTable &table) {
   table.add("__enabled __dominator_enabled", [](Call &c) { return c.getTrue(); });
   table.add("__other_int __other_bool", [](Call &c) {
@@ -123,6 +136,7 @@ void addAnnotations(BuiltinTable &table) {
   });
   table.add("__lockstep_invalid_call", invalidCall);
   table.add("__lockstep_length", setLength);
+  table.add("__lockstep_entries", entries);
   table.add("__lockstep_uninterpreted_* __uninterpreted_function_*",
             [](Call &c) { return c.pureResult(); });
   addThreadFacts(table);

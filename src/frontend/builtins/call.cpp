@@ -4,7 +4,9 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Support/SaveAndRestore.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace lockstep::frontend {
 using namespace llvm;
@@ -22,6 +24,10 @@ std::string take(char *allocated) {
 Call::Call(CallInst &site)
     : Emitter(&site), site_(site), name_(site.getCalledOperand()->getName()),
       arguments_(site.args()), type_(site.getType()) {
+  if (site.hasFnAttr(builtinAttribute)) {
+    name_ = site.getFnAttr(builtinAttribute).getValueAsString();
+    return;
+  }
   const std::string symbol = name_;
   ItaniumPartialDemangler demangler;
   if (!symbol.starts_with("_Z") || demangler.partialDemangle(symbol.c_str()))
@@ -64,6 +70,14 @@ Value *Call::byLane(function_ref<Value *(Call &)> expand) {
     ++lane;
     return expand(*this);
   });
+}
+
+void Call::onlyIf(Value *condition, function_ref<void()> body) {
+  Instruction *next = &*GetInsertPoint();
+  Instruction *end = SplitBlockAndInsertIfThen(condition, next, false);
+  SetInsertPoint(end);
+  body();
+  SetInsertPoint(next);
 }
 
 Value *Call::math(MathFunction function, Values operands) {
@@ -149,6 +163,28 @@ Value *Call::funnelShift(Value *high, Value *low, Value *count, bool left) {
   // A shift by the whole width gives zero here.
   Value *far = CreateSub(integer(count, width), near);
   return CreateOr(CreateShl(high, left ? near : far), CreateLShr(low, left ? far : near));
+}
+
+Value *Call::field(Value *word, unsigned index, unsigned width) {
+  const unsigned shift = index * width;
+  if (const auto *known = dyn_cast<ConstantInt>(word))
+    return getInt(known->getValue().extractBits(width, shift));
+  return CreateTrunc(shift == 0 ? word : CreateLShr(word, shift), getIntNTy(width));
+}
+
+Value *Call::pack(Values fields) {
+  const std::size_t width = fields.front()->getType()->getIntegerBitWidth();
+  Type *type = getIntNTy(width * fields.size());
+  Value *word = CreateZExt(fields.front(), type);
+  for (std::size_t i = 1; i < fields.size(); ++i)
+    word = CreateOr(word, CreateShl(CreateZExt(fields[i], type), i * width));
+  return word;
+}
+
+Value *Call::isInSpace(Value *pointer, unsigned addressSpace) {
+  return CreateCall(
+      site_.getModule()->getOrInsertFunction(spaceTestName, FunctionType::get(getInt1Ty(), true)),
+      {pointer, getInt32(addressSpace)});
 }
 
 Value *Call::atomic(ir::AtomicOp op, Values operands, ir::Scope scope, ir::Order order) {

@@ -9,6 +9,11 @@
 
 namespace lockstep::frontend {
 
+/// On a library function whose body is not used: its name in the table of built-ins.
+inline constexpr llvm::StringLiteral builtinAttribute = "lockstep-builtin";
+/// A call with a pointer and the number of an address space, which says whether it points there.
+inline constexpr llvm::StringLiteral spaceTestName = "__lockstep_is_in_space";
+
 /// A call to a built-in, and the means to write what it does in its place.
 class Call : public Emitter {
 public:
@@ -35,6 +40,9 @@ public:
   /// Expands for each lane of the result, with the arguments and `type()` narrowed to that lane.
   Value *byLane(llvm::function_ref<Value *(Call &)> expand);
 
+  /// What `body` writes is done only where the condition holds.
+  void onlyIf(Value *condition, llvm::function_ref<void()> body);
+
   Value *op(ir::Op op, Values operands) { return primitive(op, operands[0]->getType(), operands); }
   Value *math(ir::MathFunction function, Values operands);
   Value *convert(ir::Op op, Value *value, llvm::Type *to, ir::Rounding rounding);
@@ -53,6 +61,11 @@ public:
   Value *average(Value *a, Value *b, bool isSigned, bool roundUp);
   /// The high or low word of a pair of words, shifted by less than their width.
   Value *funnelShift(Value *high, Value *low, Value *count, bool left);
+  /// Part `index` of a word that is cut into parts of that width.
+  Value *field(Value *word, unsigned index, unsigned width);
+  /// The word that holds these integers, the first lowest.
+  Value *pack(Values fields);
+  Value *isInSpace(Value *pointer, unsigned addressSpace);
   Value *atomic(ir::AtomicOp op, Values operands, ir::Scope scope, ir::Order order);
   Value *fence(ir::Scope scope, ir::Order order, ir::Spaces spaces);
   Value *barrier(ir::Spaces spaces);
@@ -95,6 +108,9 @@ llvm::Value *invalidCall(Call &call);
 /// The value in another thread, if the call is part of an annotation.
 llvm::Value *inOtherThread(Call &call, llvm::Value *value);
 
+/// From the flags and the scope in the arguments. `op` says whose barrier it is.
+llvm::Value *openCLBarrier(Call &call, ir::Op op);
+
 /// Makes arbitrary what is read from an array that `__array_snapshot` has copied to.
 void hideSnapshots(llvm::Function &function);
 
@@ -105,7 +121,6 @@ void addAnnotations(BuiltinTable &table);
 void addOpenCLArithmetic(BuiltinTable &table);
 void addOpenCLMemory(BuiltinTable &table);
 void addOpenCLImages(BuiltinTable &table);
-void addCudaArithmetic(BuiltinTable &table);
-void addCudaThreads(BuiltinTable &table);
+void addOpenCLCollectives(BuiltinTable &table, std::optional<std::uint64_t> requiredSubGroup);
 
 } // namespace lockstep::frontend

@@ -80,7 +80,7 @@ void addBitCasts(BuiltinTable &table) {
     return c.CreateTrunc(c.name().contains("hi") ? c.CreateLShr(bits, 32) : bits, c.type());
   });
   table.add("__nv_hiloint2double",
-            [](Call &c) { return c.CreateBitCast(joinWords(c, c[0], c[1]), c.type()); });
+            [](Call &c) { return c.CreateBitCast(c.pack({c[1], c[0]}), c.type()); });
 }
 
 void addIntegerFunctions(BuiltinTable &table) {
@@ -114,26 +114,12 @@ void addIntegerFunctions(BuiltinTable &table) {
     Value *zeros = c.CreateTrunc(c.op(Op::TrailingZeros, {c[0]}), c.type());
     return c.CreateSelect(c.CreateIsNull(c[0]), c.getInt32(0), c.CreateAdd(zeros, c.getInt32(1)));
   });
-  table.add("__nv_byte_perm", [](Call &c) {
-    Value *bytes = joinWords(c, c[1], c[0]);
-    Value *result = c.getInt32(0);
-    for (std::uint64_t i = 0; i < 4; ++i) {
-      Value *from = c.CreateShl(c.CreateAnd(c.CreateLShr(c[2], 4 * i), 7), 3);
-      Value *byte =
-          c.CreateTrunc(c.CreateLShr(bytes, c.CreateZExt(from, bytes->getType())), c.type());
-      result = c.CreateOr(result, c.CreateShl(c.CreateAnd(byte, 0xff), 8 * i));
-    }
-    return result;
-  });
+  table.add("__nv_byte_perm", [](Call &c) { return permuteBytes(c, c[0], c[1], c[2], false); });
+  table.add("llvm.nvvm.prmt", [](Call &c) { return permuteBytes(c, c[0], c[1], c[2], true); });
+  table.add("llvm.nvvm.fns", [](Call &c) { return findNthSet(c, c[0], c[1], c[2]); });
 }
 
 } // namespace
-
-Value *joinWords(Call &c, Value *high, Value *low) {
-  Type *whole = c.getIntNTy(2 * low->getType()->getIntegerBitWidth());
-  Value *shifted = c.CreateShl(c.CreateZExt(high, whole), low->getType()->getIntegerBitWidth());
-  return c.CreateOr(shifted, c.CreateZExt(low, whole));
-}
 
 void addCudaArithmetic(BuiltinTable &table) {
   BuiltinTable math;

@@ -10,59 +10,7 @@ namespace lockstep::frontend {
 using namespace llvm;
 using ir::AtomicOp;
 using ir::Op;
-using ir::WarpOp;
 namespace {
-
-constexpr ir::Spaces allMemory{true, true, true};
-
-Value *id(Call &c, Op op, unsigned dimension) {
-  return c.primitive(op, c.getInt32Ty(), {}, dimension);
-}
-
-Value *laneId(Call &c) {
-  Value *linear = id(c, Op::LocalId, 2);
-  for (unsigned d = 2; d-- > 0;)
-    linear = c.CreateAdd(c.CreateMul(linear, id(c, Op::LocalSize, d)), id(c, Op::LocalId, d));
-  return c.CreateAnd(linear, ir::warpWidth - 1);
-}
-
-Value *warp(Call &c, WarpOp op, Value *mask, Call::Values rest) {
-  SmallVector<Value *> operands{mask ? mask : c.getInt32(~0U)};
-  append_range(operands, rest);
-  return c.primitive(
-      {.op = Op::Warp, .unsynchronised = mask == nullptr, .immediate = std::to_underlying(op)},
-      op == WarpOp::Sync ? c.getVoidTy() : c.getInt32Ty(), operands);
-}
-
-/// The parts of an intrinsic's name after `llvm.nvvm.`.
-SmallVector<StringRef> partsOf(const Call &c) {
-  SmallVector<StringRef> parts;
-  c.name().drop_front(StringRef("llvm.nvvm.").size()).split(parts, '.');
-  return parts;
-}
-
-Value *shuffleIntrinsic(Call &c) {
-  const SmallVector<StringRef> parts = partsOf(c);
-  const unsigned first = parts[1] == "sync" ? 1 : 0;
-  const auto [value, inRange] = shuffle(c, parts[1 + first], first == 1 ? c[0] : nullptr, c[first],
-                                        c[first + 1], c[first + 2]);
-  return c.assemble(c.type(), [&](Leaf leaf) { return leaf.offset == 0 ? value : inRange; });
-}
-
-void requireDefaultBarrier(Call &c) {
-  if (c.name().ends_with(".count") || !isa<ConstantInt>(c[0]) || c.constant(0) != 0)
-    throw Unmodelled{"a named barrier"};
-}
-
-Value *barrierReduction(Call &c) {
-  requireDefaultBarrier(c);
-  const StringRef mode = partsOf(c)[3];
-  Value *count = c.primitive({.op = Op::BarrierCount, .spaces = allMemory}, c.getInt32Ty(),
-                             {mode == "and" ? c.CreateNot(c[1]) : c[1]});
-  if (mode == "popc")
-    return count;
-  return mode == "and" ? c.CreateIsNull(count) : c.CreateIsNotNull(count);
-}
 
 Value *scopedAtomic(Call &c) {
   const SmallVector<StringRef> parts = partsOf(c);
@@ -113,26 +61,9 @@ Value *print(Call &c) {
   return c.opaque(false, "the result of 'printf'", c.type(), {});
 }
 
-/// Empty if that is not known.
-StringRef spaceOf(const Value *base) {
-  if (isa<AllocaInst>(base))
-    return "local";
-  if (const auto *variable = dyn_cast<GlobalVariable>(base))
-    return variable->getAddressSpace() == 3 ? "shared"
-                                            : (variable->getAddressSpace() == 1 ? "global" : "");
-  return immediateOf(base, Op::Address) ? "global" : "";
-}
-
-Value *isInSpace(Call &c) {
-  SmallVector<const Value *> bases;
-  getUnderlyingObjects(c[0], bases, nullptr, 0);
-  const StringRef space = bases.empty() ? "" : spaceOf(bases.front());
-  if (space.empty() || any_of(bases, [&](const Value *base) { return spaceOf(base) != space; }))
-    return c.pureResult();
-  return c.getInt1(partsOf(c)[1] == space);
-}
-
 Value *otherIntrinsic(Call &c) {
+  if (const auto feature = featureOf(join(partsOf(c), ".")))
+    throw Unmodelled{*feature};
   if (!c.site().doesNotAccessMemory() || c.site().getCalledFunction()->isConvergent() ||
       c.type()->isPointerTy() || c.type()->isVoidTy())
     c.reject("of the GPU");
@@ -140,6 +71,42 @@ Value *otherIntrinsic(Call &c) {
 }
 
 } // namespace
+
+SmallVector<StringRef> partsOf(const Call &c) {
+  SmallVector<StringRef> parts;
+  c.name().drop_front(StringRef("llvm.nvvm.").size()).split(parts, '.');
+  return parts;
+}
+
+std::optional<std::string> featureOf(StringRef instruction) {
+  for (const auto &[part, feature] : {std::pair{"bulk.tensor", "a bulk tensor copy"},
+                                      {"tensormap", "a bulk tensor copy"},
+                                      {"async.bulk", "a bulk asynchronous copy"},
+                                      {"_tx", "a barrier that counts the bytes of bulk copies"},
+                                      {".tx", "a barrier that counts the bytes of bulk copies"},
+                                      {"proxy", "a fence for bulk copies"},
+                                      {"cluster", "a thread block cluster"},
+                                      {"mapa", "a thread block cluster"},
+                                      {"getctarank", "a thread block cluster"},
+                                      {"wgmma", "a warpgroup matrix instruction"},
+                                      {"tcgen05", "a tensor memory instruction"},
+                                      {"multimem", "an access to the memory of several GPUs"}})
+    if (instruction.contains(part))
+      return (Twine(feature) + " ('" + instruction + "')").str();
+  return std::nullopt;
+}
+
+Value *isInSpace(Call &c, Value *pointer, StringRef space) {
+  const auto number = StringSwitch<std::optional<unsigned>>(space)
+                          .Case("local", 0)
+                          .Case("global", 1)
+                          .StartsWith("shared", localAddressSpace)
+                          .Case("const", 4)
+                          .Default(std::nullopt);
+  return number ? c.isInSpace(pointer, *number)
+                : c.opaque(true, "whether a pointer is to '" + space + "' memory", c.getInt1Ty(),
+                           {pointer});
+}
 
 Value *specialRegister(Call &c, StringRef name, Type *type) {
   const auto [base, axis] = name.split('.');
@@ -150,7 +117,7 @@ Value *specialRegister(Call &c, StringRef name, Type *type) {
                           .Case("nctaid", Op::GroupCount)
                           .Default(std::nullopt);
       op && is_contained({"x", "y", "z"}, axis))
-    return c.CreateZExtOrTrunc(id(c, *op, axis.front() - 'x'), type);
+    return c.CreateZExtOrTrunc(c.launchValue(*op, axis.front() - 'x'), type);
   if (name == "warpsize")
     return ConstantInt::get(type, ir::warpWidth);
   if (name == "laneid")
@@ -162,47 +129,10 @@ Value *specialRegister(Call &c, StringRef name, Type *type) {
     Value *mask = relation == "le" || relation == "gt" ? c.CreateOr(below, own) : below;
     return relation == "eq" ? own : (relation.starts_with("g") ? c.CreateNot(mask) : mask);
   }
+  if (name.contains("cluster"))
+    throw Unmodelled{featureOf(name).value_or("")};
   return c.opaque(false, "the register %" + name, type, {});
 }
-
-std::pair<Value *, Value *> shuffle(Call &c, StringRef mode, Value *mask, Value *value, Value *lane,
-                                    Value *limits) {
-  const WarpOp op = StringSwitch<WarpOp>(mode)
-                        .Case("up", WarpOp::ShuffleUp)
-                        .Case("down", WarpOp::ShuffleDown)
-                        .Case("bfly", WarpOp::ShuffleXor)
-                        .Default(WarpOp::ShuffleIndex);
-  Value *result = warp(c, op, mask, {c.CreateBitCast(value, c.getInt32Ty()), lane, limits});
-
-  Value *own = laneId(c);
-  Value *operand = c.CreateAnd(lane, ir::warpWidth - 1);
-  Value *segment = c.CreateAnd(c.CreateLShr(limits, 8), ir::warpWidth - 1);
-  const auto inSegment = [&](Value *position) {
-    return c.CreateOr(c.CreateAnd(own, segment),
-                      c.CreateAnd(c.CreateAnd(position, ir::warpWidth - 1), c.CreateNot(segment)));
-  };
-  Value *limit = inSegment(limits);
-  Value *inRange = nullptr;
-  switch (op) {
-  case WarpOp::ShuffleUp: inRange = c.CreateICmpSGE(c.CreateSub(own, operand), limit); break;
-  case WarpOp::ShuffleDown: inRange = c.CreateICmpSLE(c.CreateAdd(own, operand), limit); break;
-  case WarpOp::ShuffleXor: inRange = c.CreateICmpSLE(c.CreateXor(own, operand), limit); break;
-  default: inRange = c.CreateICmpSLE(inSegment(operand), limit);
-  }
-  return {c.CreateBitCast(result, value->getType()), inRange};
-}
-
-Value *vote(Call &c, StringRef mode, Value *mask, Value *predicate) {
-  const auto ballot = [&](Value *of) { return warp(c, WarpOp::Ballot, mask, {of}); };
-  if (mode == "ballot")
-    return ballot(predicate);
-  if (mode == "any")
-    return c.CreateIsNotNull(ballot(predicate));
-  Value *all = c.CreateIsNull(ballot(c.CreateNot(predicate)));
-  return mode == "all" ? all : c.CreateOr(all, c.CreateIsNull(ballot(predicate)));
-}
-
-Value *activeMask(Call &c) { return warp(c, WarpOp::ActiveMask, nullptr, {c.getInt32(0)}); }
 
 Value *textureFetch(Call &c, const Twine &note, Type *type, Call::Values operands) {
   c.assume("the kernel does not write memory that it reads as a texture");
@@ -220,31 +150,22 @@ void addCudaThreads(BuiltinTable &table) {
   table.add("llvm.nvvm.*", otherIntrinsic);
   table.add("llvm.nvvm.read.ptx.sreg.*",
             [](Call &c) { return specialRegister(c, c.name().split("sreg.").second, c.type()); });
-  table.add("llvm.nvvm.barrier.cta.sync.*", [](Call &c) {
-    requireDefaultBarrier(c);
-    return c.barrier(allMemory);
-  });
-  table.add("llvm.nvvm.barrier.cta.red.*", barrierReduction);
-  table.add("__lockstep_grid_barrier",
-            [](Call &) -> Value * { throw Unmodelled{"a barrier for the whole grid"}; });
   table.add("llvm.nvvm.membar.*", [](Call &c) {
     return c.fence(c.name().ends_with("cta") ? ir::Scope::Group : ir::Scope::Device,
                    ir::Order::AcquireRelease, allMemory);
   });
-  table.add("llvm.nvvm.bar.warp.sync", [](Call &c) { return warp(c, WarpOp::Sync, c[0], {}); });
-  table.add("llvm.nvvm.shfl.*", shuffleIntrinsic);
-  table.add("llvm.nvvm.vote.*", [](Call &c) {
-    // In an annotation, `__all` speaks of every thread of the launch.
-    if (c.name() == "llvm.nvvm.vote.all" && c.site().hasMetadata(ghostMark))
-      return c.CreateAnd(c[0], inOtherThread(c, c[0]));
-    return vote(c, partsOf(c)[1], c.size() == 2 ? c[0] : nullptr, c.arguments().back());
-  });
-  table.add("llvm.nvvm.activemask", activeMask);
   table.add("llvm.nvvm.atomic.*", scopedAtomic);
   table.add("llvm.nvvm.ldu.global.*",
             [](Call &c) { return c.loadScalars(c.type(), c[0], Align(c.constant(1))); });
-  table.add("llvm.nvvm.nanosleep", [](Call &) { return nullptr; });
-  table.add("llvm.nvvm.isspacep.*", isInSpace);
+  // Grid dependency control orders whole kernels, and nothing within one.
+  table.add(
+      "llvm.nvvm.nanosleep __cccl_thread_sleep_for llvm.nvvm.griddepcontrol.* llvm.nvvm.prefetch* "
+      "cudaGridDependencySynchronize cudaTriggerProgrammaticLaunchCompletion",
+      [](Call &) { return nullptr; });
+  table.add("cudaLaunchDevice* __cudaCDP2LaunchDevice* cudaGetParameterBuffer* "
+            "__cudaCDP2GetParameterBuffer* cudaGraphLaunch",
+            [](Call &) -> Value * { throw Unmodelled{"a kernel launch from the device"}; });
+  table.add("llvm.nvvm.isspacep.*", [](Call &c) { return isInSpace(c, c[0], partsOf(c)[1]); });
   table.add("vprintf", print);
 
   table.add("llvm.nvvm.texsurf.handle.internal.*", [](Call &c) {

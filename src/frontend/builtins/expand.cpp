@@ -1,7 +1,9 @@
 #include "frontend/builtins/expand.h"
 
-#include "frontend/builtins/call.h"
+#include "frontend/builtins/cuda.h"
 #include "frontend/builtins/ptx.h"
+#include "frontend/builtins/spaces.h"
+#include "frontend/normalise/passes.h"
 
 #include <llvm/Demangle/Demangle.h>
 
@@ -9,18 +11,23 @@ namespace lockstep::frontend {
 using namespace llvm;
 namespace {
 
-BuiltinTable tableFor(ir::Language language) {
+BuiltinTable tableFor(const ir::Kernel &kernel) {
   BuiltinTable table;
   addAnnotations(table);
   addIntrinsics(table);
-  if (language == ir::Language::Cuda) {
+  if (kernel.language == ir::Language::Cuda) {
     addCudaArithmetic(table);
     addCudaThreads(table);
+    addCudaWarps(table);
+    addCudaBarriers(table);
+    addCudaMatrices(table);
+    addCooperativeGroups(table);
   } else {
     addMathFunctions(table);
     addOpenCLArithmetic(table);
     addOpenCLMemory(table);
     addOpenCLImages(table);
+    addOpenCLCollectives(table, kernel.requiredSubGroup);
   }
   return table;
 }
@@ -42,7 +49,7 @@ Value *expand(Call &call, const BuiltinTable &table, ir::Language language,
   if (const BuiltinTable::Expansion *expansion = table.find(call.name()); expansion && !isUsers)
     return (*expansion)(call);
   const std::string name = "'" + demangle(symbol) + "'";
-  // What is left of OpenCL's library, such as the collectives, does more than give a value.
+  // What is left of OpenCL's library, such as pipes, does more than give a value.
   const bool isLibrary = language == ir::Language::OpenCL
                              ? !isUsers
                              : symbol.starts_with("llvm.") || symbol.starts_with("__");
@@ -58,8 +65,8 @@ Value *expand(Call &call, const BuiltinTable &table, ir::Language language,
 
 } // namespace
 
-void expandBuiltins(Function &function, ir::Language language, bool trustDeclarations) {
-  const BuiltinTable table = tableFor(language);
+void expandBuiltins(Function &function, const ir::Kernel &kernel, bool trustDeclarations) {
+  const BuiltinTable table = tableFor(kernel);
   // Calls that only name a handle go first, since others look at what they give. So do those that
   // look at the calls in their arguments.
   std::vector<CallInst *> sites = allOf<CallInst>(function);
@@ -73,15 +80,25 @@ void expandBuiltins(Function &function, ir::Language language, bool trustDeclara
       continue;
     Call call(*site);
     try {
-      Value *result = expand(call, table, language, trustDeclarations);
+      Value *result = expand(call, table, kernel.language, trustDeclarations);
       if (!site->use_empty() && (result == nullptr || result->getType() != site->getType()))
         call.reject("with these types");
       replaceAndErase(*site, result);
     } catch (const Unmodelled &unmodelled) {
+      call.SetInsertPoint(site);
       replaceAndErase(*site, call.unsupported(unmodelled.note, site->getType()));
     }
   }
   hideSnapshots(function);
+  // Built-ins free the variables that they write.
+  simplify(function);
+  unrollToPromote(function);
+  recoverPointers(function);
+  if (settleSpaceTests(function, kernel))
+    simplify(function);
+  recogniseWaits(function);
+  settleBarrierNumbers(function);
+  hideTileScratch(function);
 }
 
 } // namespace lockstep::frontend

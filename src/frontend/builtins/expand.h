@@ -4,13 +4,17 @@
 
 namespace llvm {
 class Function;
-}
+class Module;
+} // namespace llvm
 
 namespace lockstep::frontend {
 
-/// Replaces every call that is left after inlining by primitives and plain instructions.
-/// With `trustDeclarations`, a function that has no body and gets no pointer is taken to do nothing
-/// but give an arbitrary value, as in GPUVerify.
-void expandBuiltins(llvm::Function &function, ir::Language language, bool trustDeclarations);
+/// Drops the bodies of the library's functions that are better known by what they mean.
+void interceptLibrary(llvm::Module &module);
+
+/// Replaces every call that is left after inlining by primitives and plain instructions, and
+/// simplifies. With `trustDeclarations`, a function that has no body and gets no pointer is taken
+/// to do nothing but give an arbitrary value, as in GPUVerify.
+void expandBuiltins(llvm::Function &function, const ir::Kernel &kernel, bool trustDeclarations);
 
 } // namespace lockstep::frontend

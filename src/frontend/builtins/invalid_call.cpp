@@ -8,8 +8,6 @@ using namespace llvm;
 using ir::Op;
 namespace {
 
-constexpr unsigned sharedAddressSpace = 3;
-
 SmallVector<const Value *> basesOf(const Value *pointer) {
   SmallVector<const Value *> bases;
   getUnderlyingObjects(pointer, bases, nullptr, 0);
@@ -58,7 +56,7 @@ bool isReadFromHost(const Value *value, Function &kernel, unsigned depth = 0) {
                  return variable->getName().starts_with("_ZTV") ||
                         !holdsNull(variable->getInitializer());
                const bool isHosts = variable != nullptr
-                                        ? variable->getAddressSpace() != sharedAddressSpace
+                                        ? variable->getAddressSpace() != localAddressSpace
                                         : immediateOf(base, Op::Address).has_value() ||
                                               isReadFromHost(base, kernel, depth + 1);
                return isHosts && !mayOverwrite(kernel, base);

@@ -20,15 +20,14 @@ Value *signedLimit(Call &c, Value *isLow, unsigned width) {
   return c.CreateSelect(isLow, c.getInt(APInt::getSignedMinValue(width)), largest(c, width, true));
 }
 
-Value *saturatedSum(Call &c) {
-  const bool adds = c.name() == "add_sat";
-  if (!c.isSigned())
-    return adds ? c.CreateAdd(c[0], c.minimum(c[1], c.CreateNot(c[0]), false))
-                : c.CreateSub(c[0], c.minimum(c[1], c[0], false));
-  Value *result = adds ? c.CreateAdd(c[0], c[1]) : c.CreateSub(c[0], c[1]);
-  Value *moved = adds ? c.CreateICmpSLT(result, c[0]) : c.CreateICmpSGT(result, c[0]);
-  return c.CreateSelect(c.CreateXor(moved, c.CreateIsNeg(c[1])),
-                        signedLimit(c, c.CreateIsNeg(c[0]), widthOf(result)), result);
+Value *saturatedSum(Call &c, Value *a, Value *b, bool adds, bool isSigned) {
+  if (!isSigned)
+    return adds ? c.CreateAdd(a, c.minimum(b, c.CreateNot(a), false))
+                : c.CreateSub(a, c.minimum(b, a, false));
+  Value *result = adds ? c.CreateAdd(a, b) : c.CreateSub(a, b);
+  Value *moved = adds ? c.CreateICmpSLT(result, a) : c.CreateICmpSGT(result, a);
+  return c.CreateSelect(c.CreateXor(moved, c.CreateIsNeg(b)),
+                        signedLimit(c, c.CreateIsNeg(a), widthOf(result)), result);
 }
 
 /// Adds in two words, and saturates unless the high one only extends the low one.
@@ -51,12 +50,34 @@ Value *product24(Call &c) {
   return c.size() == 3 ? c.CreateAdd(product, c[2]) : product;
 }
 
+/// Of two vectors of four bytes, which may be packed in words. A third argument is added, and the
+/// sum saturates.
+Value *integerDot(Call &c) {
+  const StringRef packedSigns = c.name().split("packed_").second;
+  const auto isSigned = [&](unsigned i) {
+    return packedSigns.empty() ? c.isSigned(i) : packedSigns[i] == 's';
+  };
+  const auto byte = [&](unsigned i, unsigned lane) {
+    return c.CreateIntCast(packedSigns.empty() ? c.CreateExtractElement(c[i], lane)
+                                               : c.field(c[i], lane, 8),
+                           c.type(), isSigned(i));
+  };
+  Value *sum = c.getInt32(0);
+  for (unsigned lane = 0; lane < 4; ++lane) {
+    Value *first = byte(0, lane);
+    sum = c.CreateAdd(sum, c.CreateMul(first, byte(1, lane)));
+  }
+  return c.size() == 2 ? sum : saturatedSum(c, sum, c[2], true, isSigned(0) || isSigned(1));
+}
+
 void addIntegerFunctions(BuiltinTable &table) {
   table.addByLane("abs", [](Call &c) { return c.isSigned() ? c.absolute(c[0]) : c[0]; });
   table.addByLane("abs_diff", [](Call &c) {
     return c.CreateSub(c.maximum(c[0], c[1], c.isSigned()), c.minimum(c[0], c[1], c.isSigned()));
   });
-  table.addByLane("add_sat sub_sat", saturatedSum);
+  table.addByLane("add_sat sub_sat", [](Call &c) {
+    return saturatedSum(c, c[0], c[1], c.name() == "add_sat", c.isSigned());
+  });
   table.addByLane("mad_sat", saturatedProductSum);
   table.addByLane("hadd rhadd",
                   [](Call &c) { return c.average(c[0], c[1], c.isSigned(), c.name() == "rhadd"); });
@@ -78,8 +99,8 @@ void addIntegerFunctions(BuiltinTable &table) {
     return c.CreateOr(c.CreateShl(c.CreateZExt(c[0], c.type()), widthOf(c[0])),
                       c.CreateZExt(c[1], c.type()));
   });
-  table.add("dot_acc_sat dot_4x8* dot_acc_sat_4x8* bitfield_* amd_* arm_dot*",
-            [](Call &c) { return c.pureResult(); });
+  table.add("dot_acc_sat dot_4x8* dot_acc_sat_4x8*", integerDot);
+  table.add("bitfield_* amd_* arm_dot*", [](Call &c) { return c.pureResult(); });
 }
 
 void addCommonFunctions(BuiltinTable &table) {
@@ -132,7 +153,7 @@ Value *cross(Call &c) {
 
 void addGeometricFunctions(BuiltinTable &table) {
   table.add("dot",
-            [](Call &c) { return c.type()->isIntegerTy() ? c.pureResult() : dot(c, c[0], c[1]); });
+            [](Call &c) { return c.type()->isIntegerTy() ? integerDot(c) : dot(c, c[0], c[1]); });
   table.add("cross", cross);
   table.add("length fast_length", [](Call &c) { return length(c, c[0]); });
   table.add("distance fast_distance", [](Call &c) { return length(c, c.CreateFSub(c[0], c[1])); });

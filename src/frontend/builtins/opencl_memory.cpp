@@ -4,7 +4,6 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/KnownBits.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace lockstep::frontend {
 using namespace llvm;
@@ -113,24 +112,13 @@ ir::Scope scopeAt(Call &c, std::size_t i) {
   switch (c.constant(i)) {
   case 0: return ir::Scope::Thread;
   case 1: return ir::Scope::Group;
-  case 4: c.reject("with the scope of a sub-group");
+  case 4: return ir::Scope::Warp;
   default: return ir::Scope::Device;
   }
 }
 
 void addSynchronisation(BuiltinTable &table) {
-  table.add("barrier work_group_barrier", [](Call &c) {
-    const bool spansDevice = c.size() > 1 && scopeAt(c, 1) == ir::Scope::Device;
-    if (!spansDevice && !isa<ConstantInt>(c[0]))
-      return barrierWithComputedFlags(c);
-    const ir::Spaces spaces = spacesAt(c, 0);
-    if (spansDevice) {
-      c.fence(ir::Scope::Device, ir::Order::Release, spaces);
-      c.barrier(spaces);
-      return c.fence(ir::Scope::Device, ir::Order::Acquire, spaces);
-    }
-    return c.barrier(spaces);
-  });
+  table.add("barrier work_group_barrier", [](Call &c) { return openCLBarrier(c, Op::Barrier); });
   for (const auto &[name, order] : {std::pair{"mem_fence", ir::Order::AcquireRelease},
                                     {"read_mem_fence", ir::Order::Acquire},
                                     {"write_mem_fence", ir::Order::Release}})
@@ -176,9 +164,7 @@ Value *compareExchange(Call &c) {
     c.CreateStore(old, c[1]);
     return succeeded;
   }
-  Emitter(SplitBlockAndInsertIfThen(c.CreateNot(succeeded), &c.site(), false))
-      .CreateStore(old, c[1]);
-  c.SetInsertPoint(&c.site());
+  c.onlyIf(c.CreateNot(succeeded), [&] { c.CreateStore(old, c[1]); });
   return succeeded;
 }
 
@@ -280,6 +266,20 @@ Value *waitForEvents(Call &c) {
 
 } // namespace
 
+Value *openCLBarrier(Call &call, Op op) {
+  const ir::Scope own = op == Op::Barrier ? ir::Scope::Group : ir::Scope::Warp;
+  const ir::Scope scope = call.size() > 1 ? scopeAt(call, 1) : own;
+  if (op == Op::Barrier && scope == own && !isa<ConstantInt>(call[0]))
+    return barrierWithComputedFlags(call);
+  const ir::Spaces spaces = spacesAt(call, 0);
+  if (scope < own && (spaces.global || spaces.image))
+    call.reject("with a scope that is narrower than its threads");
+  if (scope > own)
+    call.fence(scope, ir::Order::Release, spaces);
+  call.primitive({.op = op, .spaces = spaces}, call.getVoidTy());
+  return scope > own ? call.fence(scope, ir::Order::Acquire, spaces) : nullptr;
+}
+
 void addOpenCLMemory(BuiltinTable &table) {
   addWorkItemFunctions(table);
   addSynchronisation(table);
@@ -292,10 +292,13 @@ void addOpenCLMemory(BuiltinTable &table) {
   // OpenCL's %s takes only literals, so printf reads nothing that a kernel could write.
   table.add("printf",
             [](Call &c) { return c.opaque(false, "the result of 'printf'", c.type(), {}); });
-  table.add("get_fence", [](Call &c) { return c.pureResult(); });
+  table.add("get_fence", [](Call &c) {
+    return c.CreateSelect(c.isInSpace(c[0], localAddressSpace), c.getInt32(localFlag),
+                          c.getInt32(globalFlag));
+  });
   table.add("__to_global __to_local __to_private", [](Call &c) {
-    return c.CreateSelect(c.opaque(true, "the result of '" + c.name() + "'", c.getInt1Ty(), {c[0]}),
-                          c.reinterpret(c[0], c.type()), Constant::getNullValue(c.type()));
+    Value *isThere = c.isInSpace(c[0], c.type()->getPointerAddressSpace());
+    return c.CreateSelect(isThere, c.reinterpret(c[0], c.type()), Constant::getNullValue(c.type()));
   });
 }
 

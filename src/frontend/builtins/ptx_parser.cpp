@@ -10,6 +10,9 @@ namespace {
 std::string withoutComments(StringRef text) {
   std::string code;
   while (!text.empty()) {
+    // What `%=` becomes, to make a label unique.
+    if (text.consume_front("${:uid}"))
+      continue;
     if (text.consume_front("//")) {
       text = text.split('\n').second;
     } else if (text.consume_front("/*")) {
@@ -36,6 +39,7 @@ std::string takeWord(StringRef &text) {
 SmallVector<StringRef> PtxStatement::modifiers() const {
   SmallVector<StringRef> parts;
   StringRef(name).split('.').second.split(parts, '.', -1, false);
+  replace(parts, StringRef("shared::cta"), StringRef("shared"));
   return parts;
 }
 
@@ -67,12 +71,20 @@ std::vector<PtxStatement> parsePtx(StringRef text) {
       rest = rest.drop_front();
       continue;
     }
+    const StringRef label =
+        rest.take_while([](char c) { return isAlnum(c) || StringRef("_$%").contains(c); });
+    if (StringRef after = rest.drop_front(label.size()).ltrim(); after.consume_front(":")) {
+      statements.push_back({.name = label.str(), .isLabel = true});
+      rest = after;
+      continue;
+    }
     StringRef line;
     std::tie(line, rest) = rest.split(';');
     if (line.empty())
       continue;
     PtxStatement &statement = statements.emplace_back();
     if (line.consume_front("@")) {
+      line = line.ltrim();
       statement.guard = line.take_until(isSpace);
       line = line.drop_front(statement.guard.size()).ltrim();
     }

@@ -16,8 +16,10 @@ struct PtxStatement {
   std::string name;
   /// With no white space.
   std::vector<std::string> operands;
+  bool isLabel = false;
 
   [[nodiscard]] llvm::StringRef opcode() const { return llvm::StringRef(name).split('.').first; }
+  /// `shared::cta` is given as `shared`, which means the same.
   [[nodiscard]] llvm::SmallVector<llvm::StringRef> modifiers() const;
   [[nodiscard]] bool has(llvm::StringRef modifier) const;
 };

@@ -16,7 +16,9 @@ std::string operandName(std::size_t number) { return "$" + std::to_string(number
 
 } // namespace
 
-PtxRegisters::PtxRegisters(Call &call) : call_(call), scopes_(1) {
+PtxRegisters::PtxRegisters(Call &call, bool inVariables)
+    : call_(call), inVariables_(inVariables), scopes_(1) {
+  const SmallVector<Leaf> outputs = leavesOf(call.layout(), call.type());
   std::size_t number = 0;
   std::size_t argument = 0;
   for (const auto &constraint :
@@ -29,11 +31,40 @@ PtxRegisters::PtxRegisters(Call &call) : call_(call), scopes_(1) {
     if (value != nullptr && !value->getType()->isIntOrPtrTy() &&
         !value->getType()->isFloatingPointTy())
       throw Unmodelled{"inline assembly with a vector operand"};
-    scopes_.front()[operandName(number++)] = value;
+    const std::size_t own = number++;
+    scopes_.front()[operandName(own)] =
+        value ? Register{.value = value, .isPredicate = value->getType()->isIntegerTy(1)}
+              : makeRegister(outputs[own].type);
     // An input whose constraint is a number shares the register of that output.
     if (unsigned tied = 0; !StringRef(constraint.Codes.front()).getAsInteger(10, tied))
-      scopes_.front()[operandName(tied)] = value;
+      write(operandName(tied), value, nullptr);
   }
+}
+
+PtxRegisters::Register PtxRegisters::makeRegister(Type *type) {
+  Register made{.isPredicate = type->isIntegerTy(1)};
+  if (inVariables_)
+    made.variable =
+        Emitter(&call_.site().getFunction()->getEntryBlock().front()).CreateAlloca(type);
+  return made;
+}
+
+void PtxRegisters::declare(StringRef name, bool isPredicate) {
+  constexpr unsigned maxRegisters = 1024;
+  Type *type = isPredicate ? call_.getInt1Ty() : call_.getInt64Ty();
+  const auto [stem, range] = name.split('<');
+  unsigned count = 0;
+  if (range.empty())
+    scopes_.back()[name] = makeRegister(type);
+  else if (range.drop_back().getAsInteger(10, count) || count > maxRegisters)
+    reject(name);
+  for (unsigned i = 0; i < count; ++i)
+    scopes_.back()[stem.str() + std::to_string(i)] = makeRegister(type);
+}
+
+bool PtxRegisters::isPredicate(StringRef operand) {
+  const Register *held = find(operand.ltrim('!'));
+  return held != nullptr && held->isPredicate;
 }
 
 void PtxRegisters::closeBlock() {
@@ -42,7 +73,7 @@ void PtxRegisters::closeBlock() {
   scopes_.pop_back();
 }
 
-Value **PtxRegisters::find(StringRef name) {
+PtxRegisters::Register *PtxRegisters::find(StringRef name) {
   for (auto &scope : reverse(scopes_))
     if (const auto found = scope.find(name); found != scope.end())
       return &found->second;
@@ -66,17 +97,22 @@ Value *PtxRegisters::literal(StringRef text, Type *type) {
     bits = ir::warpWidth;
   else if (digits.rtrim("uU").getAsInteger(0, bits))
     reject(text);
-  return call_.reinterpret(call_.getInt64(isNegative ? -bits : bits), type);
+  const APInt number(64, isNegative ? -bits : bits);
+  return call_.reinterpret(call_.getInt(number.trunc(call_.layout().getTypeSizeInBits(type))),
+                           type);
 }
 
 Value *PtxRegisters::read(StringRef operand, Type *type) {
   if (operand.consume_front("!"))
     return call_.CreateNot(read(operand, call_.getInt1Ty()));
   Type *wanted = type != nullptr ? type : call_.getInt64Ty();
-  if (Value **held = find(operand)) {
-    if (*held == nullptr)
+  if (const Register *held = find(operand)) {
+    Value *value = held->variable
+                       ? call_.CreateLoad(held->variable->getAllocatedType(), held->variable)
+                       : held->value;
+    if (value == nullptr)
       return call_.primitive(ir::Op::Undefined, wanted);
-    return type != nullptr ? call_.reinterpret(*held, type) : *held;
+    return type != nullptr ? call_.reinterpret(value, type) : value;
   }
   if (operand.consume_front("%"))
     return call_.reinterpret(
@@ -89,19 +125,27 @@ Value *PtxRegisters::read(StringRef operand, Type *type) {
 void PtxRegisters::write(StringRef operand, Value *value, Value *guard) {
   if (operand == "_" || operand.empty())
     return;
-  Value **held = find(operand);
-  if (held == nullptr)
+  Register *held = find(operand);
+  if (held == nullptr || (inVariables_ && held->variable == nullptr))
     reject(operand);
-  *held = guard ? call_.CreateSelect(guard, value, read(operand, value->getType())) : value;
+  held->value = guard ? call_.CreateSelect(guard, value, read(operand, value->getType())) : value;
+  if (held->variable != nullptr)
+    call_.CreateStore(call_.reinterpret(held->value, held->variable->getAllocatedType()),
+                      held->variable);
 }
 
-Value *PtxRegisters::address(StringRef operand) {
-  const auto [base, offset] = operand.trim("[]").split('+');
+Value *PtxRegisters::address(StringRef operand, bool isShared) {
+  const StringRef sum = operand.trim("[]");
+  const StringRef base = sum.take_until([](char c) { return c == '+' || c == '-'; });
+  const StringRef offset = sum.drop_front(base.size()).ltrim('+');
   Value *pointer = read(base, nullptr);
-  if (call_.layout().getTypeSizeInBits(pointer->getType()) != 64)
+  if (isShared && !pointer->getType()->isPointerTy())
+    pointer = call_.CreateIntToPtr(call_.reinterpret(pointer, call_.getInt32Ty()),
+                                   call_.getPtrTy(localAddressSpace));
+  else if (call_.layout().getTypeSizeInBits(pointer->getType()) != 64)
     throw Unmodelled{"inline assembly with a 32-bit address"};
   pointer = call_.reinterpret(pointer, call_.getPtrTy());
-  return offset.empty() ? pointer : call_.CreatePtrAdd(pointer, read(offset, call_.getInt64Ty()));
+  return offset.empty() ? pointer : call_.CreatePtrAdd(pointer, read(offset, call_.getInt32Ty()));
 }
 
 Value *PtxRegisters::result() {

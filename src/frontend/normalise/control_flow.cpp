@@ -74,6 +74,7 @@ bool normaliseControlFlow(Function &function) {
     return false;
   flattenGhostBranches(function);
   hoistBarriersOverInvariants(function);
+  numberCopies(function);
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
   ReversePostOrderTraversal<const Function *> order(&function);

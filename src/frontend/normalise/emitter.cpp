@@ -49,6 +49,7 @@ std::optional<Primitive> asPrimitive(const Value *value) {
   return Primitive{{.op = static_cast<ir::Op>(field(0) - 1),
                     .pure = field(1) != 0,
                     .unsynchronised = field(2) != 0,
+                    .anyLane = field(10) != 0,
                     .scope = static_cast<ir::Scope>(field(3)),
                     .order = static_cast<ir::Order>(field(4)),
                     .spaces = {field(5) != 0, field(6) != 0, field(7) != 0},
@@ -89,7 +90,7 @@ Value *Emitter::primitive(const ir::Instruction &instruction, Type *type, Values
       GetInsertBlock()->getModule()->getOrInsertFunction(primitiveName, getVoidTy()).getCallee();
   CallInst *call = CreateCall(FunctionType::get(type, types, false), callee, operands);
   // The first is never zero, since LLVM has another class for an array of zeros.
-  const std::array<std::uint64_t, 10> fields{static_cast<std::uint64_t>(instruction.op) + 1,
+  const std::array<std::uint64_t, 11> fields{static_cast<std::uint64_t>(instruction.op) + 1,
                                              instruction.pure,
                                              instruction.unsynchronised,
                                              static_cast<std::uint64_t>(instruction.scope),
@@ -98,7 +99,8 @@ Value *Emitter::primitive(const ir::Instruction &instruction, Type *type, Values
                                              instruction.spaces.global,
                                              instruction.spaces.image,
                                              instruction.alignment,
-                                             instruction.immediate};
+                                             instruction.immediate,
+                                             instruction.anyLane};
   call->setMetadata(
       primitiveName,
       MDNode::get(getContext(),
@@ -118,6 +120,27 @@ Value *Emitter::statement(ir::Op op, Values operands, std::uint64_t immediate) {
 Value *Emitter::unsupported(const Twine &note, Type *type) {
   Value *call = primitive({.op = ir::Op::Unsupported}, getVoidTy(), {}, note);
   return type->isVoidTy() ? call : PoisonValue::get(type);
+}
+
+Value *Emitter::launchValue(ir::Op op, unsigned dimension) {
+  const bool isCuda = GetInsertBlock()->getModule()->getTargetTriple().isNVPTX();
+  return CreateTrunc(primitive(op, getIntNTy(isCuda ? 32 : 64), {}, dimension), getInt32Ty());
+}
+
+Value *Emitter::linearLocalId() {
+  Value *linear = launchValue(ir::Op::LocalId, 2);
+  for (unsigned d = 2; d-- > 0;) {
+    Value *rows = CreateMul(linear, launchValue(ir::Op::LocalSize, d));
+    linear = CreateAdd(rows, launchValue(ir::Op::LocalId, d));
+  }
+  return linear;
+}
+
+Value *Emitter::groupSize() {
+  Value *size = launchValue(ir::Op::LocalSize, 0);
+  for (unsigned d = 1; d < 3; ++d)
+    size = CreateMul(size, launchValue(ir::Op::LocalSize, d));
+  return size;
 }
 
 Value *Emitter::assemble(Type *type, function_ref<Value *(Leaf)> scalar, std::uint64_t offset) {
@@ -150,6 +173,8 @@ Value *Emitter::reinterpret(Value *value, Type *type) {
     return value;
   if (from->isPointerTy() && type->isPointerTy())
     return CreateAddrSpaceCast(value, type);
+  if (const auto *known = dyn_cast<ConstantInt>(value); known != nullptr && type->isIntegerTy())
+    return getInt(known->getValue().zextOrTrunc(type->getIntegerBitWidth()));
   // Through an integer, whose width differs for a bool.
   const auto bitsOf = [&](Type *scalar) { return getIntNTy(layout().getTypeSizeInBits(scalar)); };
   return CreateBitOrPointerCast(
@@ -208,6 +233,13 @@ std::string placeOf(const Instruction &instruction) {
                      Twine(location.getCol()) + ": ")
                         .str()
                   : "";
+}
+
+AllocaInst *addVariable(Function &function, Value *initial) {
+  Emitter emit(&function.getEntryBlock().front());
+  AllocaInst *variable = emit.CreateAlloca(initial->getType());
+  emit.CreateStore(initial, variable);
+  return variable;
 }
 
 void replaceAndErase(Instruction &instruction, Value *value) {

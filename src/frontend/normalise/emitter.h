@@ -15,6 +15,9 @@ struct Unmodelled {
   std::string note;
 };
 
+/// OpenCL's local and CUDA's shared memory.
+inline constexpr unsigned localAddressSpace = 3;
+
 /// Marks the instructions that evaluate an annotation.
 inline constexpr llvm::StringLiteral ghostMark = "lockstep.ghost";
 /// On an access and the parts that it is split into: its bytes in the source.
@@ -27,6 +30,10 @@ inline constexpr llvm::StringLiteral variableMark = "lockstep.variable";
 inline constexpr llvm::StringLiteral memberMark = "lockstep.member";
 /// On the alloca of a struct that is an argument of the kernel, which stays in one piece.
 inline constexpr llvm::StringLiteral argumentMark = "lockstep.argument";
+
+/// The immediate of an `Op::AwaitCopies` until `numberCopies` has run. A wait's operand is the
+/// number of batches that may stay pending.
+enum class CopyStep : std::uint8_t { Commit, Wait, CommitAndWait };
 
 /// An instruction of ours that LLVM lacks. Until translation it is a call that LLVM cannot see
 /// through, whose arguments are the operands.
@@ -65,6 +72,11 @@ public:
   /// Gives an undefined value of the type.
   llvm::Value *unsupported(const llvm::Twine &note, llvm::Type *type);
 
+  /// An id or a size within a group, in 32 bits.
+  llvm::Value *launchValue(ir::Op op, unsigned dimension);
+  llvm::Value *linearLocalId();
+  llvm::Value *groupSize();
+
   /// Assembles a vector or aggregate from its scalars.
   llvm::Value *assemble(llvm::Type *type, llvm::function_ref<llvm::Value *(Leaf)> scalar,
                         std::uint64_t offset = 0);
@@ -85,6 +97,9 @@ public:
 
 /// "file:line:column: ", to start a message with; empty if that is not known.
 [[nodiscard]] std::string placeOf(const llvm::Instruction &instruction);
+
+/// A private variable that starts with a constant, and is there to be promoted.
+[[nodiscard]] llvm::AllocaInst *addVariable(llvm::Function &function, llvm::Value *initial);
 
 void replaceAndErase(llvm::Instruction &instruction, llvm::Value *value);
 

@@ -15,6 +15,7 @@ using namespace llvm;
 namespace {
 
 constexpr std::size_t maxInstructions = 1'000'000;
+constexpr std::size_t maxRecursions = 256;
 constexpr StringLiteral addressTaken = "lockstep-address-taken";
 
 class Inliner {
@@ -25,6 +26,33 @@ public:
   }
 
   void run() {
+    inlineWork();
+    while (!recursive_.empty()) {
+      simplify(root_);
+      for (const auto &[handle, frame] : std::exchange(recursive_, {}))
+        if (handle != nullptr)
+          recurse(*cast<CallInst>(handle), frame);
+      inlineWork();
+    }
+  }
+
+private:
+  struct Frame {
+    const Function *function;
+    const Frame *caller;
+  };
+
+  /// Recursion on constants, as in a `constexpr` function, may well end.
+  void recurse(CallInst &call, const Frame *frame) {
+    auto &callee = *cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+    if (!call.arg_empty() && all_of(call.args(), IsaPred<ConstantInt>) &&
+        ++recursions_ <= maxRecursions)
+      inlineCall(call, callee, frame);
+    else
+      giveUp(call, "recursion in '" + demangle(callee.getName()) + "'");
+  }
+
+  void inlineWork() {
     // Last call first, so that splitting a block moves few instructions.
     while (!work_.empty()) {
       const auto [call, frame] = work_.back();
@@ -43,21 +71,16 @@ public:
             root_.getParent()->getOrInsertFunction("__lockstep_assert", call->getFunctionType()));
       else if (callee->isDeclaration())
         continue;
-      else if (isActive(callee, frame))
-        giveUp(*call, "recursion in '" + demangle(callee->getName()) + "'");
+
       else if (callee->isVarArg() || callee->getFunctionType() != call->getFunctionType())
         giveUp(*call, "a call that does not match the parameters of '" +
                           demangle(callee->getName()) + "'");
+      else if (isActive(callee, frame))
+        recursive_.emplace_back(call, frame);
       else
         inlineCall(*call, *callee, frame);
     }
   }
-
-private:
-  struct Frame {
-    const Function *function;
-    const Frame *caller;
-  };
 
   static bool isActive(const Function *function, const Frame *frame) {
     for (; frame != nullptr; frame = frame->caller)
@@ -212,6 +235,8 @@ private:
 
   Function &root_;
   std::vector<std::pair<CallInst *, const Frame *>> work_;
+  std::vector<std::pair<WeakVH, const Frame *>> recursive_;
+  std::size_t recursions_ = 0;
   std::deque<Frame> frames_;
   std::size_t size_ = 0;
 };

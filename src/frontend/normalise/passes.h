@@ -64,6 +64,25 @@ void expandSmallTransfers(llvm::Function &function);
 /// Whether every launch finds the variable's initialiser in it.
 [[nodiscard]] bool hasFixedContents(const llvm::GlobalVariable &variable);
 
+/// Turns addresses that were computed as integers back into pointers into their objects.
+void recoverPointers(llvm::Function &function);
+
+/// Unrolls the short loops that keep a private array of indices or pointers from being promoted.
+void unrollToPromote(llvm::Function &function);
+
+/// Replaces each loop that only tests a phase barrier until that succeeds by a wait.
+void recogniseWaits(llvm::Function &function);
+
+/// Gives the asynchronous copies of a thread, and what waits for them, the numbers of their
+/// batches.
+void numberCopies(llvm::Function &function);
+
+/// The value that some bit fields are put together to, if it is a constant or a field of one value.
+[[nodiscard]] llvm::Value *foldBitFields(llvm::Instruction &instruction);
+
+/// Splits integers of 128 bits into two words, for the common operations.
+void splitWideIntegers(llvm::Function &function);
+
 /// Gives each loop a preheader, one latch and exit phis. Says whether that was possible.
 [[nodiscard]] bool normaliseControlFlow(llvm::Function &function);
 

@@ -40,6 +40,11 @@ Value *foldIntegers(Instruction &instruction) {
       ConstantFoldInstruction(&instruction, instruction.getDataLayout()));
 }
 
+bool isNull(const Value *value) {
+  const auto *constant = dyn_cast<Constant>(value->stripPointerCasts());
+  return constant != nullptr && constant->isNullValue();
+}
+
 Value *foldComparison(ICmpInst &comparison) {
   if (!comparison.isEquality() || comparison.getType()->isVectorTy())
     return nullptr;
@@ -52,8 +57,10 @@ Value *foldComparison(ICmpInst &comparison) {
                          isa<ConstantInt>(number->getOperand(0)));
   if ((isa<Function>(a) || isNumber) && isa<Function>(b))
     return ConstantInt::getBool(comparison.getContext(), (a == b) == isEqual);
-  if (!isa<Constant>(b) || !cast<Constant>(b)->isNullValue())
+  if (!isNull(b))
     return nullptr;
+  if (isNull(a))
+    return ConstantInt::getBool(comparison.getContext(), isEqual);
   if (isa<AllocaInst>(a->stripPointerCasts()))
     return ConstantInt::getBool(comparison.getContext(), !isEqual);
   if (const auto *widened = dyn_cast<ZExtInst>(a);
@@ -68,7 +75,8 @@ Value *foldRoundTrip(const CastInst &outer) {
   if (inner == nullptr || inner->getSrcTy() != outer.getDestTy())
     return nullptr;
   const bool isLossless = isa<ZExtInst, SExtInst, BitCastInst, AddrSpaceCastInst>(inner) ||
-                          (isa<PtrToIntInst>(inner) && inner->getDestTy()->isIntegerTy(64));
+                          (isa<PtrToIntInst>(inner) && inner->getDestTy()->isIntegerTy(64)) ||
+                          (isa<IntToPtrInst>(inner) && inner->getSrcTy()->isIntegerTy(64));
   return isLossless && !isa<FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst>(outer)
              ? inner->getOperand(0)
              : nullptr;
@@ -103,6 +111,8 @@ Value *foldLoad(LoadInst &load) {
 Value *fold(Instruction &instruction) {
   if (Value *constant = foldIntegers(instruction))
     return constant;
+  if (Value *field = foldBitFields(instruction))
+    return field;
   if (auto *comparison = dyn_cast<ICmpInst>(&instruction))
     return foldComparison(*comparison);
   if (const auto *conversion = dyn_cast<CastInst>(&instruction))
@@ -135,10 +145,27 @@ bool isNeedless(const Instruction &instruction) {
     return instruction.hasMetadata(ghostMark) ||
            (index != nullptr && index->getValue().ult(*length));
   }
+  if (const auto *operation = dyn_cast<BinaryOperator>(&instruction))
+    return !operation->isIntDivRem() &&
+           !(isa<OverflowingBinaryOperator>(operation) && operation->hasNoSignedWrap());
   return isa<GetElementPtrInst, CastInst, CmpInst, PHINode, SelectInst, ExtractValueInst,
              InsertValueInst, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(
              instruction) ||
          immediateOf(&instruction, ir::Op::Undefined);
+}
+
+/// Whether the arms of a branch are empty, and meet with the same values.
+bool isIdle(BranchInst &branch) {
+  const auto lastOn = [&](BasicBlock *arm) {
+    const bool isEmpty = arm->front().isTerminator() && arm->getSinglePredecessor() != nullptr &&
+                         arm->getSingleSuccessor() != nullptr;
+    return isEmpty ? std::pair{arm, arm->getSingleSuccessor()} : std::pair{branch.getParent(), arm};
+  };
+  const auto [first, join] = lastOn(branch.getSuccessor(0));
+  const auto [second, otherJoin] = lastOn(branch.getSuccessor(1));
+  return join == otherJoin && all_of(join->phis(), [&](const PHINode &phi) {
+           return phi.getIncomingValueForBlock(first) == phi.getIncomingValueForBlock(second);
+         });
 }
 
 bool foldBranch(BasicBlock &block) {
@@ -146,7 +173,7 @@ bool foldBranch(BasicBlock &block) {
   if (branch == nullptr || branch->isUnconditional())
     return false;
   const auto *condition = dyn_cast<ConstantInt>(branch->getCondition());
-  if (condition == nullptr && branch->getSuccessor(0) != branch->getSuccessor(1))
+  if (condition == nullptr && !isIdle(*branch))
     return false;
   const unsigned taken = condition != nullptr && condition->isZero() ? 1 : 0;
   branch->getSuccessor(1 - taken)->removePredecessor(&block, true);

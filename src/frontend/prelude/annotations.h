@@ -165,6 +165,14 @@ __LOCKSTEP_FUNCTION size_t __write_offset_bytes(__LOCKSTEP_POINTER);
 __LOCKSTEP_FUNCTION size_t __ptr_offset_bytes(__LOCKSTEP_POINTER);
 __LOCKSTEP_FUNCTION int __ptr_base(__LOCKSTEP_POINTER);
 __LOCKSTEP_FUNCTION void __lockstep_snapshot(__LOCKSTEP_POINTER);
+#ifdef __CUDA__
+__LOCKSTEP_FUNCTION bool __lockstep_entries(__LOCKSTEP_POINTER, size_t, int, int);
+#else
+__LOCKSTEP_FUNCTION bool __lockstep_entries(...);
+#endif
+// The last argument is an ir::EntryProperty.
+#define __distinct(p) __lockstep_entries(p, sizeof(*(p)), __builtin_classify_type(*(p)), 0)
+#define __ascending(p) __lockstep_entries(p, sizeof(*(p)), __builtin_classify_type(*(p)), 1)
 #define __array_snapshot(to, from) __lockstep_snapshot(to)
 #define __no_read(p) (!__read(p))
 #define __no_write(p) (!__write(p))

@@ -2,7 +2,7 @@
 #pragma once
 #pragma clang system_header
 
-#include "annotations.h"
+#include "lockstep_opencl.h"
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 

@@ -36,7 +36,7 @@ bool configuresHeaders(std::string_view macro) {
 CommandLine openCLCommandLine(const CompileOptions &options, bool isCxx,
                               std::string_view standard) {
   CommandLine line{commonArguments(),
-                   preludePath(options.gpuverify ? "gpuverify_opencl.h" : "annotations.h")};
+                   preludePath(options.gpuverify ? "gpuverify_opencl.h" : "lockstep_opencl.h")};
   line.base.insert(line.base.end(),
                    {"-triple", "spir64-unknown-unknown", "-x", isCxx ? "clcpp" : "cl",
                     "-cl-std=" + std::string(standard), "-finclude-default-header",

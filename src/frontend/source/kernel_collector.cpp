@@ -30,6 +30,16 @@ public:
     return true;
   }
 
+  /// nvcc lets a `cuda::barrier` be `__shared__`, and Clang would if its destructor were empty. All
+  /// that it does is `mbarrier.inval`, which no check sees.
+  void HandleInlineFunctionDefinition(clang::FunctionDecl *function) override {
+    if (llvm::isa<clang::CXXDestructorDecl>(function) &&
+        function->getNameAsString() == "~barrier" &&
+        function->getQualifiedNameAsString().starts_with("cuda::"))
+      function->setBody(clang::CompoundStmt::Create(
+          function->getASTContext(), {}, {}, function->getLocation(), function->getLocation()));
+  }
+
   void HandleInterestingDecl(clang::DeclGroupRef /*fromPrecompiledHeader*/) override {}
 
   void HandleTranslationUnit(clang::ASTContext &context) override {

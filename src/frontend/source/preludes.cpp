@@ -18,6 +18,9 @@ constexpr char onlyCandidates[] = {
 constexpr char cuda[] = {
 #embed "../prelude/lockstep_cuda.h"
     , 0};
+constexpr char openCL[] = {
+#embed "../prelude/lockstep_opencl.h"
+    , 0};
 constexpr char gpuverifyCuda[] = {
 #embed "../prelude/gpuverify_cuda.h"
     , 0};
@@ -46,6 +49,7 @@ constexpr std::array all{
     Prelude{"no_contracts.h", noContracts},
     Prelude{"only_candidates.h", onlyCandidates},
     Prelude{"lockstep_cuda.h", cuda},
+    Prelude{"lockstep_opencl.h", openCL},
     Prelude{"gpuverify_cuda.h", gpuverifyCuda},
     Prelude{"gpuverify_opencl.h", gpuverifyOpenCL},
     Prelude{"gpuverify_textures.h", gpuverifyTextures},

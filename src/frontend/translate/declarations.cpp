@@ -14,8 +14,6 @@ namespace lockstep::frontend {
 using namespace llvm;
 namespace {
 
-constexpr unsigned localAddressSpace = 3;
-
 /// Empty if some of it is an address, which has no bytes here.
 std::vector<std::uint8_t> contentsOf(const GlobalVariable &variable, std::uint64_t size) {
   auto *value = const_cast<Constant *>(variable.getInitializer()); // NOLINT: LLVM only reads it.

@@ -233,7 +233,8 @@ Lanes ValueTranslator::primitive(const Instruction &call, const Primitive &descr
     return made.operands.front() == constant(ir::Type::I1, 1) ? Lanes() : Lanes{add(made)};
   default: break;
   }
-  if ((made.op <= Op::GlobalOffset && made.op != Op::Undefined) || made.op == Op::WorkDimensions)
+  if ((made.op <= Op::GlobalOffset && made.op != Op::Undefined) || made.op == Op::WorkDimensions ||
+      made.op == Op::SubGroupSize)
     return {shared(made.op, made.type, made.immediate)};
   return {add(made)};
 }

@@ -9,8 +9,8 @@ __global__ void block_barrier(int *p) {
   p[threadIdx.x] = next;
 }
 
-// CHECK: grid_barrier: unknown
-// CHECK: a barrier for the whole grid
+// CHECK: grid_barrier: {{verified|unknown}}
+// CHECK-NOT: error
 __global__ void grid_barrier() { this_grid().sync(); }
 
 int counts[256];

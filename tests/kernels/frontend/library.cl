@@ -78,7 +78,7 @@ kernel void images(read_only image2d_t in, write_only image2d_t out, int2 at, fl
 
 // CHECK-LABEL: kernel collective{{$}}
 // CHECK-NEXT: required block 8, 4, 1
-// CHECK: unsupported "a call to 'work_group_reduce_add(int)'"
+// CHECK: collective reduce add group
 kernel __attribute__((reqd_work_group_size(8, 4, 1))) void collective(global int *p) {
   *p = work_group_reduce_add(1);
 }

@@ -15,8 +15,8 @@ __global__ void block(int *p, int a) {
 }
 
 // CHECK-LABEL: kernel opaque{{$}}
-// CHECK: opaque "inline assembly 'prmt.b32 {{.*}}" pure
-__global__ void opaque(int *p, int a) { asm("prmt.b32 %0, %1, 0, 0x0123;" : "=r"(*p) : "r"(a)); }
+// CHECK: opaque "inline assembly 'prmt.b32.rc8 {{.*}}" pure
+__global__ void opaque(int *p, int a) { asm("prmt.b32.rc8 %0, %1, 0, 0x0123;" : "=r"(*p) : "r"(a)); }
 
 // CHECK-LABEL: kernel memory{{$}}
 // CHECK: @p, 4
@@ -30,14 +30,37 @@ __global__ void memory(int *p) {
   asm volatile("red.release.cta.add.s32 [%0], %1;" ::"l"(p), "r"(v));
 }
 
+// CHECK-LABEL: kernel guarded{{$}}
+// CHECK: branch
+// CHECK: %[[LOADED:.*]] = load i32 @p
+// CHECK: phi i32 7, %[[LOADED]]
+// CHECK: branch
+// CHECK: exit
+// CHECK: store
+__global__ void guarded(int *p, int a) {
+  int v = 7;
+  asm("{ .reg .pred p<2>; setp.ne.s32 p0|p1, %2, 0; @p0 ld.global.s32 %0, [%1]; @p1 exit; }" : "+r"(v) : "l"(p), "r"(a));
+  p[1] = v;
+}
+
+// What follows a guarded instruction that is not modelled must not be lost with it.
+// CHECK-LABEL: kernel guarded_unmodelled{{$}}
+// CHECK-NOT: branch
+// CHECK: unsupported "inline assembly 'brkpt'"
+__global__ void guarded_unmodelled(int *p, int a) {
+  asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; @p brkpt; st.global.s32 [%0], 1; }" ::"l"(p), "r"(a));
+}
+
 // CHECK-LABEL: kernel unmodelled{{$}}
-// CHECK: unsupported "inline assembly 'cp.async.wait_all'"
-// CHECK: unsupported "inline assembly 'bar.sync'"
-// CHECK: unsupported "inline assembly 'st.global.s32'"
-// CHECK: unsupported "inline assembly 'st.shared.s32'"
+// CHECK: unsupported "a bulk tensor copy ('cp.async.bulk.tensor.1d
+// CHECK: unsupported "a thread block cluster ('barrier.cluster.arrive')"
+// CHECK: unsupported "a warpgroup matrix instruction ('wgmma.fence.sync.aligned')"
+// CHECK: unsupported "inline assembly that jumps to a label elsewhere"
+// CHECK: unsupported "an address in shared memory whose array is not known"
 __global__ void unmodelled(int *p, int a) {
-  asm volatile("cp.async.wait_all;");
-  asm volatile("bar.sync 1, 64;");
-  asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; @p st.global.s32 [%0], 1; }" ::"l"(p), "r"(a));
+  asm volatile("cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%0, {%1}], [%1];" ::"l"(p), "r"(a));
+  asm volatile("barrier.cluster.arrive;");
+  asm volatile("wgmma.fence.sync.aligned;");
+  asm volatile("bra AWAY;");
   asm volatile("st.shared.s32 [%0], 1;" ::"r"(a));
 }

@@ -1,0 +1,113 @@
+#include "frontend/builtins/cuda.h"
+
+namespace lockstep::frontend {
+using namespace llvm;
+using ir::Op;
+using ir::PhaseOp;
+namespace {
+
+Value *barrierIntrinsic(Call &c) {
+  return numberedBarrier(c, partsOf(c)[2] == "sync", c[0], c.size() > 1 ? c[1] : nullptr);
+}
+
+Value *reductionIntrinsic(Call &c) {
+  if (c.size() > 2)
+    throw Unmodelled{"a reduction at a barrier for part of a block ('bar.red')"};
+  return barrierReduction(c, partsOf(c)[3], c[1]);
+}
+
+Value *copyIntrinsic(Call &c) {
+  std::uint64_t bytes = 0;
+  partsOf(c)[5].getAsInteger(10, bytes);
+  return c.statement(Op::ThreadCopy, {c[0], c[1], c.size() > 2 ? c[2] : c.getInt32(bytes)}, bytes);
+}
+
+Value *arriveIntrinsic(Call &c) {
+  if (c.name().contains("scope"))
+    throw Unmodelled{featureOf(c.name()).value_or("'" + c.name().str() + "' of the GPU")};
+  return phaseBarrier(c, c.name().contains("drop") ? PhaseOp::ArriveAndDrop : PhaseOp::Arrive,
+                      {c[0], c.size() > 1 ? c[1] : c.getInt32(1)});
+}
+
+} // namespace
+
+Value *numberedBarrier(Call &c, bool waits, Value *id, Value *threads) {
+  if (threads != nullptr)
+    return c.statement(Op::NamedBarrier, {id, threads}, waits ? 1 : 0);
+  const auto *number = dyn_cast<ConstantInt>(id);
+  if (number == nullptr)
+    throw Unmodelled{"a barrier for the whole block whose number is not constant"};
+  return c.primitive({.op = Op::Barrier, .spaces = allMemory, .immediate = number->getZExtValue()},
+                     c.getVoidTy());
+}
+
+void settleBarrierNumbers(Function &function) {
+  const std::vector<CallInst *> calls = allOf<CallInst>(function);
+  SmallDenseSet<std::uint64_t> named;
+  for (const CallInst *call : calls)
+    if (immediateOf(call, Op::NamedBarrier))
+      if (const auto *id = dyn_cast<ConstantInt>(call->getArgOperand(0)))
+        named.insert(id->getZExtValue());
+  for (CallInst *call : calls) {
+    const std::optional<std::uint64_t> id = immediateOf(call, Op::Barrier);
+    if (!id || (*id == 0 && !named.contains(0)))
+      continue;
+    Emitter emit(call);
+    if (named.contains(*id)) {
+      // A warp counts whole.
+      Value *past = emit.CreateAdd(emit.groupSize(), emit.getInt32(ir::warpWidth - 1));
+      emit.statement(Op::NamedBarrier,
+                     {emit.getInt32(*id), emit.CreateAnd(past, emit.getInt32(-ir::warpWidth))}, 1);
+    } else {
+      emit.primitive({.op = Op::Barrier, .spaces = allMemory}, emit.getVoidTy());
+    }
+    call->eraseFromParent();
+  }
+}
+
+Value *barrierReduction(Call &c, StringRef mode, Value *predicate) {
+  Value *count = c.primitive({.op = Op::BarrierCount, .spaces = allMemory}, c.getInt32Ty(),
+                             {mode == "and" ? c.CreateNot(predicate) : predicate});
+  if (mode == "popc")
+    return count;
+  return mode == "and" ? c.CreateIsNull(count) : c.CreateIsNotNull(count);
+}
+
+Value *copyStep(Call &c, CopyStep step, Value *pending) {
+  return c.statement(Op::AwaitCopies, {pending ? pending : c.getInt32(0)},
+                     std::to_underlying(step));
+}
+
+Value *phaseBarrier(Call &c, PhaseOp op, Call::Values operands) {
+  Type *type = c.getVoidTy();
+  if (op == PhaseOp::Arrive || op == PhaseOp::ArriveAndDrop)
+    type = c.getInt64Ty();
+  else if (op == PhaseOp::Test || op == PhaseOp::TestParity)
+    type = c.getInt1Ty();
+  return c.primitive(Op::PhaseBarrier, type, operands, std::to_underlying(op));
+}
+
+void addCudaBarriers(BuiltinTable &table) {
+  table.add("llvm.nvvm.barrier.cta.sync.* llvm.nvvm.barrier.cta.arrive.*", barrierIntrinsic);
+  table.add("llvm.nvvm.barrier.cta.red.*", reductionIntrinsic);
+
+  table.add("llvm.nvvm.cp.async.ca.* llvm.nvvm.cp.async.cg.*", copyIntrinsic);
+  for (const auto &[name, step] : {std::pair{"commit.group", CopyStep::Commit},
+                                   {"wait.group", CopyStep::Wait},
+                                   {"wait.all", CopyStep::CommitAndWait}})
+    table.add(Twine("llvm.nvvm.cp.async.") + name,
+              [step](Call &c) { return copyStep(c, step, c.size() > 0 ? c[0] : nullptr); });
+  table.add("llvm.nvvm.cp.async.mbarrier.arrive*", [](Call &c) {
+    return phaseBarrier(c, c.name().contains("noinc") ? PhaseOp::TrackAndArrive : PhaseOp::Track,
+                        {c[0]});
+  });
+
+  table.add("llvm.nvvm.mbarrier.init*",
+            [](Call &c) { return phaseBarrier(c, PhaseOp::Init, c.arguments()); });
+  table.add("llvm.nvvm.mbarrier.inval*", [](Call &) { return nullptr; });
+  table.add("llvm.nvvm.mbarrier.arrive*", arriveIntrinsic);
+  table.add("llvm.nvvm.mbarrier.test.wait llvm.nvvm.mbarrier.test.wait.shared",
+            [](Call &c) { return phaseBarrier(c, PhaseOp::Test, c.arguments()); });
+}
+
+} // namespace lockstep::frontend

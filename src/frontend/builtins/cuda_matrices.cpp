@@ -1,0 +1,127 @@
+#include "frontend/builtins/cuda.h"
+
+#include <llvm/ADT/StringSwitch.h>
+
+namespace lockstep::frontend {
+using namespace llvm;
+using ir::Op;
+namespace {
+
+constexpr StringLiteral wholeWarpNote = "matrix";
+constexpr unsigned rowsInMatrix = 8;
+constexpr unsigned bytesInRow = 16;
+
+void accessBytes(Call &c, Value *start, unsigned bytes, bool stores) {
+  const std::uint16_t step = std::min(bytes, 8U);
+  Type *type = c.getIntNTy(8U * step);
+  const ir::Instruction access{
+      .op = stores ? Op::Store : Op::Load, .anyLane = true, .alignment = step};
+  for (unsigned offset = 0; offset < bytes; offset += step) {
+    Value *place = c.bytesPast(start, offset);
+    if (stores)
+      c.primitive(access, c.getVoidTy(), {place, fragmentValue(c, type)});
+    else
+      c.primitive(access, type, {place});
+  }
+}
+
+/// A matrix in memory, as rows or as columns.
+struct Lines {
+  unsigned count = 0;
+  unsigned length = 0;
+  unsigned elementBits = 0;
+};
+
+Lines linesOf(ArrayRef<StringRef> parts) {
+  unsigned m = 0;
+  unsigned n = 0;
+  unsigned k = 0;
+  unsigned bits = 0;
+  for (StringRef part : parts) {
+    bits += StringSwitch<unsigned>(part)
+                .Case("b1", 1)
+                .Cases({"s4", "u4"}, 4)
+                .Cases({"s8", "u8"}, 8)
+                .Cases({"f16", "bf16"}, 16)
+                .Cases({"f32", "tf32", "s32"}, 32)
+                .Case("f64", 64)
+                .Default(0);
+    if (part.consume_front("m") && !part.consumeInteger(10, m) && part.consume_front("n") &&
+        !part.consumeInteger(10, n) && part.consume_front("k"))
+      part.consumeInteger(10, k);
+  }
+  Lines lines{is_contained(parts, "b") ? k : m, is_contained(parts, "a") ? k : n, bits};
+  if (is_contained(parts, "col"))
+    std::swap(lines.count, lines.length);
+  return lines;
+}
+
+unsigned matrixCount(ArrayRef<StringRef> parts) {
+  return is_contained(parts, "x4") ? 4 : (is_contained(parts, "x2") ? 2 : 1);
+}
+
+Value *resultOf(Call &c) { return c.type()->isVoidTy() ? nullptr : fragmentValue(c, c.type()); }
+
+} // namespace
+
+void requireWholeWarp(Call &c) {
+  // Lanes that pass one such instruction together pass the rest of its block together.
+  for (const Instruction &earlier :
+       reverse(make_range(c.GetInsertBlock()->begin(), c.GetInsertPoint())))
+    if (const auto known = asPrimitive(&earlier); known && known->note == wholeWarpNote)
+      return;
+  c.primitive({.op = Op::Warp, .immediate = std::to_underlying(ir::WarpOp::Ballot)}, c.getInt32Ty(),
+              {c.getInt32(~0U), c.getFalse()}, wholeWarpNote);
+}
+
+Value *fragmentValue(Call &c, Type *type) {
+  return c.assemble(type, [&](Leaf leaf) {
+    return c.opaque(false, "an element of a matrix fragment", leaf.type, {});
+  });
+}
+
+void accessMatrixRows(Call &c, ArrayRef<StringRef> parts, Value *row, bool stores) {
+  requireWholeWarp(c);
+  const auto access = [&] { accessBytes(c, row, bytesInRow, stores); };
+  if (const unsigned rows = rowsInMatrix * matrixCount(parts); rows < ir::warpWidth)
+    c.onlyIf(c.CreateICmpULT(laneId(c), c.getInt32(rows)), access);
+  else
+    access();
+}
+
+/// Which lane touches which element is not specified, so each takes an equal piece of one line.
+void accessFragment(Call &c, ArrayRef<StringRef> parts, Value *start, Value *stride) {
+  const Lines lines = linesOf(parts);
+  const unsigned bytesInLane = lines.count * lines.length * lines.elementBits / 8 / ir::warpWidth;
+  if (bytesInLane == 0 || ir::warpWidth % lines.count != 0)
+    throw Unmodelled{"a wmma fragment of this shape"};
+  requireWholeWarp(c);
+  const unsigned lanesInLine = ir::warpWidth / lines.count;
+  Value *lane = c.CreateZExt(laneId(c), c.getInt64Ty());
+  Value *step = stride ? c.CreateZExt(stride, c.getInt64Ty()) : c.getInt64(lines.length);
+  step = lines.elementBits < 8 ? c.CreateLShr(step, Log2_32(8 / lines.elementBits))
+                               : c.CreateMul(step, c.getInt64(lines.elementBits / 8));
+  Value *line = c.CreatePtrAdd(start, c.CreateMul(c.CreateLShr(lane, Log2_32(lanesInLine)), step));
+  Value *piece = c.CreateGEP(ArrayType::get(c.getInt8Ty(), bytesInLane), line,
+                             c.CreateAnd(lane, lanesInLine - 1));
+  accessBytes(c, piece, bytesInLane, is_contained(parts, "store"));
+}
+
+void addCudaMatrices(BuiltinTable &table) {
+  table.add("llvm.nvvm.wmma.* llvm.nvvm.mma.*", [](Call &c) {
+    const SmallVector<StringRef> parts = partsOf(c);
+    if (is_contained(parts, "mma"))
+      requireWholeWarp(c);
+    else
+      accessFragment(c, parts, c[0],
+                     is_contained(parts, "stride") ? c.arguments().back() : nullptr);
+    return resultOf(c);
+  });
+  table.add("llvm.nvvm.ldmatrix.sync.aligned.m8n8.* llvm.nvvm.stmatrix.sync.aligned.m8n8.*",
+            [](Call &c) {
+              accessMatrixRows(c, partsOf(c), c[0], c.type()->isVoidTy());
+              return resultOf(c);
+            });
+}
+
+} // namespace lockstep::frontend
