@@ -22,8 +22,10 @@ std::vector<ValueId> addressesAndLoopBounds(const Kernel &kernel, bool ghostsToo
     case Op::Load:
     case Op::Store:
     case Op::Atomic:
+    case Op::PhaseBarrier:
     case Op::CheckIndex: roots.push_back(operands[0]); break;
     case Op::Set: roots.insert(roots.end(), {operands[0], operands[2]}); break;
+    case Op::ThreadCopy: roots.insert(roots.end(), {operands[0], operands[1]}); break;
     case Op::Copy:
     case Op::AsyncCopy: roots.insert(roots.end(), operands.begin(), operands.end()); break;
     default: break;
@@ -51,6 +53,14 @@ std::vector<bool> sliceFrom(const Kernel &kernel, std::vector<ValueId> pending,
   return inSlice;
 }
 
+std::vector<bool> feedsFirstOperand(const Kernel &kernel, Op op) {
+  std::vector<ValueId> roots;
+  for (const Instruction &instruction : kernel.instructions)
+    if (instruction.op == op)
+      roots.push_back(instruction.operands[0]);
+  return sliceFrom(kernel, std::move(roots));
+}
+
 } // namespace
 
 std::vector<bool> feedsAddressOrLoopBound(const Kernel &kernel) {
@@ -71,18 +81,22 @@ std::vector<bool> feedsAnyDecision(const Kernel &kernel) {
     if (block.condition != none)
       roots.push_back(block.condition);
   for (const Instruction &instruction : kernel.instructions)
-    if (instruction.op == Op::Assert || instruction.op == Op::Invariant ||
-        instruction.op == Op::Warp)
+    if (std::ranges::contains(
+            std::array{Op::Assert, Op::Invariant, Op::Warp, Op::NamedBarrier, Op::AwaitCopies},
+            instruction.op))
       roots.push_back(instruction.operands[0]);
+    else if (instruction.op == Op::ThreadCopy)
+      roots.push_back(instruction.operands[3]);
+
   return sliceFrom(kernel, std::move(roots));
 }
 
 std::vector<bool> feedsAssertion(const Kernel &kernel) {
-  std::vector<ValueId> roots;
-  for (const Instruction &instruction : kernel.instructions)
-    if (instruction.op == Op::Assert)
-      roots.push_back(instruction.operands[0]);
-  return sliceFrom(kernel, std::move(roots));
+  return feedsFirstOperand(kernel, Op::Assert);
+}
+
+std::vector<bool> feedsWarpMask(const Kernel &kernel) {
+  return feedsFirstOperand(kernel, Op::Warp);
 }
 
 } // namespace lockstep::ir

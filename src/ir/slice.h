@@ -20,4 +20,7 @@ namespace lockstep::ir {
 /// By value: whether an assertion is computed from it.
 [[nodiscard]] std::vector<bool> feedsAssertion(const Kernel &kernel);
 
+/// By value: whether the mask of a warp operation is computed from it.
+[[nodiscard]] std::vector<bool> feedsWarpMask(const Kernel &kernel);
+
 } // namespace lockstep::ir

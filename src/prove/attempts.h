@@ -3,6 +3,7 @@
 #include "prove/check/inquiry.h"
 #include "prove/check/size_bounds.h"
 #include "prove/model/launch_space.h"
+#include "prove/obstacle.h"
 #include "prove/prover.h"
 #include "prove/solve/solver.h"
 
@@ -18,6 +19,14 @@ public:
   /// For the launches that satisfy a precondition on the open values.
   [[nodiscard]] Outcome run(Term precondition, const Confirm &confirm);
 
+  /// A brief attempt at a proof, which looks for no witness and states no bounds.
+  [[nodiscard]] std::optional<Obstacle> firstObstacle(Term precondition);
+  /// That a launch has a full warp and several groups, and is one that the kernel's own
+  /// preconditions allow. Call it after an attempt.
+  [[nodiscard]] Term roomyLaunch();
+  /// Whether a user could write the formula as a precondition.
+  [[nodiscard]] bool canBeStated(Term formula) const;
+
   const ir::Kernel &kernel;
   const Request &request;
   TermPool pool;
@@ -26,9 +35,11 @@ public:
 
 private:
   [[nodiscard]] Outcome attempt(Term precondition, bool exactWraps, const Confirm *confirm,
-                                bool quick);
+                                Effort most);
 
   bool usedAllowance_ = false;
+  /// What the kernel requires of the open values.
+  Term required_;
 };
 
 } // namespace lockstep::prove

@@ -9,7 +9,10 @@
 #include "prove/check/races.h"
 #include "prove/check/standing.h"
 #include "prove/settle_model.h"
+#include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
+
+#include <algorithm>
 
 namespace lockstep::prove {
 namespace {
@@ -26,6 +29,7 @@ void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
     checkAssertions(inquiry);
   if (checks.has(DefectKind::OutOfBounds))
     checkBounds(inquiry);
+  noteUncheckedBounds(inquiry);
   checkOverflow(inquiry, bounds);
   addStandingAssumptions(inquiry);
   if (checks.has(DefectKind::Assertion))
@@ -35,17 +39,18 @@ void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
 } // namespace
 
 Outcome Prover::run(Term precondition, const Confirm &confirm) {
-  Outcome outcome = attempt(precondition, false, &confirm, false);
+  Outcome outcome = attempt(precondition, false, &confirm, Effort::Full);
   if (!usedAllowance_ || outcome.refuted || outcome.timedOut)
     return outcome;
   // With every wrap spelt out, a proof needs no bound to exclude one.
-  const Outcome exact = attempt(precondition, true, nullptr, outcome.proved());
+  const Outcome exact =
+      attempt(precondition, true, nullptr, outcome.proved() ? Effort::Quick : Effort::Full);
   return exact.proved() && (!outcome.proved() || exact.bounds.size() < outcome.bounds.size())
              ? exact
              : outcome;
 }
 
-Outcome Prover::attempt(Term precondition, bool exactWraps, const Confirm *confirm, bool quick) {
+Outcome Prover::attempt(Term precondition, bool exactWraps, const Confirm *confirm, Effort most) {
   Checks modelled = request.checks;
   modelled.strictOverflow |= exactWraps;
   Outcome outcome;
@@ -55,8 +60,7 @@ Outcome Prover::attempt(Term precondition, bool exactWraps, const Confirm *confi
     Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted,
                     solver);
     Inquiry inquiry(problem, request.checks, outcome,
-                    settled.pinnedCells && allOf(pool, settled.model.preconditions), confirm,
-                    quick);
+                    settled.pinnedCells && allOf(pool, settled.model.preconditions), confirm, most);
     runChecks(inquiry, settled.bounds);
     outcome.bounds = settled.bounds.describe();
   } catch (const OutOfTime &) {
@@ -65,6 +69,52 @@ Outcome Prover::attempt(Term precondition, bool exactWraps, const Confirm *confi
     outcome.unsettled.push_back({.cause = Suspicion::Cause::SolverGaveUp});
   }
   return outcome;
+}
+
+std::optional<Obstacle> Prover::firstObstacle(Term precondition) {
+  SettledModel settled = settleModel(kernel, space, request.checks, precondition, solver);
+  if (!required_.exists()) {
+    std::vector<Term> parts =
+        conjunctsOf(settled.pinnedValues && allOf(pool, settled.model.preconditions));
+    std::erase_if(parts, [](Term part) { return !isOfLaunch(part); });
+    required_ = allOf(pool, parts);
+  }
+  Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted,
+                  solver);
+  Outcome outcome;
+  Inquiry inquiry(problem, request.checks, outcome, pool.truth(true), nullptr, Effort::Brief);
+  checkModelled(inquiry);
+  checkTargets(inquiry);
+  // Fixed arrays tell the most about the block that a kernel is meant for.
+  if (request.checks.has(DefectKind::OutOfBounds))
+    checkBounds(inquiry);
+  const ExitedThreads exited = checkDivergence(inquiry);
+  if (request.checks.has(DefectKind::Race))
+    checkRaces(inquiry, exited);
+  if (request.checks.has(DefectKind::Assertion))
+    checkAssertions(inquiry);
+  if (outcome.proved())
+    return std::nullopt;
+  Obstacle obstacle = obstacleOf(problem, outcome.unsettled[0], inquiry.firstOpen);
+  obstacle.questionsBefore = inquiry.ruledOut;
+  return obstacle;
+}
+
+Term Prover::roomyLaunch() {
+  return prove::roomyLaunch(space, space.background() && required_, solver);
+}
+
+bool Prover::canBeStated(Term formula) const {
+  bool can = isOfLaunch(formula);
+  TermSet seen;
+  visitParts(formula, seen, [&](Term part) {
+    const auto argument = std::ranges::find(space.parameters, part);
+    can &= part->kind != Kind::Choice && (part->kind != Kind::Apply || part->isVariable()) &&
+           (part.isConstant() || argument == space.parameters.end() ||
+            !kernel.parameters[static_cast<std::size_t>(argument - space.parameters.begin())]
+                 .isHostValue);
+  });
+  return can;
 }
 
 Outcome prove(const ir::Kernel &kernel, const Request &request, const Confirm &confirm) {

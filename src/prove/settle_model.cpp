@@ -17,16 +17,17 @@ public:
   Settler(const ir::Kernel &source, LaunchSpace launches, const Checks &wanted, Term given,
           Solver &decider)
       : kernel_(source), checks_(wanted), solver_(decider), pool_(given.pool()), analysis_(source),
-        precondition_(given),
-        result_{
-            .space = std::move(launches), .background = given, .pinnedCells = pool_.truth(true)} {}
+        precondition_(given), result_{.space = std::move(launches),
+                                      .background = given,
+                                      .pinnedCells = pool_.truth(true),
+                                      .pinnedValues = pool_.truth(true)} {}
 
   SettledModel run() {
     pinFromPreconditions();
     result_.background = result_.background && result_.space.background();
     do
       build();
-    while (!hypothesesHold() || !contentsAreVouchedFor());
+    while (!hypothesesHold() || !lanesAttend() || !contentsAreVouchedFor());
     result_.distrusted = plan_.distrusted;
     return std::move(result_);
   }
@@ -85,8 +86,8 @@ private:
       for (auto &[other, known] : plan_.pinned)
         known = Substitution(atom, value)(known);
       plan_.pinned[atom] = value;
-      if (isCell)
-        result_.pinnedCells = result_.pinnedCells && condition;
+      Term &ties = isCell ? result_.pinnedCells : result_.pinnedValues;
+      ties = ties && condition;
       return;
     }
   }
@@ -105,7 +106,8 @@ private:
     strict.lockStepWidth = 0;
     const auto quietly = [&](const auto &check) {
       Outcome outcome;
-      Inquiry inquiry(problem, strict, outcome, pool_.truth(true), nullptr, !fullyChecked);
+      Inquiry inquiry(problem, strict, outcome, pool_.truth(true), nullptr,
+                      fullyChecked ? Effort::Full : Effort::Quick);
       check(inquiry);
       return outcome.proved();
     };
@@ -119,6 +121,19 @@ private:
           !(converges && quietly([&](Inquiry &inquiry) { checkRaces(inquiry, exited, object); })))
         plan_.distrusted.insert(object);
     return plan_.distrusted.size() == before;
+  }
+
+  bool lanesAttend() {
+    const AccessModel &model = result_.model;
+    Problem problem(kernel_, result_.space, model, result_.background, plan_.distrusted, solver_);
+    bool allDo = true;
+    for (const Site site : model.attendedByAll)
+      if (const auto event = std::ranges::find(model.synchronisations, site.value, &Event::site);
+          event == model.synchronisations.end() || !isAttendedByAll(problem, *event)) {
+        plan_.hopes[site] = Plan::Hope::None;
+        allDo = false;
+      }
+    return allDo;
   }
 
   bool hypothesesHold() {

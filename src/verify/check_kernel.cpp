@@ -1,12 +1,14 @@
 #include "verify/check_kernel.h"
 
-#include "prove/precondition.h"
+#include "prove/infer/precondition.h"
 #include "prove/prover.h"
+#include "support/text.h"
 #include "verify/describe_defect.h"
 #include "verify/describe_doubt.h"
 #include "verify/witness_search.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace lockstep::verify {
 namespace {
@@ -35,10 +37,30 @@ std::vector<Defect> describeAll(const ir::Kernel &kernel, WitnessSearch &search,
   return defects;
 }
 
+bool isUnsupported(const prove::Outcome &outcome) {
+  return std::ranges::contains(outcome.unsettled, prove::Suspicion::Cause::NotModelled,
+                               &prove::Suspicion::cause);
+}
+
+Doubt doubtOfArguments(const prove::Inference &inferred, bool stillSeen) {
+  const std::string help = "state what the host guarantees with --assume, or give the launch with "
+                           "--block, --grid and --arg";
+  if (stillSeen || inferred.conditions.empty())
+    return {"precondition: not found",
+            "there is a defect for some arguments, and it was not found out which ones the kernel "
+            "is meant for",
+            {},
+            help};
+  return {"precondition: not enough for a proof",
+          "there is a defect for some arguments; none was seen, nor ruled out, if " +
+              join(inferred.conditions, " && "),
+          {},
+          help};
+}
+
 void setUnknown(KernelResult &result, const ir::Kernel &kernel, const prove::Outcome &outcome) {
   result.verdict = Verdict::Unknown;
-  const bool unsupported = std::ranges::contains(
-      outcome.unsettled, prove::Suspicion::Cause::NotModelled, &prove::Suspicion::cause);
+  const bool unsupported = isUnsupported(outcome);
   result.reason = unsupported        ? Reason::Unsupported
                   : outcome.timedOut ? Reason::Timeout
                                      : Reason::Unproved;
@@ -57,63 +79,97 @@ void setUnknown(KernelResult &result, const ir::Kernel &kernel, const prove::Out
         {"timeout", "the time ran out", {}, "raise --timeout, or pin sizes with --arg"});
 }
 
-std::optional<std::string> preconditionFor(const ir::Kernel &kernel, const prove::Request &request,
-                                           WitnessSearch &search, const Sighting &sighting) {
-  std::vector<ir::ValueId> sites;
-  for (const simulate::Party &party : sighting.finding.parties)
-    if (party.instruction != ir::none)
-      sites.push_back(party.instruction);
-  return prove::findPrecondition(
-      kernel, request, sighting.input,
-      [&](const prove::Suspicion &suspicion, const prove::Candidate &candidate) {
-        return !search.confirm(suspicion, candidate).empty();
-      },
-      [&](const prove::Candidate &candidate) { return search.exercises(candidate, sites); });
-}
+class KernelCheck {
+public:
+  KernelCheck(const ir::Kernel &source, const KernelOptions &options)
+      : kernel_(source),
+        request_{options.launch, options.checks, options.anyBlockSize, options.deadline},
+        search_(kernel_, request_) {}
+
+  KernelResult run() {
+    prove::Outcome outcome = prove::prove(kernel_, request_, confirmInto(sightings_));
+    if (outcome.proved())
+      return proved(Verdict::Verified, std::move(outcome));
+    const launch::Family &launch = request_.launch;
+    const bool launchGiven = (launch.block || kernel_.requiredBlock) && launch.grid;
+    if (!launchGiven && !outcome.timedOut && !isUnsupported(outcome))
+      if (std::optional<KernelResult> result = underPrecondition())
+        return std::move(*result);
+    return sightings_.empty() ? undecided(std::move(outcome)) : refuted(sightings_);
+  }
+
+private:
+  prove::Confirm confirmInto(std::vector<Sighting> &sightings) {
+    return [&](const prove::Suspicion &suspicion, const prove::Candidate &candidate) {
+      const std::vector<Sighting> seen = search_.confirm(suspicion, candidate);
+      sightings.append_range(seen);
+      return !seen.empty();
+    };
+  }
+
+  static KernelResult proved(Verdict verdict, prove::Outcome outcome) {
+    return {.verdict = verdict,
+            .assumptions = std::move(outcome.assumptions),
+            .bounds = std::move(outcome.bounds),
+            .notes = std::move(outcome.notes)};
+  }
+
+  KernelResult refuted(const std::vector<Sighting> &sightings) {
+ return {.verdict = Verdict::Defect, .defects = describeAll(kernel_, search_, sightings)};
+  }
+
+  KernelResult undecided(prove::Outcome outcome) const {
+    for (prove::Suspicion &suspicion : outcome.unsettled)
+      if (suspicion.cause != prove::Suspicion::Cause::NotModelled)
+        suspicion.cause = search_.causeOf(suspicion);
+    KernelResult result;
+    setUnknown(result, kernel_, outcome);
+    return result;
+  }
+
+  /// The first witness may rest on a launch that the kernel was never meant for.
+  std::optional<KernelResult> underPrecondition() {
+    std::vector<ir::ValueId> sites;
+    for (const Sighting &sighting : sightings_ | std::views::take(1))
+      for (const simulate::Party &party : sighting.finding.parties)
+        if (party.instruction != ir::none)
+          sites.push_back(party.instruction);
+    std::vector<Sighting> stillSeen;
+    std::optional<prove::Inference> inferred = prove::inferPrecondition(
+        kernel_, request_, confirmInto(stillSeen),
+        [&](const prove::Candidate &candidate) { return search_.exercises(candidate, sites); });
+    if (!inferred || (inferred->conditions.empty() && !inferred->isIncomplete))
+      return std::nullopt;
+    if (!stillSeen.empty() && !inferred->isIncomplete)
+      return refuted(stillSeen);
+
+    KernelResult result;
+    if (inferred->outcome.proved()) {
+      result = proved(Verdict::Unknown, std::move(inferred->outcome));
+      result.reason = Reason::NeedsPrecondition;
+      result.precondition = join(inferred->conditions, " && ");
+      result.conditions = std::move(inferred->conditions);
+    } else if (sightings_.empty() && stillSeen.empty()) {
+      return std::nullopt;
+    } else {
+      result = undecided(std::move(inferred->outcome));
+      result.doubts.insert(result.doubts.begin(), doubtOfArguments(*inferred, !stillSeen.empty()));
+    }
+    if (const auto &seen = stillSeen.empty() ? sightings_ : stillSeen; !seen.empty())
+      result.withoutPrecondition = describeDefect(kernel_, seen[0]);
+    return result;
+  }
+
+  const ir::Kernel &kernel_;
+  prove::Request request_;
+  WitnessSearch search_;
+  std::vector<Sighting> sightings_;
+};
 
 } // namespace
 
 KernelResult checkKernel(const ir::Kernel &kernel, const KernelOptions &options) {
-  const prove::Request request{options.launch, options.checks, options.anyBlockSize,
-                               options.deadline};
-  WitnessSearch search(kernel, request);
-  std::vector<Sighting> sightings;
-  prove::Outcome outcome = prove::prove(
-      kernel, request, [&](const prove::Suspicion &suspicion, const prove::Candidate &candidate) {
-        const std::vector<Sighting> seen = search.confirm(suspicion, candidate);
-        sightings.append_range(seen);
-        return !seen.empty();
-      });
-
-  KernelResult result;
-  if (outcome.proved()) {
-    result.verdict = Verdict::Verified;
-    result.assumptions = std::move(outcome.assumptions);
-    result.bounds = std::move(outcome.bounds);
-    result.notes = std::move(outcome.notes);
-    return result;
-  }
-  if (sightings.empty()) {
-    for (prove::Suspicion &suspicion : outcome.unsettled)
-      if (suspicion.cause != prove::Suspicion::Cause::NotModelled)
-        suspicion.cause = search.causeOf(suspicion);
-    setUnknown(result, kernel, outcome);
-    return result;
-  }
-
-  const bool launchGiven = (options.launch.block || kernel.requiredBlock) && options.launch.grid;
-  if (!launchGiven)
-    if (std::optional<std::string> condition =
-            preconditionFor(kernel, request, search, sightings[0])) {
-      result.verdict = Verdict::Unknown;
-      result.reason = Reason::NeedsPrecondition;
-      result.precondition = std::move(*condition);
-      result.withoutPrecondition = describeDefect(kernel, sightings[0]);
-      return result;
-    }
-  result.verdict = Verdict::Defect;
-  result.defects = describeAll(kernel, search, sightings);
-  return result;
+  return KernelCheck(kernel, options).run();
 }
 
 } // namespace lockstep::verify

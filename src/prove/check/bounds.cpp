@@ -104,7 +104,6 @@ void checkBounds(Inquiry &inquiry) {
           {DefectKind::OutOfBounds, {subscript.site}, ir::none, culpritIn(subscript.value)},
           outside);
 
-  std::map<ir::ObjectId, std::vector<const Access *>> unchecked;
   for (const Access &access : problem.model.accesses) {
     if (access.object == unknownObject || access.object == nullObject)
       continue;
@@ -118,12 +117,20 @@ void checkBounds(Inquiry &inquiry) {
         inquiry.note(std::format("bounds of {} were not checked", object.name));
     } else {
       checkStart(inquiry, access);
-      unchecked[access.object].push_back(&access);
     }
   }
+}
 
-  if (!inquiry.outcome.proved())
+void noteUncheckedBounds(Inquiry &inquiry) {
+  Problem &problem = inquiry.problem;
+  if (!inquiry.outcome.proved() || !inquiry.checks.has(DefectKind::OutOfBounds))
     return;
+  std::map<ir::ObjectId, std::vector<const Access *>> unchecked;
+  for (const Access &access : problem.model.accesses)
+    if (access.object < problem.kernel.objects.size() &&
+        !lengthOf(problem, access.object).exists() &&
+        problem.kernel.objects[access.object].origin != ir::Object::Origin::Image)
+      unchecked[access.object].push_back(&access);
   for (const auto &[object, accesses] : unchecked) {
     const std::optional<std::string> needs = describeExtent(problem, object, accesses);
     inquiry.note(std::format("bounds of {} were not checked{}", problem.kernel.objects[object].name,

@@ -15,4 +15,7 @@ void checkBounds(Inquiry &inquiry);
 /// The length in bytes, or no term if it is unknown.
 [[nodiscard]] Term lengthOf(const Problem &problem, ir::ObjectId object);
 
+/// With a proof, says which buffers have no known length, and how long they must be.
+void noteUncheckedBounds(Inquiry &inquiry);
+
 } // namespace lockstep::prove

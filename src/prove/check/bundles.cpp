@@ -50,10 +50,11 @@ Term coveringOffset(std::span<const PlacedAccess *const> members, std::size_t co
 
 Bundles::Bundles(std::span<const PlacedAccess> accesses) {
   std::vector<std::vector<const PlacedAccess *>> families;
-  std::map<std::pair<std::uint32_t, bool>, std::size_t> numbers;
+  std::map<std::tuple<std::uint32_t, bool, bool, bool>, std::size_t> numbers;
   for (const PlacedAccess &placed : accesses) {
-    const std::pair key(ownPart(placed.access->offset)->id,
-                        placed.access->mode == Access::Mode::Read);
+    const Access &access = *placed.access;
+    const std::tuple key(ownPart(access.offset)->id, access.mode == Access::Mode::Read,
+                         access.batch.exists(), access.anyLane);
     const auto [found, isNew] = numbers.try_emplace(key, families.size());
     if (isNew)
       families.emplace_back();
@@ -67,6 +68,8 @@ const Bundle &Bundles::bundle(std::span<const PlacedAccess *const> members) {
   Bundle &made = all_.emplace_back();
   made.size = members.size();
   made.writes = members[0]->access->mode != Access::Mode::Read;
+  made.hasCopy = members[0]->access->batch.exists();
+  made.anyLane = members[0]->access->anyLane;
   made.offsets = {coveringOffset(members, 0), coveringOffset(members, 1)};
   if (members.size() == 1) {
     made.only = members[0];

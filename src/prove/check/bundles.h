@@ -18,6 +18,9 @@ struct Bundle {
   std::size_t size = 1;
 
   bool writes = false;
+  /// These two are the same for all members.
+  bool hasCopy = false;
+  bool anyLane = false;
   Int bytes = 0;
   /// True if any member is made.
   Term made;

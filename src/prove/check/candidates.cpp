@@ -29,6 +29,7 @@ public:
     for (const Term id : space_.groupId)
       wanted_.push_back(problem_.anywhere(id));
     wanted_.push_back(space_.dimensions);
+    wanted_.push_back(space_.warpSize);
     wanted_.append_range(space_.parameters);
 
     TermSet seen;
@@ -97,6 +98,7 @@ public:
     if ((problem_.model.assumptionTraits & trait::groupIds) != 0)
       candidate.groups.clear();
     launch.dimensions = static_cast<unsigned>(*next++);
+    launch.subGroupSize = static_cast<std::uint64_t>(*next++);
 
     for (std::size_t i = 0; const ir::Parameter &parameter : problem_.kernel.parameters) {
       const Int value = *next++;

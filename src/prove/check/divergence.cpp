@@ -1,69 +1,104 @@
 #include "prove/check/divergence.h"
 
 #include "prove/model/history.h"
+#include "prove/model/lanes.h"
 #include "prove/terms/logic.h"
+
+#include <algorithm>
 
 namespace lockstep::prove {
 namespace {
 
-/// Covers every way to miss the event in which threads of one group can differ. Two threads that
-/// are in the same iterations give the same value to whatever depends on no local id.
-std::vector<Absence> absencesFrom(Problem &problem, const Event &event) {
-  std::vector<Absence> absences;
-  std::vector<Term> counters;
-  Term inIteration = problem.model.always;
-  const auto notReaching = [&](const Point &point) {
-    if (const Term rest = beyond(point.guard, inIteration); rest->has(trait::localIds))
-      absences.push_back({problem.being({point.block, inIteration && !rest, point.facts}, counters),
-                          counters.size()});
-  };
-  for (const ir::LoopId id : loopsAround(problem.kernel, event.at.block)) {
-    const LoopModel &loop = problem.model.loops[id];
-    notReaching(loop.entry);
-    inIteration = loop.entry.guard;
-    if (loop.last->has(trait::localIds)) {
-      std::vector<Term> about = counters;
-      about.push_back(loop.last);
-      const Term hasLeft = problem.being({loop.entry.block, inIteration, loop.factsAfter}, about);
-      absences.push_back({hasLeft && loop.last < loop.counter, counters.size(), &loop});
-    }
-    counters.push_back(loop.counter);
+/// A thread at an event, and a second one that it waits for.
+class Attendance {
+public:
+  Attendance(Problem &asked, const Event &awaited)
+      : other(awaited.reach == ir::Scope::Device ? asked.inStep : asked.alongside), problem_(asked),
+        event_(awaited),
+        differing_(awaited.reach == ir::Scope::Device ? trait::ids : trait::localIds) {
+    std::vector<Term> about = event_.values;
+    for (const ir::LoopId loop : loopsAround(problem_.kernel, event_.at.block))
+      about.push_back(problem_.model.loops[loop].counter);
+    here = problem_.being(event_.at, about);
+    expectsOther =
+        here && (event_.reach == ir::Scope::Device ? problem_.anyOther() : problem_.otherThread());
+    if (event_.reach == ir::Scope::Warp)
+      expectsOther = expectsOther && problem_.sameTeam(event_.team) &&
+                     inMask(other(problem_.space.linearId()));
   }
-  notReaching(event.at);
-  return absences;
-}
+
+  [[nodiscard]] Term inMask(Term linearId) const {
+    return problem_.kernel[event_.site].op == ir::Op::Warp
+               ? laneIsIn(event_.values[0], remainder(linearId, ir::warpWidth))
+               : problem_.model.always;
+  }
+
+  /// Covers every way to miss the event in which the threads can differ. Two that are in the same
+  /// iterations give the same value to whatever depends on no id that tells them apart.
+  [[nodiscard]] std::vector<Absence> absences() const {
+    std::vector<Absence> found;
+    std::vector<Term> about = event_.values;
+    std::size_t depth = 0;
+    Term inIteration = problem_.model.always;
+    const auto notReaching = [&](const Point &point) {
+      if (const Term rest = beyond(point.guard, inIteration); rest->has(differing_))
+        found.push_back(
+            {problem_.being({point.block, inIteration && !rest, point.facts}, about), depth});
+    };
+    for (const ir::LoopId id : loopsAround(problem_.kernel, event_.at.block)) {
+      const LoopModel &loop = problem_.model.loops[id];
+      notReaching(loop.entry);
+      inIteration = loop.entry.guard;
+      if (loop.last->has(differing_)) {
+        std::vector<Term> andLast = about;
+        andLast.push_back(loop.last);
+        const Term hasLeft =
+            problem_.being({loop.entry.block, inIteration, loop.factsAfter}, andLast);
+        found.push_back({hasLeft && loop.last < loop.counter, depth, &loop});
+      }
+      about.push_back(loop.counter);
+      ++depth;
+    }
+    notReaching(event_.at);
+    return found;
+  }
+
+  [[nodiscard]] Term missedBy(const Absence &absence) {
+    const Term missed = expectsOther && other(absence.condition);
+    const LoopModel *left = absence.left;
+    return left == nullptr ? missed
+                           : missed && Substitution(left->counter, other(left->last))(left->stays);
+  }
+
+  Substitution &other;
+  Term here;
+  Term expectsOther;
+
+private:
+  Problem &problem_;
+  const Event &event_;
+  Traits differing_;
+};
 
 class DivergenceCheck {
 public:
   DivergenceCheck(Inquiry &owner, const Event &checked)
-      : inquiry_(owner), problem_(owner.problem), event_(checked),
-        op_(problem_.kernel[checked.site].op) {
-    std::vector<Term> about = event_.values;
-    for (const ir::LoopId loop : loopsAround(problem_.kernel, event_.at.block))
-      about.push_back(problem_.model.loops[loop].counter);
-    here_ = problem_.being(event_.at, about);
-    expectsOther_ = here_ && problem_.otherThread();
-    if (op_ == ir::Op::Warp)
-      expectsOther_ = expectsOther_ && problem_.sameWarp(ir::warpWidth) &&
-                      inMask(problem_.alongside(problem_.space.linearId()));
-  }
+      : inquiry_(owner), problem_(owner.problem), event_(checked), threads_(problem_, checked) {}
 
   std::vector<Absence> run() {
-    if (op_ == ir::Op::Warp)
-      ruleOut(here_ && !inMask(problem_.space.linearId()), event_.values[0]);
+    if (!event_.values.empty())
+      ruleOut(threads_.here && !threads_.inMask(problem_.space.linearId()), event_.values[0]);
     for (const Term value : event_.values)
       if (value->has(trait::localIds))
-        ruleOut(expectsOther_ && problem_.alongside(here_) &&
-                    !equal(value, problem_.alongside(value)),
+        ruleOut(threads_.expectsOther && threads_.other(threads_.here) &&
+                    !equal(value, threads_.other(value)),
                 value);
+    if (problem_.kernel[event_.site].op == ir::Op::NamedBarrier)
+      checkTeamHasItsId();
     std::vector<Absence> byExiting;
-    for (const Absence &absence : absencesFrom(problem_, event_)) {
-      Term missed = expectsOther_ && problem_.alongside(absence.condition);
-      if (absence.left != nullptr)
-        missed =
-            missed && Substitution(absence.left->counter,
-                                   problem_.alongside(absence.left->last))(absence.left->stays);
-      if (problem_.kernel.language == ir::Language::OpenCL) {
+    for (const Absence &absence : threads_.absences()) {
+      const Term missed = threads_.missedBy(absence);
+      if (!event_.excusesExited) {
         ruleOut(missed, absence.condition);
       } else if (!inquiry_.impossible(missed)) {
         ruleOutLaterArrival(missed, absence);
@@ -74,19 +109,31 @@ public:
   }
 
 private:
-  Term inMask(Term linearId) const {
-    const Term mask = event_.values[0];
-    if (mask.is(Range::ofUnsigned(ir::warpWidth).hi))
-      return problem_.model.always;
-    const Term lane = remainder(linearId, ir::warpWidth);
-    if (mask.isConstant() && isPowerOfTwo(mask->value + 1))
-      return lane < bitLength(mask->value);
-    return remainder(quotient(mask, powerOfTwo(lane)), 2) > 0;
-  }
-
   void ruleOut(Term formula, Term decisive) {
     inquiry_.ruleOut({DefectKind::Divergence, {event_.site}, ir::none, culpritIn(decisive)},
                      formula);
+  }
+
+  /// A named barrier counts whoever comes, so a team must be whole and alone in using its id.
+  /// The barrier of `__syncthreads` has id 0.
+  void checkTeamHasItsId() {
+    const Term id = event_.values[0];
+    const Term team = event_.team;
+    if (!team.exists())
+      return;
+    ruleOut(threads_.here &&
+                (quotient(problem_.space.linearId(), team) + 1) * team > problem_.space.groupSize(),
+            id);
+    for (const Event &other : problem_.model.synchronisations) {
+      const ir::Op op = problem_.kernel[other.site].op;
+      if (op == ir::Op::NamedBarrier)
+        ruleOut(threads_.here && problem_.inGroup(problem_.being(other.at, other.values)) &&
+                    equal(id, problem_.inGroup(other.values[0])) &&
+                    (other.team == team ? !problem_.sameTeam(team) : problem_.model.always),
+                id);
+      else if (other.reach >= ir::Scope::Group)
+        ruleOut(threads_.here && zero(id), id);
+    }
   }
 
   /// In CUDA a thread may stay away if it exits before it waits anywhere else.
@@ -104,10 +151,7 @@ private:
   Inquiry &inquiry_;
   Problem &problem_;
   const Event &event_;
-  ir::Op op_;
-  Term here_;
-  /// The first thread is at the event, and the second is one that it waits for.
-  Term expectsOther_;
+  Attendance threads_;
 };
 
 } // namespace
@@ -117,10 +161,20 @@ ExitedThreads checkDivergence(Inquiry &inquiry) {
   for (const Event &event : inquiry.problem.model.synchronisations) {
     if (inquiry.closed(DefectKind::Divergence))
       break;
+    if (event.isConverged)
+      continue;
     if (std::vector<Absence> absences = DivergenceCheck(inquiry, event).run(); !absences.empty())
       exited[event.site] = std::move(absences);
   }
   return exited;
+}
+
+bool isAttendedByAll(Problem &problem, const Event &event) {
+  Attendance threads(problem, event);
+  return event.isConverged || std::ranges::all_of(threads.absences(), [&](const Absence &absence) {
+           return problem.solver.decide(threads.missedBy(absence), Effort::Brief) ==
+                  Answer::Unsatisfiable;
+         });
 }
 
 } // namespace lockstep::prove

@@ -23,4 +23,7 @@ using ExitedThreads = std::map<ir::ValueId, std::vector<Absence>>;
 /// rest on that, so it is needed even where divergence is not asked for.
 [[nodiscard]] ExitedThreads checkDivergence(Inquiry &inquiry);
 
+/// Whether it is proved that no thread which a warp operation's mask names stays away from it.
+[[nodiscard]] bool isAttendedByAll(Problem &problem, const Event &event);
+
 } // namespace lockstep::prove

@@ -21,23 +21,25 @@ void addOnce(std::vector<std::string> &lines, std::string line) {
 } // namespace
 
 Inquiry::Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed,
-                 const Confirm *confirmer, bool quick)
+                 const Confirm *confirmer, Effort most)
     : problem(asked), checks(wanted), outcome(result), forWitness_(witnessed), confirm_(confirmer),
-      hurried_(quick) {}
+      most_(most) {}
 
 bool Inquiry::impossible(Term formula, Effort effort) {
-  return hurried_ ? problem.solver.refutesQuickly(formula)
-                  : problem.solver.decide(formula, effort) == Answer::Unsatisfiable;
+  return problem.solver.decide(formula, std::min(effort, most_)) == Answer::Unsatisfiable;
 }
 
 bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
   if (closed(suspicion.kind))
     return formula.isFalse();
+  ++ruledOut;
   if (confirm_ != nullptr && problem.solver.decide(formula, Effort::Brief) == Answer::Unknown &&
       runBlind(suspicion))
     return false;
   if (impossible(formula))
     return true;
+  if (outcome.unsettled.empty())
+    firstOpen = formula;
   if (witness(suspicion, formula) || runBlind(suspicion))
     return false;
   if (confirm_ != nullptr && problem.solver.decide(formula) == Answer::Unknown)

@@ -13,9 +13,9 @@ namespace lockstep::prove {
 class Inquiry {
 public:
   /// `witnessed` is what a witness must satisfy beyond its own question. With no `confirmer`,
-  /// the first question left open ends the inquiry. `quick` asks no solver.
+  /// the first question left open ends the inquiry. No question gets more than `most` effort.
   Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed,
-          const Confirm *confirmer, bool quick);
+          const Confirm *confirmer, Effort most);
 
   [[nodiscard]] bool impossible(Term formula, Effort effort = Effort::Full);
   /// Proves that the formula, which describes a defect, is impossible, or else looks for a witness.
@@ -36,6 +36,9 @@ public:
   Problem &problem;
   const Checks &checks;
   Outcome &outcome;
+  /// The first formula that was not ruled out, and how many were before it.
+  Term firstOpen;
+  std::size_t ruledOut = 0;
 
 private:
   void record(Suspicion suspicion);
@@ -43,7 +46,7 @@ private:
 
   Term forWitness_;
   const Confirm *confirm_;
-  bool hurried_;
+  Effort most_;
   bool ranBlind_ = false;
   std::set<DefectKind> confirmed_;
   std::map<DefectKind, unsigned> failures_;

@@ -1,8 +1,11 @@
 #include "prove/check/ordering.h"
 
+#include "prove/model/lanes.h"
 #include "prove/terms/logic.h"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 namespace lockstep::prove {
 namespace {
@@ -23,6 +26,10 @@ std::vector<Term> countersAround(const Problem &problem, ir::BlockId block) {
   return counters;
 }
 
+const Event &eventAt(const Problem &problem, ir::ValueId site) {
+  return *std::ranges::find(problem.model.synchronisations, site, &Event::site);
+}
+
 /// That the thread is at a point, and came there by way of this origin.
 Term cameFrom(const Problem &problem, const Point &at, const Origin &origin) {
   return problem.being({at.block, at.guard && origin.condition, at.facts}, origin.iteration);
@@ -30,35 +37,73 @@ Term cameFrom(const Problem &problem, const Point &at, const Origin &origin) {
 
 } // namespace
 
+bool mayRaceInOneThread(const Access &a, const Access &b) {
+  return a.async || b.async || a.batch.exists() || b.batch.exists() || a.anyLane != b.anyLane;
+}
+
 Ordering::Ordering(Problem &asked, const Checks &wanted, const ExitedThreads &absent, Fenced memory)
-    : problem_(asked), checks_(wanted), exited_(absent),
-      barriers_(barriersOrdering(asked, memory)) {
+    : problem_(asked), checks_(wanted), exited_(absent), barriers_(barriersOrdering(asked, memory)),
+      hasThreadCopies_(asked.kernel.uses(ir::Op::ThreadCopy)) {
   const ir::Kernel &kernel = problem_.kernel;
-  const auto ordersWholeWarp = [&](const Event &event) {
-    return ordersWarp(kernel[event.site]) &&
-           event.values[0].is(Range::ofUnsigned(ir::warpWidth).hi) && !exited_.contains(event.site);
-  };
-  if (std::ranges::any_of(problem_.model.synchronisations, ordersWholeWarp))
-    warpBarriers_.emplace(History::ofBarriers(kernel, problem_.model, ordersWholeWarp));
-  if (std::ranges::any_of(problem_.model.accesses, &Access::async))
-    copies_.emplace(History::ofPendingCopies(kernel, problem_.model));
+  const AccessModel &model = problem_.model;
+  std::map<ir::ValueId, Term> widths;
+  for (const Event &event : model.synchronisations)
+    if (event.reach == ir::Scope::Warp && event.orders.*memory && !exited_.contains(event.site))
+      if (const Term width = widthOrdered(event); width.exists())
+        widths[event.site] = width;
+  for (const auto &[site, width] : widths)
+    if (!std::ranges::contains(teams_, width, &TeamBarriers::width))
+      teams_.push_back({width, History::ofBarriers(kernel, model, [&](const Event &event) {
+                          return widths.contains(event.site) &&
+                                 remainder(widths.at(event.site), width).is(0);
+                        })});
+  if (kernel.uses(ir::Op::GridBarrier))
+    gridBarriers_.emplace(History::ofBarriers(
+        kernel, model, [](const Event &event) { return event.reach == ir::Scope::Device; }));
+  if (std::ranges::any_of(model.accesses, &Access::async))
+    copies_.emplace(History::ofPendingCopies(kernel, model));
+}
+
+/// The longest runs of threads that each take part in a barrier as a whole, if there are any.
+Term Ordering::widthOrdered(const Event &event) {
+  if (problem_.kernel[event.site].op != ir::Op::Warp)
+    return event.team;
+  const Term mask = event.values[0];
+  const Term leftOut =
+      problem_.being(event.at, {mask}) && problem_.alongside(problem_.background) &&
+      !laneIsIn(mask, remainder(problem_.alongside(problem_.space.linearId()), ir::warpWidth));
+  for (Int lanes = ir::warpWidth; lanes > 1; lanes /= 2)
+    if (const Term width = problem_.pool.constant(lanes);
+        problem_.solver.decide(leftOut && problem_.sameTeam(width), Effort::Brief) ==
+        Answer::Unsatisfiable)
+      return width;
+  return {};
 }
 
 PlacedAccess Ordering::place(const Access &access) const {
   const auto at = [&](const std::optional<History> &history) {
     return history ? history->at(access.at.block, access.site) : Origins{};
   };
-  return {&access, problem_.being(access.at, {access.offset}),
-          barriers_.at(access.at.block, access.site), at(warpBarriers_), at(copies_)};
+  PlacedAccess placed{.access = &access,
+                      .made = problem_.being(access.at, {access.offset}),
+                      .lastBarrier = barriers_.at(access.at.block, access.site),
+                      .lastGridBarrier = at(gridBarriers_),
+                      .pendingCopies = at(copies_)};
+  if (const ir::ValueId passed = access.alsoAfter; passed != ir::none)
+    placed.lastBarrier.append_range(barriers_.at(problem_.kernel.blockOf(passed), passed + 1));
+  for (const TeamBarriers &team : teams_)
+    placed.lastTeamBarriers.push_back(team.history.at(access.at.block, access.site));
+  return placed;
 }
 
 bool Ordering::mayBeUnordered(const PlacedAccess &first, const PlacedAccess &second) const {
-  return copies_ || !exited_.empty() || shareABarrier(first.lastBarrier, second.lastBarrier);
+  return copies_ || !exited_.empty() || first.access->batch.exists() ||
+         second.access->batch.exists() || shareABarrier(first.lastBarrier, second.lastBarrier);
 }
 
 History barriersOrdering(const Problem &problem, Fenced memory) {
   return History::ofBarriers(problem.kernel, problem.model, [&](const Event &event) {
-    return ordersGroup(problem.kernel[event.site], memory);
+    return event.reach >= ir::Scope::Group && event.orders.*memory;
   });
 }
 
@@ -81,15 +126,66 @@ std::vector<Term> sameInterval(const Problem &problem, const Point &firstAt, con
   return cases;
 }
 
-Term Ordering::unorderedInWarp(const PlacedAccess &first, const PlacedAccess &second) {
+/// The first thread starts its copy before the barrier that the second passed last, and has not
+/// waited for it by then.
+std::vector<Term> Ordering::stillPending(const Access &copy, const Access &later,
+                                         const Origins &barriers) {
+  std::vector<Term> cases;
+  for (const Origin &passed : barriers) {
+    if (!copy.batch.exists() || passed.site == ir::none)
+      continue;
+    const Event &event = eventAt(problem_, passed.site);
+    Substitution atBarrier;
+    for (std::size_t i = 0; const Term counter : countersAround(problem_, event.at.block))
+      atBarrier.bind(counter, problem_.inGroup(passed.iteration[i++]));
+    Term pending = problem_.precedes({copy.site, copy.at.block}, problem_.itself,
+                                     {event.site, event.at.block}, atBarrier);
+    if (event.landed.exists() && !exited_.contains(event.site))
+      pending = pending && atBarrier(problem_.being(event.at, {event.landed})) &&
+                problem_.being(copy.at, {copy.batch}) && atBarrier(event.landed) <= copy.batch;
+    cases.push_back(pending && problem_.inGroup(cameFrom(problem_, later.at, passed)));
+  }
+  return cases;
+}
+
+/// The cases in which none of some barriers lies between one access's end and the other's start.
+std::vector<Term> Ordering::notSeparated(const Access &a, const Origins &first, const Access &b,
+                                         const Origins &second) {
+  std::vector<Term> cases = sameInterval(problem_, a.at, first, b.at, second, problem_.inGroup);
+  cases.append_range(stillPending(a, b, second));
+  for (const Term swapped : stillPending(b, a, first))
+    cases.push_back(problem_.inGroup(swapped));
+  return cases;
+}
+
+/// That one thread asks for both accesses, and they are not ordered by that.
+Term Ordering::unorderedInThread(const Access &a, const Access &b) {
+  const auto during = [&](const Access &copy, const Access &other) {
+    if (!copy.batch.exists())
+      return problem_.pool.truth(false);
+    const Term later = problem_.precedes({copy.site, copy.at.block}, problem_.itself,
+                                         {other.site, other.at.block}, problem_.inGroup);
+    return !other.landed.exists()
+               ? later
+               : later && problem_.being(copy.at, {copy.batch}) &&
+                     problem_.inGroup(problem_.being(other.at, {other.landed})) &&
+                     problem_.inGroup(other.landed) <= copy.batch;
+  };
+  return a.anyLane != b.anyLane ? problem_.model.always
+                                : during(a, b) || problem_.inGroup(during(b, a));
+}
+
+Term Ordering::unorderedInTeams(const PlacedAccess &first, const PlacedAccess &second) {
   const Access &a = *first.access;
   const Access &b = *second.access;
   Term unordered = problem_.model.always;
-  if (warpBarriers_)
-    unordered = !problem_.sameWarp(ir::warpWidth) ||
-                anyOf(problem_.pool, sameInterval(problem_, a.at, first.lastWarpBarrier, b.at,
-                                                  second.lastWarpBarrier, problem_.inGroup));
-  if (checks_.lockStepWidth == 0)
+  for (std::size_t i = 0; i < teams_.size(); ++i)
+    if (const Term width = teams_[i].width;
+        !(a.anyLane || b.anyLane) || remainder(width, ir::warpWidth).is(0))
+      unordered = unordered && (!problem_.sameTeam(width) ||
+                                anyOf(problem_.pool, notSeparated(a, first.lastTeamBarriers[i], b,
+                                                                  second.lastTeamBarriers[i])));
+  if (checks_.lockStepWidth == 0 || a.batch.exists() || b.batch.exists())
     return unordered;
   // A vector store or a copy is many instructions here, but one in the source.
   const bool sameInstruction =
@@ -100,7 +196,8 @@ Term Ordering::unorderedInWarp(const PlacedAccess &first, const PlacedAccess &se
   const Term together = sameInstruction
                             ? sameIteration(problem_.pool, counters, counters, problem_.inGroup)
                             : problem_.pool.truth(false);
-  return unordered && (!problem_.sameWarp(checks_.lockStepWidth) || together);
+  return unordered &&
+         (!problem_.sameTeam(problem_.pool.constant(checks_.lockStepWidth)) || together);
 }
 
 /// The second thread exits with no barrier after its access, and the first goes on past one.
@@ -123,10 +220,9 @@ std::vector<Term> Ordering::afterExit(const PlacedAccess &live, const PlacedAcce
                            atExit(cameFrom(problem_, end, last)) &&
                            sameIteration(problem_.pool, own.iteration, last.iteration, atExit));
 
-    const auto event =
-        std::ranges::find(problem_.model.synchronisations, passed.site, &Event::site);
     Substitution atBarrier;
-    for (std::size_t i = 0; const Term counter : countersAround(problem_, event->at.block))
+    for (std::size_t i = 0;
+         const Term counter : countersAround(problem_, eventAt(problem_, passed.site).at.block))
       atBarrier.bind(counter, passed.iteration[i++]);
     for (const Absence &absence : absences->second)
       for (const Term end : ends)
@@ -168,20 +264,27 @@ std::vector<Term> Ordering::unordered(const PlacedAccess &first, const PlacedAcc
     if (first.access->async)
       addSwapped(duringCopy(second, first));
   } else {
-    cases = sameInterval(problem_, first.access->at, first.lastBarrier, second.access->at,
-                         second.lastBarrier, problem_.inGroup);
+    cases = notSeparated(*first.access, first.lastBarrier, *second.access, second.lastBarrier);
     if (!cases.empty()) {
-      const Term inWarp = unorderedInWarp(first, second);
+      const Term inTeams = unorderedInTeams(first, second);
       for (Term &one : cases)
-        one = one && inWarp;
+        one = one && inTeams;
     }
     cases.append_range(afterExit(first, second));
     addSwapped(afterExit(second, first));
-    for (Term &one : cases)
-      one = one && problem_.otherThread();
+    const Term alone = !problem_.otherThread() && unorderedInThread(*first.access, *second.access);
+    for (const Term one : std::exchange(cases, {}))
+      cases.insert(cases.end(), {one && problem_.otherThread(), one && alone});
   }
   std::erase_if(cases, [](Term one) { return one.isFalse(); });
   return cases;
+}
+
+std::vector<Term> Ordering::unorderedInGrid(const PlacedAccess &first, const PlacedAccess &second) {
+  if (!gridBarriers_ || first.access->batch.exists() || second.access->batch.exists())
+    return {problem_.model.always};
+  return sameInterval(problem_, first.access->at, first.lastGridBarrier, second.access->at,
+                      second.lastGridBarrier, problem_.anywhere);
 }
 
 } // namespace lockstep::prove

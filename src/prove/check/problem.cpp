@@ -85,7 +85,7 @@ Term Problem::otherThread() {
 Term Problem::anyOther() { return differs(space.localId, anywhere) || otherGroup(); }
 Term Problem::otherGroup() { return differs(space.groupId, anywhere); }
 
-Term Problem::sameWarp(Int width) {
+Term Problem::sameTeam(Term width) {
   const Term warp = quotient(space.linearId(), width);
   return equal(warp, alongside(warp));
 }

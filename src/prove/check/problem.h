@@ -26,7 +26,8 @@ struct Problem {
   [[nodiscard]] Term otherThread();
   [[nodiscard]] Term otherGroup();
   [[nodiscard]] Term anyOther();
-  [[nodiscard]] Term sameWarp(Int width);
+  /// That both are in one run of so many consecutive threads.
+  [[nodiscard]] Term sameTeam(Term width);
   struct Instance {
     ir::ValueId site = 0;
     ir::BlockId block = 0;

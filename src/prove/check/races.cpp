@@ -3,6 +3,7 @@
 #include "prove/check/bundles.h"
 #include "prove/check/ordering.h"
 #include "prove/check/tickets.h"
+#include "prove/model/entries.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
 
@@ -39,7 +40,8 @@ bool alike(const PlacedAccess &x, const PlacedAccess &y) {
   const Access &b = *y.access;
   return a.offset == b.offset && x.made == y.made && a.bytes == b.bytes && a.mode == b.mode &&
          a.scope == b.scope && a.value == b.value && x.lastBarrier == y.lastBarrier &&
-         x.lastWarpBarrier == y.lastWarpBarrier;
+         x.lastTeamBarriers == y.lastTeamBarriers && x.lastGridBarrier == y.lastGridBarrier &&
+         a.anyLane == b.anyLane;
 }
 
 class RaceCheck {
@@ -81,8 +83,7 @@ private:
 
   /// Whether addresses and barriers alone keep all members of two bundles from racing.
   bool areApart(const Bundle &a, const Bundle &b) {
-    // A copy can race with the thread that started it.
-    if (ordering_.hasCopies())
+    if (ordering_.hasGroupCopies())
       return false;
     const auto cannotMeet = [&](Substitution &other, Term distinct) {
       const Term meet = a.made && other(b.made) && distinct &&
@@ -90,12 +91,14 @@ private:
       return a.size * b.size >= pairsWorthASolver ? inquiry_.impossible(meet, Effort::Brief)
                                                   : problem_.solver.refutesAtOnce(meet);
     };
-    const bool ordered =
-        !ordering_.hasExits() && std::ranges::none_of(a.lastBarriers, [&](ir::ValueId site) {
-          return b.lastBarriers.contains(site);
-        });
+    const bool ordered = !ordering_.hasExits() && !a.hasCopy && !b.hasCopy &&
+                         std::ranges::none_of(a.lastBarriers, [&](ir::ValueId site) {
+                           return b.lastBarriers.contains(site);
+                         });
     return cannotMeet(problem_.anywhere, otherGroup_) &&
-           (ordered || cannotMeet(problem_.inGroup, problem_.otherThread()));
+           (ordered || cannotMeet(problem_.inGroup, a.hasCopy || b.hasCopy || a.anyLane != b.anyLane
+                                                        ? problem_.model.always
+                                                        : problem_.otherThread()));
   }
 
   void checkPair(const PlacedAccess &first, const PlacedAccess &second) {
@@ -116,17 +119,19 @@ private:
     };
     if (scope >= ir::Scope::Device)
       return;
+    const bool alone = mayRaceInOneThread(a, b);
     if (!otherGroup_.isFalse()) {
       const Term anywhere = colliding(problem_.anywhere);
-      if (!a.async && !b.async && problem_.solver.refutesAtOnce(anywhere && anyOther_))
+      if (!alone && problem_.solver.refutesAtOnce(anywhere && anyOther_))
         return;
-      if (!ruleOut(a, b, anywhere && otherGroup_, problem_.anywhere))
-        return;
+      for (const Term unordered : ordering_.unorderedInGrid(first, second))
+        if (!ruleOut(a, b, anywhere && otherGroup_ && unordered, problem_.anywhere))
+          return;
     }
     if (scope >= ir::Scope::Group || !ordering_.mayBeUnordered(first, second))
       return;
     const Term inGroup = colliding(problem_.inGroup);
-    if (!a.async && !b.async && problem_.solver.refutesAtOnce(inGroup && problem_.otherThread()))
+    if (!alone && problem_.solver.refutesAtOnce(inGroup && problem_.otherThread()))
       return;
     for (const Term unordered : ordering_.unordered(first, second))
       if (!ruleOut(a, b, inGroup && unordered, problem_.inGroup))
@@ -147,6 +152,7 @@ private:
   bool ruleOut(const Access &a, const Access &b, Term race, Substitution &other) {
     if (problem_.solver.refutesAtOnce(race))
       return true;
+    race = withEntryFacts(race);
     Suspicion suspicion{DefectKind::Race, {a.site, b.site}, object_};
     for (const Term part : {race, b.offset, a.offset})
       if (const ir::ValueId culprit = culpritIn(part); culprit != ir::none)

@@ -1,11 +1,13 @@
 #include "prove/check/size_bounds.h"
 
+#include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
 #include "prove/terms/print.h"
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 namespace lockstep::prove {
 namespace {
@@ -16,6 +18,7 @@ constexpr Int leastCapOnLaunch = 1024;
 constexpr Int leastCapOnSource = twoTo(24);
 /// With no closed form a small cap would only say how far the loop could be followed.
 constexpr Int leastCapOnUnsolved = 4096;
+constexpr Int leastRoomInExtent = twoTo(15);
 
 /// Open sizes that could drive the claim's value. Where either of two would do, the first is used.
 std::vector<Term> sizesDriving(const Problem &problem, const Claim &claim, Term violation) {
@@ -63,8 +66,6 @@ Term SizeBounds::formulaOf(TermPool &pool, const Limits &limits) {
   return allOf(pool, parts);
 }
 
-Term SizeBounds::formula(TermPool &pool) const { return formulaOf(pool, limits_); }
-
 SizeBounds::Limits SizeBounds::capped(const std::vector<Side> &sides, Int cap) const {
   Limits result = limits_;
   for (const Side &side : sides)
@@ -75,9 +76,58 @@ SizeBounds::Limits SizeBounds::capped(const std::vector<Side> &sides, Int cap) c
   return result;
 }
 
+/// Where sizes multiply, a limit on each would have to be small. This limits the largest value
+/// itself, as in `pitch * height <= 2147483647`.
+bool SizeBounds::excludeByExtent(Problem &problem, const Claim &claim, Term violation) {
+  const bool above = violation == problem.above(claim);
+  const Term value = above ? claim.value : -claim.value;
+  const Int limit = above ? claim.allowed.hi : -claim.allowed.lo;
+  const auto multipliesArgument = [](const Addend &addend) {
+    return addend.monomial->kind == Kind::Product &&
+           std::ranges::any_of(addend.monomial->operands, [](Term factor) {
+             return isOfLaunch(factor) &&
+                    (factor->symbol == nullptr || factor->symbol->role != Symbol::Role::Size);
+           });
+  };
+  if (std::ranges::none_of(Polynomial::of(value).addends, multipliesArgument))
+    return false;
+  const Term made = problem.being(claim.at, {value});
+  Context context(made);
+  const Term highest = Maximiser(made, context).highest(value);
+  if (!highest.exists() || highest->has(trait::power))
+    return false;
+  Polynomial extent = Polynomial::of(highest);
+  extent.extract([&](const Addend &addend) {
+    return addend.coefficient < 0 && context.intervalOf(addend.monomial).lo >= 0;
+  });
+  const auto isModest = [&](Int number) { return magnitude(number) <= limit / leastRoomInExtent; };
+  const bool hasOneSize = extent.addends.size() == 1 && extent.addends[0].monomial->isVariable();
+  if (hasOneSize || !isModest(extent.constant) ||
+      !std::ranges::all_of(extent.addends, isModest, &Addend::coefficient))
+    return false;
+
+  const Int room = limit - std::max<Int>(0, std::exchange(extent.constant, 0));
+  const Term size = extent.toTerm(problem.pool);
+  const auto implies = [](Context &known, const auto &a, const auto &b) {
+    return known.intervalOf(a.first - b.first).lo >= a.second - b.second;
+  };
+  const std::pair added(size, room);
+  if (size.isConstant() ||
+      std::ranges::any_of(extents_, [&](const auto &old) { return implies(context, old, added); }))
+    return true;
+  if (problem.solver.refutesAtOnce(made && size <= room))
+    return false;
+  Context everywhere(problem.background);
+  std::erase_if(extents_, [&](const auto &old) { return implies(everywhere, added, old); });
+  extents_.push_back(added);
+  return true;
+}
+
 bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation, bool isIndex) {
   Solver &solver = problem.solver;
-  if (!limits_.empty() && solver.refutesQuickly(violation && formula(problem.pool)))
+  if (!limits_.empty() && solver.refutesQuickly(violation && formulaOf(problem.pool, limits_)))
+    return true;
+  if (isIndex && excludeByExtent(problem, claim, violation))
     return true;
   std::vector<Side> sides;
   const std::vector<Term> sizes = sizesDriving(problem, claim, violation);
@@ -129,6 +179,8 @@ std::vector<std::string> SizeBounds::describe() const {
   for (const auto &[side, limit] : limits_)
     lines.push_back(std::format("{} {} {}", toString(side.size),
                                 side.sign > 0 ? "<=" : ">=", limit * side.sign));
+  for (const auto &[size, limit] : extents_)
+    lines.push_back(std::format("{} <= {}", toString(size), limit));
   return lines;
 }
 

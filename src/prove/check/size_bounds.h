@@ -17,8 +17,8 @@ public:
   [[nodiscard]] bool exclude(Problem &problem, const Claim &claim, Term violation,
                              bool isIndex = true);
 
-  [[nodiscard]] bool empty() const { return limits_.empty(); }
-  [[nodiscard]] Term formula(TermPool &pool) const;
+  [[nodiscard]] bool empty() const { return limits_.empty() && extents_.empty(); }
+
   /// Such as "n <= 2147418112".
   [[nodiscard]] std::vector<std::string> describe() const;
 
@@ -37,7 +37,11 @@ private:
   [[nodiscard]] static Term formulaOf(TermPool &pool, const Limits &limits);
   [[nodiscard]] Limits capped(const std::vector<Side> &sides, Int cap) const;
 
+  [[nodiscard]] bool excludeByExtent(Problem &problem, const Claim &claim, Term violation);
+
   Limits limits_;
+  /// Polynomials in several sizes, each with its limit.
+  std::vector<std::pair<Term, Int>> extents_;
 };
 
 } // namespace lockstep::prove

@@ -66,16 +66,16 @@ Term undisturbed(Problem &problem, Drawn &a, Drawn &b, Term sameGroup) {
   };
   if (std::ranges::any_of(writers, mayIntervene))
     return problem.pool.truth(false);
-  // A warp barrier could order a plain write within the interval.
+  // A barrier for part of the group could order a plain write within the interval.
   const bool oneInterval =
       first.size() == 1 && second.size() == 1 && first[0].site == second[0].site &&
       std::ranges::none_of(problem.model.synchronisations, [&](const Event &event) {
-        return ordersWarp(problem.kernel[event.site]);
+        return event.reach == ir::Scope::Warp && (event.orders.local || event.orders.global);
       });
   Term together = problem.pool.truth(oneInterval);
   for (std::size_t i = 0; oneInterval && i < first[0].iteration.size(); ++i)
     together = together && equal(a.then(first[0].iteration[i]), b.then(second[0].iteration[i]));
-  return together || !sameGroup;
+  return problem.kernel.uses(ir::Op::GridBarrier) ? together && sameGroup : together || !sameGroup;
 }
 
 Term differ(Problem &problem, Drawn &a, Drawn &b) {

@@ -48,8 +48,16 @@ struct Access {
   ir::Scope scope = ir::Scope::None;
   /// Made for the whole group by an asynchronous copy.
   bool async = false;
+  /// Made by any lane of the thread's warp.
+  bool anyLane = false;
   /// What is stored, or what is read if nothing races; there may be no term.
   Term value;
+  /// Set for a copy of the thread's own, which lasts until the thread has waited for this batch.
+  Term batch;
+  /// The thread's batches below this are complete; there may be no term.
+  Term landed;
+  /// A later barrier that other threads may have passed already.
+  ir::ValueId alsoAfter = ir::none;
 };
 
 /// That a value lies in a range.
@@ -116,6 +124,16 @@ struct Event {
   Point at;
   /// Warp operation: the mask. Asynchronous copy: its event, then its operands. Wait: the event.
   std::vector<Term> values;
+  /// Who takes part. Warp stands for each run of `team` consecutive threads.
+  ir::Scope reach = ir::Scope::Group;
+  Term team;
+  ir::Spaces orders;
+  /// As in Access.
+  Term landed;
+  /// A thread that has exited need not come.
+  bool excusesExited = false;
+  /// Whoever takes part comes here by construction.
+  bool isConverged = false;
 };
 
 struct LoopModel {
@@ -152,6 +170,8 @@ struct AccessModel {
   std::vector<Ticket> tickets;
   std::vector<Pick> picks;
   std::vector<Hypothesis> hypotheses;
+  /// Warp operations whose values rest on the hope that no lane has exited before them.
+  std::vector<Site> attendedByAll;
   /// What the user asked to assume of every run.
   std::vector<Term> preconditions;
   /// Preconditions that only some threads come to.

@@ -1,5 +1,6 @@
 #include "prove/model/annotations.h"
 
+#include "prove/model/entries.h"
 #include "prove/model/operations.h"
 #include "prove/terms/logic.h"
 
@@ -102,6 +103,17 @@ Value pickedAccess(Walk &walk, ir::ValueId id) {
   return Value::of(wantsOffset ? *result : *result > 0);
 }
 
+Term entriesOf(Walk &walk, ir::ValueId id) {
+  const Term object = walk.operand(id, 0).object;
+  const Term bytes = walk.operand(id, 1).term;
+  if (!object.isConstant() || object->value >= Int{unknownObject} || !bytes.isConstant())
+    return walk.arbitrary(id, {0, 1}) > 0;
+  return entriesHave(walk.pool, walk.kernel,
+                     {static_cast<ir::ObjectId>(object->value),
+                      static_cast<std::uint8_t>(bytes->value),
+                      static_cast<ir::EntryProperty>(walk.kernel[id].immediate)});
+}
+
 } // namespace
 
 Term otherIsHere(TermPool &pool) {
@@ -119,6 +131,7 @@ bool executeAnnotation(Walk &walk, ir::ValueId id) {
   case ir::Op::OtherEnabled: value = Value::of(otherIsHere(walk.pool) > 0); break;
   case ir::Op::Accessed:
   case ir::Op::AccessedOffset: value = pickedAccess(walk, id); break;
+  case ir::Op::Entries: value = Value::of(entriesOf(walk, id)); break;
   case ir::Op::PointerOffset: value = Value::of(walk.operand(id, 0).term); break;
   case ir::Op::PointerBase: value = Value::of(walk.operand(id, 0).object); break;
   default: return false;

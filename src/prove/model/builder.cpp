@@ -1,6 +1,7 @@
 #include "prove/model/builder.h"
 
 #include "prove/model/effects.h"
+#include "prove/model/lanes.h"
 #include "prove/model/loop_variables.h"
 #include "prove/model/operations.h"
 #include "prove/model/trip_count.h"
@@ -82,6 +83,7 @@ private:
     const ir::Block &block = kernel_.blocks[id];
     guards_[id] = walk_.at.guard = guard;
     walk_.at.block = id;
+    walk_.landed = {};
     const bool live = !guard.isFalse();
     for (ir::ValueId value = block.begin; value < block.end && live; ++value)
       if (kernel_[value].op != ir::Op::Phi)
@@ -181,6 +183,7 @@ private:
     walk_.model.facts[headerFacts].facts = std::move(facts);
     Substitution atLast(summary.counter, summary.last);
     leave(loop, summary, headerFacts, atLast);
+    finishButterflies(loop, summary, atLast);
     walk_.memory.leaveLoop(memoryAtEntry, summary.stays, atLast);
     walk_.model.loops[id] = summary;
   }
@@ -214,18 +217,47 @@ private:
     return stayed;
   }
 
+  /// Finds the variables that each iteration takes one step of a butterfly further.
+  void finishButterflies(const ir::Loop &loop, const LoopModel &summary, Substitution &atLast) {
+    const ir::Block &header = kernel_.blocks[loop.header];
+    if (!summary.last.isConstant() || summary.last->value > bitLength(ir::warpWidth))
+      return;
+    for (ir::ValueId phi = header.begin; phi < header.end && kernel_[phi].op == ir::Op::Phi;
+         ++phi) {
+      const std::optional<ButterflyStep> step = butterflyStep(
+          kernel_, kernel_[phi].operands[header.predecessors[0] == loop.latch ? 0 : 1]);
+      if (!step || step->input != phi || summary.stays.isFalse() ||
+          kernel_.blocks[kernel_.blockOf(step->shuffle)].loop != header.loop)
+        continue;
+      std::vector<std::pair<ir::ValueId, Term>> distances;
+      for (Int trip = 0; trip < summary.last->value; ++trip)
+        distances.emplace_back(step->shuffle, Substitution(summary.counter, pool_.constant(trip))(
+                                                  walk_.operand(step->shuffle, 2).term));
+      const Term last = atLast(walk_.values[phi].term);
+      for (Edge *way : exitsOf(loop))
+        for (Value &value : way->values)
+          if (value.term == last)
+            value = afterButterfly(walk_, phi, value, distances);
+    }
+  }
+
+  std::vector<Edge *> exitsOf(const ir::Loop &loop) {
+    std::vector<Edge *> exits;
+    for (ir::BlockId block = loop.header; block < loop.end; ++block)
+      for (const ir::BlockId next : kernel_.blocks[block].successors)
+        if (next >= loop.end)
+          exits.push_back(&edge(block, next));
+    return exits;
+  }
+
   /// Restates the loop's exits and facts for its last iteration.
   void leave(const ir::Loop &loop, LoopModel &summary, std::uint32_t headerFacts,
              Substitution &atLast) {
-    for (ir::BlockId block = loop.header; block < loop.end; ++block)
-      for (const ir::BlockId next : kernel_.blocks[block].successors) {
-        if (next < loop.end)
-          continue;
-        Edge &way = edge(block, next);
-        way.taken = atLast(way.taken);
-        for (Value &value : way.values)
-          value = value.restated(atLast);
-      }
+    for (Edge *way : exitsOf(loop)) {
+      way->taken = atLast(way->taken);
+      for (Value &value : way->values)
+        value = value.restated(atLast);
+    }
 
     std::vector<Fact> after;
     const auto keep = [&](Term holds, Term subject) {

@@ -1,10 +1,13 @@
 #include "prove/model/effects.h"
 
 #include "prove/model/annotations.h"
+#include "prove/model/barriers.h"
+#include "prove/model/lanes.h"
 #include "prove/model/operations.h"
 #include "prove/terms/logic.h"
 
 #include <format>
+#include <utility>
 
 namespace lockstep::prove {
 namespace {
@@ -32,29 +35,12 @@ public:
       break;
     case Set: accessElements(0, Access::Mode::Write, count(2), 1, walk_.pool.constant(1)); break;
     case Fence: break;
-    case Barrier: {
-      std::vector<Term> flags;
-      flags.reserve(instruction_.operands.size());
-      for (std::size_t i = 0; i < instruction_.operands.size(); ++i)
-        flags.push_back(bitsOfValue(walk_, given(i)));
-      synchronise(std::move(flags));
-      break;
-    }
-    case BarrierCount:
-      synchronise({});
-      walk_.values[id_] =
-          Value::of(walk_.functionOf({std::format("count%{}", id_), {0, twoTo(31) - 1}},
-                                     trait::groupIds | trait::counters | trait::data));
-      break;
-    case Warp:
-      if (!instruction_.unsynchronised && warpOp() != ir::WarpOp::ActiveMask)
-        synchronise({walk_.view(given(0), ir::warpWidth, false, {id_, 0}).term});
-      setArbitraryValue();
-      break;
+    case ThreadCopy: copyForThread(); break;
+    case AwaitCopies: walk_.landed = signedOperand(0).term; break;
     case AsyncCopy: copyAsynchronously(); break;
-    case AsyncWait: synchronise({given(0).term}); break;
+    case AsyncWait: synchronise(walk_, id_, {given(0).term}); break;
     case CheckIndex: {
-      const Value index = walk_.view(given(0), 64, true, {instruction_.operands[0], subscriptSlot});
+      const Value index = signedOperand(0);
       model_.subscripts.push_back(
           {id_, walk_.at, index.term, index.range, {0, Int{instruction_.immediate} - 1}});
       break;
@@ -63,32 +49,38 @@ public:
       model_.lengths[static_cast<ir::ObjectId>(instruction_.immediate)] =
           walk_.view(given(0), 64, true, {id_, 0}).term;
       break;
-    case SubGroupSize:
-    case Entries:
-    case SubGroupBarrier:
-    case GridBarrier:
-    case NamedBarrier:
     case PhaseBarrier:
-    case Collective:
-    case ThreadCopy:
-    case AwaitCopies:
+      access(given(0),
+             scalar(ir::Type::I64, instruction_.immediate == std::to_underlying(ir::PhaseOp::Init)
+                                       ? Access::Mode::Write
+                                       : Access::Mode::Atomic));
+      walk_.memory.store(id_, given(0), ir::bytesOf(ir::Type::I64), {});
+      [[fallthrough]];
+    case NamedBarrier:
+      if (executeSynchronisation(walk_, id_))
+        break;
+      [[fallthrough]];
     case Unsupported:
       model_.unsupported.push_back({id_, walk_.at});
       setArbitraryValue();
       break;
     default:
-      if (!executeAnnotation(walk_, id_))
-        walk_.values[id_] = evaluateOperation(walk_, id_);
+      if (!executeSynchronisation(walk_, id_) && !executeAnnotation(walk_, id_))
+        walk_.values[id_] = afterUnrolledButterfly(walk_, id_, evaluateOperation(walk_, id_));
     }
   }
 
 private:
   static constexpr std::uint8_t ticketSlot = 2;
-  static constexpr std::uint8_t subscriptSlot = 16;
+  static constexpr std::uint8_t signedSlot = 16;
 
   const Value &given(std::size_t index) const { return walk_.operand(id_, index); }
-  ir::WarpOp warpOp() const { return static_cast<ir::WarpOp>(instruction_.immediate); }
+
   Term count(std::uint8_t index) { return walk_.view(given(index), 64, false, {id_, index}).term; }
+
+  Value signedOperand(std::size_t index) {
+    return walk_.view(given(index), 64, true, {instruction_.operands[index], signedSlot});
+  }
 
   void setArbitraryValue() {
     if (instruction_.type != ir::Type::Void)
@@ -99,23 +91,22 @@ private:
                         instruction_.type);
   }
 
-  void synchronise(std::vector<Term> values) {
-    model_.synchronisations.push_back({id_, walk_.at, std::move(values)});
-    walk_.memory.passBarrier(id_);
-  }
-
   Access scalar(ir::Type type, Access::Mode mode) const {
     return {.site = id_,
             .at = walk_.at,
             .bytes = ir::bytesOf(type),
             .mode = mode,
-            .scope = instruction_.scope};
+            .scope = instruction_.op == PhaseBarrier && mode == Access::Mode::Atomic
+                         ? ir::Scope::Group
+                         : instruction_.scope,
+            .anyLane = instruction_.anyLane};
   }
 
   /// Records the access once for each object that the pointer may point into.
   void access(const Value &pointer, Access made) {
     const Term guard = made.at.guard;
     made.offset = pointer.term;
+    made.landed = walk_.landed;
     for (const ir::ObjectId target : walk_.targetsOf(pointer.object)) {
       made.object = target;
       made.at.guard = guard && equal(pointer.object, target);
@@ -217,8 +208,28 @@ private:
     if (mode == Access::Mode::Write)
       walk_.memory.store(id_, pointer, 0, {});
     if (mode == Access::Mode::Write && made.async)
-      for (const ir::ObjectId target : walk_.targetsOf(pointer.object))
-        walk_.plan.outdated |= walk_.plan.distrusted.insert(target).second;
+      distrust(pointer);
+  }
+
+  void distrust(const Value &pointer) {
+    for (const ir::ObjectId target : walk_.targetsOf(pointer.object))
+      walk_.plan.outdated |= walk_.plan.distrusted.insert(target).second;
+  }
+
+  void copyForThread() {
+    Access made{.site = id_,
+                .at = walk_.at,
+                .bytes = instruction_.immediate,
+                .mode = Access::Mode::Write,
+                .batch = signedOperand(3).term};
+    access(given(0), made);
+    walk_.memory.store(id_, given(0), made.bytes, {});
+    distrust(given(0));
+    const Term read = walk_.view(given(2), 32, false, {id_, 2}).term;
+    made.mode = Access::Mode::Read;
+    made.at.guard = made.at.guard && read > 0;
+    made.bytes = std::clamp<Int>(read->range.hi, 1, made.bytes);
+    access(given(1), made);
   }
 
   void copyAsynchronously() {
@@ -231,7 +242,8 @@ private:
         {std::format("event%{}", id_), {first, first + twoTo(36) - 1}}, trait::counters);
     const Term event = choice(zero(given(5).term), fresh, given(5).term);
     walk_.values[id_] = Value::of(event);
-    synchronise({event, given(0).object, given(0).term, given(1).object, given(1).term, elements,
+    synchronise(walk_, id_,
+                {event, given(0).object, given(0).term, given(1).object, given(1).term, elements,
                  given(3).term, given(4).term});
   }
 

@@ -45,16 +45,6 @@ Fenced fenceOf(const ir::Object &object) {
   return object.space == ir::Space::Local ? &ir::Spaces::local : &ir::Spaces::global;
 }
 
-bool ordersGroup(const ir::Instruction &instruction, Fenced memory) {
-  return (instruction.op == ir::Op::Barrier || instruction.op == ir::Op::BarrierCount) &&
-         instruction.spaces.*memory;
-}
-
-bool ordersWarp(const ir::Instruction &instruction) {
-  return instruction.op == ir::Op::Warp &&
-         static_cast<ir::WarpOp>(instruction.immediate) == ir::WarpOp::Sync;
-}
-
 std::vector<ir::LoopId> loopsAround(const ir::Kernel &kernel, ir::BlockId block) {
   std::vector<ir::LoopId> loops;
   for (ir::LoopId loop = kernel.blocks[block].loop; loop != ir::none;

@@ -70,11 +70,6 @@ private:
 using Fenced = bool ir::Spaces::*;
 [[nodiscard]] Fenced fenceOf(const ir::Object &object);
 
-/// Whether an instruction is a barrier for the whole group that orders this memory.
-[[nodiscard]] bool ordersGroup(const ir::Instruction &instruction, Fenced memory);
-
-[[nodiscard]] bool ordersWarp(const ir::Instruction &instruction);
-
 /// The loops around a block, outermost first.
 [[nodiscard]] std::vector<ir::LoopId> loopsAround(const ir::Kernel &kernel, ir::BlockId block);
 

@@ -11,11 +11,33 @@ std::vector<bool> signedUses(const ir::Kernel &kernel) {
   for (const ir::Instruction &user : kernel.instructions) {
     const ir::Op op = user.op;
     if (user.noSignedWrap || op == SExt || op == SLt || op == SLe || op == SDiv || op == SRem ||
-        op == AShr || op == SMin || op == SMax)
+        op == AShr || op == SMin || op == SMax || op == AwaitCopies)
       for (const ir::ValueId operand : user.operands)
         used[operand] = true;
   }
   return used;
+}
+
+std::vector<bool> exactValues(const ir::Kernel &kernel) {
+  using enum ir::Op;
+  std::vector<bool> exact(kernel.instructions.size());
+  for (ir::ValueId id = 0; id < exact.size(); ++id) {
+    const ir::Instruction &made = kernel[id];
+    const bool isExactOperation =
+        made.location != ir::none && kernel.locations[made.location].file == "--assume" &&
+        ((made.op >= Add && made.op <= SRem) || (made.op >= Eq && made.op <= SLe) ||
+         made.op == ZExt || made.op == SExt);
+    if (made.op == Constant)
+      exact[id] = made.immediate >> (ir::bitsOf(made.type) - 1) == 0;
+    else if (made.op == Parameter || made.op == LocalSize || made.op == GroupCount ||
+             made.op == SubGroupSize)
+      exact[id] = ir::bitsOf(made.type) >= 32;
+    else
+      exact[id] = isExactOperation && std::ranges::all_of(made.operands, [&](ir::ValueId operand) {
+                    return exact[operand];
+                  });
+  }
+  return exact;
 }
 
 std::vector<ir::BlockId> immediateDominators(const ir::Kernel &kernel) {
@@ -76,7 +98,8 @@ std::vector<ir::BlockId> blocksReachedTogether(const ir::Kernel &kernel) {
 KernelFacts::KernelFacts(const ir::Kernel &kernel)
     : feedsAddress(ir::feedsAddressOrLoopBound(kernel)), isIndex(ir::isIndex(kernel)),
       feedsDecision(ir::feedsAnyDecision(kernel)), feedsAssertion(ir::feedsAssertion(kernel)),
-      usedAsSigned(signedUses(kernel)),
+      feedsMask(ir::feedsWarpMask(kernel)), usedAsSigned(signedUses(kernel)),
+      isExact(exactValues(kernel)),
       atomics(static_cast<std::size_t>(
           std::ranges::count(kernel.instructions, ir::Op::Atomic, &ir::Instruction::op))),
       hasClaims(kernel.uses(ir::Op::Assert) || kernel.uses(ir::Op::Invariant)),

@@ -97,6 +97,26 @@ Term parameterTerm(TermPool &pool, const ir::Parameter &parameter, const launch:
   return wrapInto(bits, bits->range, range);
 }
 
+Term warpSizeOf(TermPool &pool, const ir::Kernel &kernel, const launch::Family &family) {
+  const std::optional<std::uint64_t> given = family.subGroupSize;
+  if (kernel.language == ir::Language::Cuda)
+    return pool.constant(ir::warpWidth);
+  if (given && *given != kernel.requiredSubGroup.value_or(*given))
+    throw InputError(std::format("impossible launch: the kernel requires sub-groups of {}",
+                                 *kernel.requiredSubGroup));
+  if (given || kernel.requiredSubGroup)
+    return pool.constant(given ? *given : *kernel.requiredSubGroup);
+  const bool matters = std::ranges::any_of(kernel.instructions, [](const ir::Instruction &user) {
+    return user.op == ir::Op::SubGroupSize || user.op == ir::Op::SubGroupBarrier ||
+           (user.op == ir::Op::Collective && user.scope == ir::Scope::Warp);
+  });
+  return matters ? pool.apply({"get_max_sub_group_size()",
+                               {1, anyBlockLimits[0]},
+                               trait::open,
+                               Symbol::Role::Size})
+                 : pool.constant(ir::warpWidth);
+}
+
 Term idBelow(Term size, std::string name, Traits traits) {
   return size.pool().apply({std::move(name), {0, size->range.hi - 1}, traits, Symbol::Role::Id});
 }
@@ -117,11 +137,12 @@ LaunchSpace::LaunchSpace(TermPool &pool, const ir::Kernel &kernel, const launch:
   dimensions = family.dimensions
                    ? pool.constant(*family.dimensions)
                    : pool.apply({"get_work_dim()", {1, 3}, trait::open, Symbol::Role::Size});
+  warpSize = warpSizeOf(pool, kernel, family);
   if (kernel.uses(ir::Op::WorkDimensions) && !family.dimensions)
     for (unsigned d = 1; d < 3; ++d)
       limits_ = limits_ && (dimensions > d || (block[d] <= 1 && grid[d] <= 1));
   if (hardware)
-    limits_ = block[0] * block[1] * block[2] <= cudaThreadsInBlock;
+    limits_ = groupSize() <= cudaThreadsInBlock;
   if (limits_.isFalse())
     throw InputError(
         std::format("impossible launch: a CUDA block has at most {} threads", cudaThreadsInBlock));
@@ -143,6 +164,7 @@ void LaunchSpace::pin(const TermMap<Term> &values) {
   for (Term &parameter : parameters)
     parameter = pinned(parameter);
   limits_ = pinned(limits_);
+  warpSize = pinned(warpSize);
   for (unsigned d = 0; d < 3; ++d) {
     block[d] = pinned(block[d]);
     grid[d] = pinned(grid[d]);
@@ -192,6 +214,8 @@ Term LaunchSpace::isAt(Substitution &thread) const {
       equalities.push_back(equal(id, thread(id)));
   return allOf(limits_.pool(), equalities);
 }
+
+Term LaunchSpace::groupSize() const { return block[0] * block[1] * block[2]; }
 
 Term LaunchSpace::linearId() const {
   return localId[0] + block[0] * (localId[1] + block[1] * localId[2]);

@@ -32,6 +32,7 @@ struct LaunchSpace {
   [[nodiscard]] Term background() const;
   /// The thread's number within its group, by which warps are formed.
   [[nodiscard]] Term linearId() const;
+  [[nodiscard]] Term groupSize() const;
   /// The open sizes that a bound on something with these traits may need to limit.
   [[nodiscard]] std::vector<Term> sizesBehind(Traits traits) const;
 
@@ -42,6 +43,8 @@ struct LaunchSpace {
   launch::Dim3 globalOffset;
   /// What get_work_dim() gives.
   Term dimensions;
+  /// Of a warp or a sub-group.
+  Term warpSize;
   /// Floats are their bits.
   std::vector<Term> parameters;
   std::optional<std::uint64_t> sharedBytes;

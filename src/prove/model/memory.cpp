@@ -190,14 +190,15 @@ void Memory::store(ir::ValueId site, const Value &pointer, Int bytes, const Valu
   }
 }
 
-void Memory::passBarrier(ir::ValueId site) {
-  const ir::Instruction &barrier = walk_.kernel[site];
+void Memory::passBarrier(const Event &barrier) {
   for (const ir::ObjectId object : walk_.plan.written) {
     const ir::Space space = walk_.kernel.objects[object].space;
-    const bool forGroup = ordersGroup(barrier, fenceOf(walk_.kernel.objects[object]));
-    if (space == ir::Space::Private || (!forGroup && !ordersWarp(barrier)))
+    if (space == ir::Space::Private || !(barrier.orders.*fenceOf(walk_.kernel.objects[object])))
       continue;
-    Change renewed = renewal(std::to_string(site), forGroup);
+    const bool forGroup = barrier.reach >= ir::Scope::Group;
+    Change renewed = renewal(std::to_string(barrier.site), forGroup);
+    if (barrier.reach == ir::Scope::Device && space != ir::Space::Local)
+      renewed.arguments = walk_.counters;
     renewed.atBarrier = forGroup;
     changesOf(object).push_back(std::move(renewed));
   }

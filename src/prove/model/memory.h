@@ -25,7 +25,7 @@ public:
   [[nodiscard]] Value load(ir::ValueId site);
   /// With no term, `value` is unknown; with no bytes, so is the extent.
   void store(ir::ValueId site, const Value &pointer, Int bytes, const Value &value);
-  void passBarrier(ir::ValueId site);
+  void passBarrier(const Event &barrier);
 
   /// How many changes each object has had.
   using Mark = std::map<ir::ObjectId, std::size_t>;

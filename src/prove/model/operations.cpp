@@ -64,6 +64,7 @@ public:
     case GroupCount: return Value::of(walk_.space.grid[immediate]);
     case GlobalOffset: return Value::of(pool_.constant(walk_.space.globalOffset[immediate]));
     case WorkDimensions: return Value::of(walk_.space.dimensions);
+    case SubGroupSize: return Value::of(walk_.space.warpSize);
     case Select: return chooseValue(given(0).term, given(1), given(2));
     case PointerAdd: return {given(0).term + as(1, true).term * immediate, {}, given(0).object};
     case PointerToInt: return Value::of(addressOf(walk_, given(0)));
@@ -90,6 +91,8 @@ private:
     return given(index).term->isFormula() ? Value::of(indicator(given(index).term)) : given(index);
   }
   Value as(std::uint8_t index, bool isSigned) {
+    if (walk_.analysis.isExact[id_])
+      return raw(index);
     return walk_.view(raw(index), operandBits(index), isSigned, {id_, index});
   }
   Range anyBits() const { return Range::ofUnsigned(bits_); }
@@ -106,7 +109,7 @@ private:
 
   /// Keeps a result that has outgrown its type as simple as its bits allow.
   Value fitted(const Value &value) {
-    if (value.term->isFormula())
+    if (value.term->isFormula() || walk_.analysis.isExact[id_])
       return value;
     if (bits_ == 1)
       return valueFromBits(walk_, value.term, instruction_.type);

@@ -21,7 +21,10 @@ struct KernelFacts {
   std::vector<bool> isIndex;
   std::vector<bool> feedsDecision;
   std::vector<bool> feedsAssertion;
+  std::vector<bool> feedsMask;
   std::vector<bool> usedAsSigned;
+  /// Arithmetic in an option's precondition, which is read as mathematics and never wraps.
+  std::vector<bool> isExact;
   std::size_t atomics = 0;
   /// The kernel has assertions or invariants, whose proofs need facts that others do not.
   bool hasClaims = false;
@@ -68,6 +71,8 @@ struct Walk {
   AccessModel model;
   std::vector<Value> values;
   Point at;
+  /// As in Access, where the current block has said.
+  Term landed;
   Memory memory{*this};
   /// Restates a term for the other thread of an annotation.
   Substitution other;

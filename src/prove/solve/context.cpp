@@ -140,10 +140,7 @@ std::vector<Term> Context::limitsOfQuotient(Term division) {
   return limits;
 }
 
-/// What an atom's meaning says of it, as inequalities.
-void Context::addDefinitionOf(Term atom) {
-  if (!atom->has(trait::compound) || !defined_.insert(atom).second)
-    return;
+std::vector<Term> Context::definitionOf(Term atom) {
   std::vector<Term> nonNegatives;
   const std::vector<Term> &parts = atom->operands;
   const bool divides = atom->kind == Kind::Quotient || atom->kind == Kind::Remainder;
@@ -162,7 +159,13 @@ void Context::addDefinitionOf(Term atom) {
       if (intervalOf(operand).lo >= 0)
         nonNegatives.push_back(operand - atom);
   }
-  for (const Term term : nonNegatives)
+  return nonNegatives;
+}
+
+void Context::addDefinitionOf(Term atom) {
+  if (!atom->has(trait::compound) || !defined_.insert(atom).second)
+    return;
+  for (const Term term : definitionOf(atom))
     if (Polynomial inequality = Polynomial::of(term); inequality.addends.size() > 1)
       inequalitiesWith_[atom].push_back(&inequalities_.emplace_back(std::move(inequality)));
 }

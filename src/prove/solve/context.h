@@ -20,6 +20,8 @@ public:
   /// Also by adding known inequalities to the term, so that `x - w` is negative if `x < w`.
   [[nodiscard]] Range rangeOf(Term term) override;
   [[nodiscard]] Int upperBound(Term term);
+  /// What an atom's meaning says of it: terms that are not negative.
+  [[nodiscard]] std::vector<Term> definitionOf(Term atom);
   /// The bounds found for variables and functions, as a formula.
   [[nodiscard]] Term boundsOfSymbols();
 

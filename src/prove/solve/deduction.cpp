@@ -1,6 +1,7 @@
 #include "prove/solve/deduction.h"
 
 #include "prove/solve/context.h"
+#include "prove/solve/maximiser.h"
 #include "prove/solve/radix.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/substitution.h"
@@ -12,7 +13,7 @@
 namespace lockstep::prove {
 namespace {
 
-constexpr unsigned mostRounds = 24;
+constexpr unsigned mostRounds = 32;
 
 struct Binding {
   Term atom;
@@ -45,7 +46,7 @@ public:
         continue;
       Context context(formula_);
       const bool progressed = context.contradictory() || fixVariables(context) ||
-                              splitEquations(context) || simplify(context);
+                              splitEquations(context) || simplify(context) || splitTensors(context);
       if (context.contradictory() || (!progressed && isViolated(context)))
         return pool_.truth(false);
       if (!progressed)
@@ -119,6 +120,14 @@ private:
       if (!split && expanded_.insert(part).second)
         parts.push_back(equalDividends(difference, context));
     }
+    return replaceBy(parts);
+  }
+
+  bool splitTensors(Context &context) {
+    std::vector<Term> parts = conjunctsOf(formula_);
+    for (Term &part : parts)
+      if (part->kind == Kind::Zero && part->has(trait::nonlinear) && !isOfLaunch(part))
+        part = splitByStride(part->operands[0], formula_, context).value_or(part);
     return replaceBy(parts);
   }
 

@@ -1,5 +1,6 @@
 #include "prove/solve/radix.h"
 
+#include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
 
 #include <algorithm>
@@ -108,6 +109,25 @@ std::optional<Term> splitByRadix(Term difference, Context &context) {
   if (const std::optional<Term> split = splitByConstant(difference, context))
     return split;
   return difference->has(trait::nonlinear) ? splitBySymbol(difference, context) : std::nullopt;
+}
+
+std::optional<Term> splitByStride(Term difference, Term formula, Context &context) {
+  std::optional<Maximiser> maximiser;
+  for (const Term radix : symbolicRadixes(difference)) {
+    const auto limitsRadix = [&](Term part) {
+      return part->kind <= Kind::Zero && isOfLaunch(part) && part->operands[0]->kind == Kind::Sum &&
+             part->operands[0]->operands.size() > 1 &&
+             mentions(part, Polynomial::of(radix).addends.back().monomial);
+    };
+    if (!isOfLaunch(radix) || std::ranges::none_of(conjunctsOf(formula), limitsRadix))
+      continue;
+    if (!maximiser)
+      maximiser.emplace(formula, context);
+    const auto [high, low] = dividePolynomials(difference, radix);
+    if (!high.is(0) && maximiser->isNegative(low - radix) && maximiser->isNegative(-low - radix))
+      return zero(high) && zero(low);
+  }
+  return std::nullopt;
 }
 
 std::vector<Term> radixLemmas(Term difference) {

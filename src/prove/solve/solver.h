@@ -8,7 +8,11 @@
 
 namespace lockstep::prove {
 
-enum class Effort : std::uint8_t { Brief, Full };
+enum class Effort : std::uint8_t {
+  Quick, ///< With no solver.
+  Brief,
+  Full,
+};
 
 /// Decides formulas, cheapest method first. Only Unsatisfiable is certain: a model may rest on
 /// something abstracted, and is for the simulator to confirm. Everything here throws OutOfTime.
@@ -20,6 +24,8 @@ public:
   [[nodiscard]] bool refutesQuickly(Term formula);
   /// By deduction alone.
   [[nodiscard]] bool refutesAtOnce(Term formula);
+  /// What deduction leaves of a formula.
+  [[nodiscard]] Term residueOf(Term formula);
   [[nodiscard]] Answer decide(Term formula, Effort effort = Effort::Full);
   [[nodiscard]] Solution findModel(Term formula, std::span<const Term> wanted);
 
@@ -32,7 +38,7 @@ private:
   };
 
   [[nodiscard]] bool isRefutedWithoutData(Term formula);
-  [[nodiscard]] Term residueOf(Term formula);
+
   [[nodiscard]] bool refutesByCases(Term formula, int &casesLeft);
   [[nodiscard]] Solution search(Term formula, const std::function<Term()> &whole, Budget &budget);
   [[nodiscard]] Solution solve(Term formula, std::span<const Term> wanted, unsigned work);

@@ -72,7 +72,17 @@ inline constexpr Traits all = ~Traits{0};
 
 /// An uninterpreted function or, with no arguments, a variable. Its name identifies it.
 struct Symbol {
-  enum class Role : std::uint8_t { Other, Id, Counter, Parameter, Size, Memory, Address };
+  enum class Role : std::uint8_t {
+    Other,
+    Id,
+    Counter,
+    Parameter,
+    Size,
+    Memory,
+    Address,
+    Distinct,
+    Ascending
+  };
 
   std::string name;
   Range range;

@@ -1,0 +1,161 @@
+#include "prove/infer/layout.h"
+
+#include "prove/solve/maximiser.h"
+#include "prove/terms/logic.h"
+
+#include <algorithm>
+
+namespace lockstep::prove {
+namespace {
+
+/// The place in the kernel's signature of the last argument in a term, or -1.
+std::ptrdiff_t lastArgumentIn(Term term, const LaunchSpace &space) {
+  std::ptrdiff_t last = -1;
+  TermSet seen;
+  visitParts(term, seen, [&](Term part) {
+    if (part->symbol != nullptr && part->symbol->role == Symbol::Role::Parameter)
+      last = std::max(last, std::ranges::find(space.parameters, part) - space.parameters.begin());
+  });
+  return last;
+}
+
+/// Groups tend to pick the outer dimensions of an array, and threads the inner ones.
+int levelOf(Term digit) {
+  if (digit->has(trait::data))
+    return 8;
+  const auto highest = [&](Traits (*id)(unsigned)) {
+    return digit->has(id(2)) ? 3 : digit->has(id(1)) ? 2 : digit->has(id(0)) ? 1 : 0;
+  };
+  const int group = highest(trait::groupId);
+  const int local = highest(trait::localId);
+  const bool isQuotient = std::ranges::contains(factorsOf(digit), Kind::Quotient,
+                                                [](Term factor) { return factor->kind; });
+  return 2 * std::max(group > 0 ? group + 1 : 0, local) + (isQuotient ? 1 : 0);
+}
+
+/// A product of arguments, and the highest level among what it multiplies.
+struct Stride {
+  Term size;
+  int level = 0;
+  std::ptrdiff_t place = 0;
+};
+
+class Reader {
+public:
+  Reader(Term formula, const LaunchSpace &space)
+      : space_(space), context_(formula), maximiser_(formula, context_) {}
+
+  /// Gives the conditions for all but the outermost digit to stay within their strides.
+  void read(Term difference) {
+    const std::size_t known = layout.conditions.size();
+    if (!separate(difference)) {
+      layout.conditions.resize(known);
+      layout.isIncomplete = true;
+    }
+  }
+
+  Layout layout;
+
+private:
+  std::vector<Stride> stridesIn(Term sum) const {
+    std::vector<Stride> strides;
+    for (const Addend &addend : Polynomial::of(sum).addends) {
+      std::vector<Term> factors = factorsOf(addend.monomial);
+      std::erase_if(factors, [&](Term factor) {
+        return !isOfLaunch(factor) || lastArgumentIn(factor, space_) < 0;
+      });
+      if (factors.empty())
+        continue;
+      const Term size = productOf(sum.pool(), std::move(factors));
+      auto stride = std::ranges::find(strides, size, &Stride::size);
+      if (stride == strides.end())
+        stride = strides.insert(stride, {size, 0, lastArgumentIn(size, space_)});
+      stride->level = std::max(stride->level, levelOf(*cofactor(addend.monomial, size)));
+    }
+    return strides;
+  }
+
+  /// Strides are declared from the inside out or from the outside in. The levels vote on which.
+  static Stride outermostOf(const std::vector<Stride> &strides) {
+    std::ptrdiff_t rising = 0;
+    for (const Stride &a : strides)
+      for (const Stride &b : strides)
+        if (a.level > b.level && a.place != b.place)
+          rising += a.place > b.place ? 1 : -1;
+    return std::ranges::max(strides, {}, [&](const Stride &stride) {
+      return rising >= 0 ? stride.place : -stride.place;
+    });
+  }
+
+  /// What to divide a sum by, to take its outermost dimension off. None if it has no stride.
+  Term radixOf(Term sum) const {
+    const std::vector<Stride> strides = stridesIn(sum);
+    if (strides.empty())
+      return {};
+    const auto multiples = [&](Term factor) {
+      return std::ranges::count_if(
+          strides, [&](const Stride &stride) { return cofactor(stride.size, factor).has_value(); });
+    };
+    const Term factor = std::ranges::max(factorsOf(outermostOf(strides).size), {}, multiples);
+    // The kernel may have multiplied by a sum, such as a padded width.
+    Term radix = factor;
+    const auto leftBy = [&](Term divisor) {
+      return Polynomial::of(dividePolynomials(sum, divisor).rest).addends.size();
+    };
+    for (const Term multiplier : sum.pool().multipliers())
+      if (multiplier->kind == Kind::Sum && isOfLaunch(multiplier) && mentions(multiplier, factor) &&
+          leftBy(multiplier) < leftBy(radix))
+        radix = multiplier;
+    return radix;
+  }
+
+  bool exceed(Term radix, Term low) {
+    const Term extent = extentOf(low);
+    if (extent.exists() && !maximiser_.isNegative(extent - radix - 1))
+      layout.conditions.push_back(radix >= extent);
+    return extent.exists();
+  }
+
+  bool separate(Term sum) {
+    const Term radix = radixOf(sum);
+    if (!radix.exists())
+      return true;
+    const auto [high, low] = dividePolynomials(sum, radix);
+    return exceed(radix, low) && separate(high);
+  }
+
+  /// More than the magnitude of a sum, given the conditions that this adds.
+  Term extentOf(Term sum) {
+    if (const Term radix = radixOf(sum); radix.exists()) {
+      const auto [high, low] = dividePolynomials(sum, radix);
+      const Term steps = exceed(radix, low) ? extentOf(high) : Term{};
+      return steps.exists() ? radix * steps : steps;
+    }
+    const Term above = maximiser_.highest(sum);
+    const Term below = maximiser_.highest(-sum);
+    if (!above.exists() || !below.exists())
+      return {};
+    Polynomial extent =
+        Polynomial::of((context_.upperBound(above - below) <= 0 ? below : above) + 1);
+    // The last element of a tile or a vector is seldom the one in question.
+    if (const Int unit = extent.content(); unit > 1)
+      extent.constant = ceilDivide(extent.constant, unit) * unit;
+    return extent.toTerm(sum.pool());
+  }
+
+  const LaunchSpace &space_;
+  Context context_;
+  Maximiser maximiser_;
+};
+
+} // namespace
+
+Layout layoutOf(Term formula, const LaunchSpace &space) {
+  Reader reader(formula, space);
+  for (const Term part : conjunctsOf(formula))
+    if (part->kind == Kind::Zero && part->has(trait::twin) && part->has(trait::open))
+      reader.read(part->operands[0]);
+  return std::move(reader.layout);
+}
+
+} // namespace lockstep::prove

@@ -1,0 +1,224 @@
+#include "prove/infer/search.h"
+
+#include "prove/infer/layout.h"
+#include "prove/model/entries.h"
+#include "prove/solve/deduction.h"
+#include "prove/terms/logic.h"
+#include "prove/terms/polynomial.h"
+#include "support/error.h"
+
+#include <algorithm>
+
+namespace lockstep::prove {
+namespace {
+
+constexpr int mostAttemptsToProve = 32;
+constexpr int mostAttemptsToWeaken = 16;
+constexpr unsigned mostConditionsChosen = 6;
+constexpr unsigned mostAlternatives = 3;
+constexpr unsigned mostLayoutRounds = 4;
+
+/// The size that a condition such as `blockDim.x == 256` fixes, and its value.
+std::optional<std::pair<Term, Int>> blockSizeIn(Term condition, const LaunchSpace &space) {
+  if (condition->kind != Kind::Zero)
+    return std::nullopt;
+  const Polynomial sum = Polynomial::of(condition->operands[0]);
+  if (sum.addends.size() != 1 || !std::ranges::contains(space.block, sum.addends[0].monomial))
+    return std::nullopt;
+  return std::pair(sum.addends[0].monomial, -sum.constant);
+}
+
+} // namespace
+
+Conditions ConditionSearch::State::all() const {
+  Conditions both = chosen;
+  both.append_range(layout);
+  return both;
+}
+
+ConditionSearch::ConditionSearch(Prover &owner, std::function<bool(Term)> isRealistic)
+    : prover_(owner), pool_(owner.pool), solver_(owner.solver), simple_(owner),
+      isRealistic_(std::move(isRealistic)) {}
+
+std::optional<Obstacle> ConditionSearch::attempt(const Conditions &conditions) {
+  if (--attemptsLeft_ < 0)
+    return Obstacle{};
+  try {
+    return prover_.firstObstacle(allOf(pool_, conditions));
+  } catch (const InputError &) {
+    return Obstacle{};
+  }
+}
+
+/// Whether a condition leaves room for a full warp, for several groups, and for the accesses in
+/// question to be made as often as before. One that leaves a single thread proves anything.
+bool ConditionSearch::spares(const Obstacle &obstacle, Term condition) {
+  const bool ofBlock = std::ranges::any_of(prover_.space.block, [&](Term size) {
+    return !size.isConstant() && mentions(condition, size);
+  });
+  const auto excludes = [&](Term run) {
+    return solver_.refutesQuickly(run && condition) && !solver_.refutesQuickly(run);
+  };
+  return std::ranges::none_of(obstacle.runs, excludes) &&
+         (ofBlock || std::ranges::none_of(obstacle.repeats, excludes));
+}
+
+/// `n % 32 == 0` says what `n >= 32 * gridDim.x` does, where the grid is just large enough.
+Term ConditionSearch::plainer(Term condition, Term question) {
+  std::vector<Term> parts = conjunctsOf(question);
+  std::erase_if(parts, [](Term part) { return part->has(trait::inputs & ~trait::open); });
+  const Term violated = allOf(pool_, parts) && !condition;
+  if (violated->has(trait::compound))
+    for (const Term multiple : simple_.divisibilities(condition))
+      if (solver_.refutesQuickly(violated && multiple) &&
+          !solver_.refutesQuickly(allOf(pool_, parts) && multiple))
+        return multiple;
+  return condition;
+}
+
+/// Adds conditions to the state and to the question, until that is settled or no more are found.
+bool ConditionSearch::settlesByLayout(Obstacle &obstacle, State &state) {
+  bool added = false;
+  for (unsigned round = 0; round < mostLayoutRounds; ++round) {
+    const Layout layout = layoutOf(solver_.residueOf(obstacle.question), prover_.space);
+    obstacle.hasUnreadLayout = layout.isIncomplete;
+    Conditions fresh;
+    for (const Term condition : layout.conditions)
+      if (const Term plain = plainer(condition, obstacle.question);
+          prover_.canBeStated(plain) && !std::ranges::contains(state.layout, plain) &&
+          !std::ranges::contains(fresh, plain))
+        fresh.push_back(plain);
+    if (fresh.empty() || !spares(obstacle, allOf(pool_, fresh)))
+      break;
+    added = true;
+    state.layout.append_range(fresh);
+    obstacle.question = obstacle.question && allOf(pool_, fresh);
+    if (solver_.refutesQuickly(obstacle.question))
+      return true;
+  }
+  return added && solver_.decide(obstacle.question, Effort::Brief) == Answer::Unsatisfiable;
+}
+
+/// Gives the first obstacle that no layout removes.
+std::optional<Obstacle> ConditionSearch::addLayout(State &state) {
+  while (true) {
+    std::optional<Obstacle> obstacle = attempt(state.all());
+    if (!obstacle || !obstacle->question.exists() || obstacle->suspicion.kind != DefectKind::Race ||
+        !settlesByLayout(*obstacle, state))
+      return obstacle;
+  }
+}
+
+std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsigned depth) {
+  const std::optional<Obstacle> obstacle = addLayout(state);
+  if (!obstacle)
+    return isRealistic_(allOf(pool_, state.all())) ? std::optional(state) : std::nullopt;
+  if (!obstacle->question.exists())
+    return std::nullopt;
+  if (depth == 0 || obstacle->questionsBefore > furthestQuestion_) {
+    furthestQuestion_ = obstacle->questionsBefore;
+    furthest_ = {.conditions = state.all(), .isIncomplete = obstacle->hasUnreadLayout};
+  }
+  if (depth == mostConditionsChosen)
+    return std::nullopt;
+
+  unsigned tried = 0;
+  const auto with = [&](Term condition, bool keepsLayout) -> std::optional<State> {
+    if (tried == mostAlternatives || !spares(*obstacle, condition))
+      return std::nullopt;
+    ++tried;
+    State next{state.chosen, keepsLayout ? state.layout : Conditions{}};
+    next.chosen.append_range(conjunctsOf(condition));
+    return explore(std::move(next), depth + 1);
+  };
+  for (const Term shape : simple_.blocksExcluding(obstacle->question))
+    if (std::optional<State> found = with(shape, false))
+      return found;
+  tried = 0;
+  for (const Term condition : simple_.othersAgainst(*obstacle))
+    if (const Term question = obstacle->question && condition;
+        tried < mostAlternatives &&
+        (condition->has(trait::data)
+             ? solver_.decide(withEntryFacts(question), Effort::Brief) == Answer::Unsatisfiable
+             : solver_.refutesQuickly(question)))
+      if (std::optional<State> found = with(condition, true))
+        return found;
+  // The question may only have been too hard for a brief effort.
+  if (solver_.decide(obstacle->question) == Answer::Unsatisfiable)
+    return explore(std::move(state), depth + 1);
+  return std::nullopt;
+}
+
+/// Tries upper limits in the place of the block's fixed sizes.
+ConditionSearch::State ConditionSearch::withOpenBlock(State state) {
+  const LaunchSpace &space = prover_.space;
+  const auto prove = [&](const Conditions &chosen) {
+    State weaker{chosen};
+    if (chosen == state.chosen || addLayout(weaker))
+      return false;
+    state = std::move(weaker);
+    return true;
+  };
+  Conditions limited;
+  Conditions others;
+  Int threads = 1;
+  std::size_t flat = 0;
+  for (const Term condition : state.chosen) {
+    const auto fixed = blockSizeIn(condition, space);
+    limited.push_back(fixed && fixed->second > 1 ? fixed->first <= fixed->second : condition);
+    threads *= fixed ? fixed->second : 1;
+    flat += fixed && fixed->second == 1 ? 1U : 0U;
+    if (!fixed)
+      others.push_back(condition);
+  }
+  if (flat > 0 && threads > 1) {
+    others.push_back(space.groupSize() <= threads);
+    if (prove(others))
+      return state;
+    others.back() = equal(space.groupSize(), threads);
+    if (prove(limited) || prove(others))
+      return state;
+  } else {
+    prove(limited);
+  }
+  return state;
+}
+
+/// Drops from a range of the conditions all that the proof can do without, by halving the range.
+void ConditionSearch::dropUnneeded(Conditions &conditions, std::size_t begin, std::size_t end) {
+  if (begin == end)
+    return;
+  Conditions fewer = conditions;
+  fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(begin),
+              fewer.begin() + static_cast<std::ptrdiff_t>(end));
+  if (!attempt(fewer)) {
+    conditions = std::move(fewer);
+  } else if (end - begin > 1) {
+    dropUnneeded(conditions, (begin + end) / 2, end);
+    dropUnneeded(conditions, begin, (begin + end) / 2);
+  }
+}
+
+ConditionSearch::Result ConditionSearch::run() {
+  attemptsLeft_ = mostAttemptsToProve;
+  const Conditions ordinary = simple_.ordinarySizes();
+  std::optional<State> found = explore({ordinary}, 0);
+  if (!found)
+    return furthest_;
+
+  attemptsLeft_ = mostAttemptsToWeaken;
+  const State state = withOpenBlock(std::move(*found));
+  Conditions conditions = state.all();
+  for (std::size_t i = conditions.size(); i-- > ordinary.size();) {
+    Conditions others = conditions;
+    others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
+    if (solver_.refutesAtOnce(allOf(pool_, others) && prover_.space.background() && !conditions[i]))
+      conditions = std::move(others);
+  }
+  if (state.chosen.size() > ordinary.size() + 1)
+    dropUnneeded(conditions, ordinary.size(), std::min(conditions.size(), state.chosen.size()));
+  dropUnneeded(conditions, 0, ordinary.size());
+  return {.conditions = std::move(conditions), .proves = true};
+}
+
+} // namespace lockstep::prove

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "prove/attempts.h"
+#include "prove/infer/simple_conditions.h"
+
+#include <functional>
+#include <vector>
+
+namespace lockstep::prove {
+
+using Conditions = std::vector<Term>;
+
+/// Finds conditions that prove a kernel. It takes the first question that a proof leaves open, adds
+/// what settles that, and starts again.
+class ConditionSearch {
+public:
+  struct Result {
+    /// Without a proof, those under which the search came furthest.
+    Conditions conditions;
+    bool proves = false;
+    /// The search gave up, so it is not known that no simple condition exists.
+    bool isIncomplete = false;
+  };
+
+  /// `isRealistic` has the last word on whether conditions are vacuous.
+  ConditionSearch(Prover &owner, std::function<bool(Term)> isRealistic);
+
+  [[nodiscard]] Result run();
+
+private:
+  /// The conditions on a layout depend on the block, so they are found anew for each.
+  struct State {
+    Conditions chosen;
+    Conditions layout;
+
+    [[nodiscard]] Conditions all() const;
+  };
+
+  [[nodiscard]] std::optional<Obstacle> attempt(const Conditions &conditions);
+  [[nodiscard]] std::optional<Obstacle> addLayout(State &state);
+  [[nodiscard]] bool settlesByLayout(Obstacle &obstacle, State &state);
+  [[nodiscard]] Term plainer(Term condition, Term question);
+  [[nodiscard]] bool spares(const Obstacle &obstacle, Term condition);
+  [[nodiscard]] std::optional<State> explore(State state, unsigned depth);
+  [[nodiscard]] State withOpenBlock(State state);
+  void dropUnneeded(Conditions &conditions, std::size_t begin, std::size_t end);
+
+  Prover &prover_;
+  TermPool &pool_;
+  Solver &solver_;
+  SimpleConditions simple_;
+  std::function<bool(Term)> isRealistic_;
+  int attemptsLeft_ = 0;
+  Result furthest_;
+  std::size_t furthestQuestion_ = 0;
+};
+
+} // namespace lockstep::prove

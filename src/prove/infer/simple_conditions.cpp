@@ -1,0 +1,209 @@
+#include "prove/infer/simple_conditions.h"
+
+#include "ir/slice.h"
+#include "prove/model/entries.h"
+#include "prove/terms/logic.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+namespace lockstep::prove {
+namespace {
+
+constexpr Int largestBlock = 1024;
+constexpr std::size_t mostSizesRelated = 8;
+constexpr std::size_t mostShapes = 4;
+
+/// Marks the arguments of which a value is a product.
+void markFactors(const ir::Kernel &kernel, ir::ValueId value, std::vector<bool> &marked) {
+  const ir::Instruction &made = kernel[value];
+  if (made.op == ir::Op::Parameter)
+    marked[made.immediate] = true;
+  else if (made.op == ir::Op::Mul || (made.op >= ir::Op::Trunc && made.op <= ir::Op::SExt))
+    for (const ir::ValueId operand : made.operands)
+      markFactors(kernel, operand, marked);
+}
+
+bool readsGroupId(const ir::Kernel &kernel, unsigned dimension) {
+  return std::ranges::any_of(kernel.instructions, [&](const ir::Instruction &user) {
+    return std::ranges::any_of(user.operands,
+                               [&](ir::ValueId operand) {
+                                 return kernel[operand].op == ir::Op::GroupId &&
+                                        kernel[operand].immediate == dimension;
+                               }) &&
+           (user.location == ir::none || !kernel.locations[user.location].inSystemHeader);
+  });
+}
+
+} // namespace
+
+SimpleConditions::SimpleConditions(Prover &owner)
+    : kernel_(owner.kernel), space_(owner.space), pool_(owner.pool), solver_(owner.solver),
+      decisive_(ir::feedsAnyDecision(kernel_)) {
+  std::set<Int> sizes;
+  for (ir::ValueId id = 0; const ir::Instruction &instruction : kernel_.instructions) {
+    const bool isSize = instruction.op == ir::Op::CheckIndex ||
+                        (instruction.op == ir::Op::Constant && decisive_[id]);
+    if (isSize && instruction.immediate >= 2 && instruction.immediate <= largestBlock)
+      sizes.insert(instruction.immediate);
+    ++id;
+  }
+  for (Int size = 2; size <= largestBlock; size *= 2)
+    sizes.insert(size);
+  sizes_.assign_range(sizes);
+}
+
+std::vector<Term> SimpleConditions::ordinarySizes() const {
+  std::vector<bool> used(kernel_.parameters.size());
+  std::vector<bool> divides(kernel_.parameters.size());
+  for (ir::ValueId id = 0; id < decisive_.size(); ++id) {
+    const ir::Instruction &instruction = kernel_[id];
+    if (decisive_[id] && instruction.op == ir::Op::Parameter)
+      used[instruction.immediate] = true;
+    if (decisive_[id] && instruction.op >= ir::Op::UDiv && instruction.op <= ir::Op::SRem)
+      markFactors(kernel_, instruction.operands[1], divides);
+  }
+  std::vector<Term> conditions;
+  for (std::size_t i = 0; i < used.size(); ++i)
+    if (const Term argument = space_.parameters[i];
+        used[i] && argument->has(trait::open) && !kernel_.parameters[i].isHostValue)
+      conditions.push_back(argument >= (divides[i] ? 1 : 0));
+  std::erase_if(conditions, [](Term condition) { return condition.isTrue(); });
+  return conditions;
+}
+
+/// The largest first. A size such as 33 is the length of a padded row, not of a block.
+std::vector<Int> SimpleConditions::sizesExcluding(Term defect, Term dimension) const {
+  std::vector<Int> found;
+  const auto test = [&](Int size) {
+    if (found.size() < mostShapes && size <= dimension->range.hi &&
+        solver_.decide(defect && equal(dimension, size), Effort::Brief) == Answer::Unsatisfiable)
+      found.push_back(size);
+  };
+  for (const Int size : sizes_ | std::views::reverse)
+    if (isPowerOfTwo(size) || size % ir::warpWidth == 0 ||
+        (size < ir::warpWidth && size % 2 == 0 && !isPowerOfTwo(size - 2)))
+      test(size);
+  test(1);
+  return found;
+}
+
+std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
+  std::vector<Term> open;
+  for (const Term size : space_.block)
+    if (!size.isConstant() && mentions(defect, size))
+      open.push_back(size);
+  const auto othersAreFlat = [&](Term kept) {
+    Term flat = pool_.truth(true);
+    for (const Term size : open)
+      flat = size == kept ? flat : flat && equal(size, 1);
+    return flat;
+  };
+
+  std::vector<Term> shapes;
+  const auto offer = [&](Term shape) {
+    if (!shape.isTrue() && !std::ranges::contains(shapes, shape) &&
+        solver_.decide(defect && shape, Effort::Brief) == Answer::Unsatisfiable)
+      shapes.push_back(shape);
+  };
+  if (open.empty())
+    return shapes;
+  offer(othersAreFlat(space_.block[0]));
+  if (!shapes.empty() && open.size() == 2 && open[0] == space_.block[0])
+    return shapes;
+
+  // Each dimension is as large as it can be when the others are flat.
+  std::vector<std::vector<Int>> sizes;
+  Term largest = pool_.truth(true);
+  for (const Term size : open) {
+    sizes.push_back(sizesExcluding(defect && othersAreFlat(size), size));
+    if (!sizes.back().empty() && sizes.back()[0] < std::min(largestBlock, size->range.hi))
+      largest = largest && equal(size, sizes.back()[0]);
+  }
+  offer(largest);
+  std::ranges::reverse(shapes);
+  for (const Int size : sizes[0])
+    offer(equal(open[0], size) && othersAreFlat(open[0]));
+  for (const Int side : {32, 16, 8})
+    if (open.size() >= 2)
+      offer(equal(open[0], side) && equal(open[1], side));
+  return shapes;
+}
+
+std::vector<Term> SimpleConditions::argumentsIn(Term term) const {
+  // What only the background mentions has no bearing on a question.
+  std::vector<Term> arguments;
+  TermSet seen;
+  for (const Term part : conjunctsOf(term))
+    if (!part->has(trait::ids | trait::counters | trait::data) && part != term)
+      continue;
+    else
+      visitParts(part, seen, [](Term) {});
+  for (std::size_t i = 0; const Term argument : space_.parameters)
+    if (!kernel_.parameters[i++].isHostValue && argument->has(trait::open) &&
+        seen.contains(argument) && arguments.size() < mostSizesRelated)
+      arguments.push_back(argument);
+  return arguments;
+}
+
+std::vector<Term> SimpleConditions::divisibilities(Term about) const {
+  std::vector<Term> conditions;
+  for (const Int size : sizes_)
+    for (const Term argument : argumentsIn(about))
+      conditions.push_back(zero(remainder(argument, size)));
+  return conditions;
+}
+
+/// A cell that threads read and then write is a counter, and its indices are meant to repeat.
+std::vector<Term> SimpleConditions::entryConditions(const Obstacle &obstacle) const {
+  std::vector<Term> conditions;
+  for (const Term cell : firstContentsIn(obstacle.question))
+    for (const ir::EntryProperty property :
+         {ir::EntryProperty::Ascending, ir::EntryProperty::Distinct})
+      if (const Term condition =
+              entriesHave(pool_, kernel_, {cell->symbol->object, cell->symbol->bytes, property});
+          kernel_.objects[cell->symbol->object].origin == ir::Object::Origin::Argument &&
+          cell->symbol->bytes >= 4 &&
+          !(property == ir::EntryProperty::Distinct && obstacle.objectIsRead) &&
+          !std::ranges::contains(conditions, condition))
+        conditions.push_back(condition);
+  return conditions;
+}
+
+std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) const {
+  const Term question = obstacle.question;
+  std::vector<Term> conditions;
+  for (unsigned d = 0; d < 3; ++d)
+    if (!readsGroupId(kernel_, d))
+      conditions.push_back(equal(space_.grid[d], 1));
+  if (const Term width = space_.warpSize; mentions(question, width))
+    conditions.insert(conditions.end(), {zero(remainder(space_.block[0], width)), equal(width, 64),
+                                         equal(width, 32), equal(width, 16)});
+  const std::vector<Term> arguments = argumentsIn(question);
+  for (const Term argument : arguments)
+    conditions.push_back(argument >= 1);
+  conditions.append_range(divisibilities(question));
+  for (const Term argument : arguments)
+    for (const Term other : arguments)
+      conditions.push_back(argument >= other);
+  for (const Term argument : arguments) {
+    for (const Term other : arguments)
+      if (argument != other)
+        conditions.push_back(zero(remainder(argument, other)) && other >= 1);
+    for (const Term threads : space_.block)
+      conditions.insert(conditions.end(),
+                        {zero(remainder(argument, threads)), equal(argument, threads)});
+  }
+  if (obstacle.suspicion.kind == DefectKind::OutOfBounds)
+    for (const Int size : sizes_ | std::views::reverse)
+      for (const Term argument : arguments)
+        conditions.push_back(argument <= size);
+  if (obstacle.suspicion.kind == DefectKind::Race)
+    conditions.append_range(entryConditions(obstacle));
+  std::erase_if(conditions,
+                [](Term condition) { return condition.isTrue() || condition.isFalse(); });
+  return conditions;
+}
+
+} // namespace lockstep::prove

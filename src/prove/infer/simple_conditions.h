@@ -1,0 +1,38 @@
+#pragma once
+
+#include "prove/attempts.h"
+
+#include <vector>
+
+namespace lockstep::prove {
+
+/// The conditions that authors tend to take for granted, whatever their kernel computes.
+class SimpleConditions {
+public:
+  explicit SimpleConditions(Prover &owner);
+
+  /// That sizes are not negative, and divisors not zero.
+  [[nodiscard]] std::vector<Term> ordinarySizes() const;
+  /// Shapes of a group that exclude a defect, the likeliest first.
+  [[nodiscard]] std::vector<Term> blocksExcluding(Term defect) const;
+  /// Conditions on the rest of the input that might, the likeliest first.
+  [[nodiscard]] std::vector<Term> othersAgainst(const Obstacle &obstacle) const;
+  /// That an argument is a multiple of a size in the source, the smallest first.
+  [[nodiscard]] std::vector<Term> divisibilities(Term about) const;
+
+private:
+  [[nodiscard]] std::vector<Int> sizesExcluding(Term defect, Term dimension) const;
+  [[nodiscard]] std::vector<Term> argumentsIn(Term term) const;
+  [[nodiscard]] std::vector<Term> entryConditions(const Obstacle &obstacle) const;
+
+  const ir::Kernel &kernel_;
+  const LaunchSpace &space_;
+  TermPool &pool_;
+  Solver &solver_;
+  std::vector<bool> decisive_;
+  /// The lengths of fixed arrays and the constants in addresses, in rising order. Tile and block
+  /// sizes are among them.
+  std::vector<Int> sizes_;
+};
+
+} // namespace lockstep::prove

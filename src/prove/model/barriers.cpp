@@ -1,0 +1,199 @@
+#include "prove/model/barriers.h"
+
+#include "prove/model/lanes.h"
+#include "prove/model/operations.h"
+#include "prove/terms/logic.h"
+
+#include <ranges>
+
+namespace lockstep::prove {
+namespace {
+
+using enum ir::Op;
+
+constexpr ir::Spaces allMemory{true, true, true};
+
+class Synchronisation {
+public:
+  Synchronisation(Walk &state, ir::ValueId value)
+      : walk_(state), id_(value), instruction_(state.kernel[value]),
+        event_{.site = value,
+               .at = state.at,
+               .landed = state.landed,
+               .excusesExited = state.kernel.language == ir::Language::Cuda} {}
+
+  void record(std::vector<Term> values = {}) {
+    event_.values = std::move(values);
+    walk_.memory.passBarrier(event_);
+    walk_.model.synchronisations.push_back(std::move(event_));
+  }
+
+  bool run() {
+    switch (instruction_.op) {
+    case Barrier: barrier(); return true;
+    case BarrierCount:
+      event_.orders = instruction_.spaces;
+      record();
+      break;
+    case SubGroupBarrier:
+      forTeam(walk_.space.warpSize);
+      event_.orders = instruction_.spaces;
+      record();
+      return true;
+    case GridBarrier:
+      event_.reach = ir::Scope::Device;
+      event_.orders = allMemory;
+      event_.excusesExited = false;
+      record();
+      return true;
+    case NamedBarrier: return namedBarrier();
+    case PhaseBarrier: return phaseBarrier();
+    case Warp: warp(); break;
+    case Collective: collective(); break;
+    default: return false;
+    }
+    if (instruction_.type != ir::Type::Void)
+      walk_.values[id_] = valueAcrossLanes(walk_, id_);
+    return true;
+  }
+
+private:
+  Term unsignedOperand(std::uint8_t index) {
+    return walk_.view(walk_.operand(id_, index), 32, false, {id_, index}).term;
+  }
+
+  void forTeam(Term width) {
+    event_.reach = ir::Scope::Warp;
+    event_.team = width;
+  }
+
+  void barrier() {
+    std::vector<Term> flags;
+    flags.reserve(instruction_.operands.size());
+    for (std::size_t i = 0; i < instruction_.operands.size(); ++i)
+      flags.push_back(bitsOfValue(walk_, walk_.operand(id_, i)));
+    event_.orders = instruction_.spaces;
+    record(std::move(flags));
+  }
+
+  /// The lanes that an active mask names run its block together, so they all come here with it.
+  bool masksActiveLanes() const {
+    const ir::ValueId source = instruction_.operands[0];
+    const ir::Instruction &mask = walk_.kernel[source];
+    if (mask.op != Warp || static_cast<ir::WarpOp>(mask.immediate) != ir::WarpOp::ActiveMask)
+      return false;
+    ir::BlockId block = walk_.at.block;
+    while (block != ir::none && block != walk_.kernel.blockOf(source))
+      block = walk_.analysis.reachedWith[block];
+    return block != ir::none;
+  }
+
+  void warp() {
+    const auto op = static_cast<ir::WarpOp>(instruction_.immediate);
+    if (instruction_.unsynchronised || op == ir::WarpOp::ActiveMask)
+      return;
+    forTeam(walk_.space.warpSize);
+    event_.isConverged = masksActiveLanes();
+    if (op == ir::WarpOp::Sync)
+      event_.orders = allMemory;
+    record({unsignedOperand(0)});
+  }
+
+  void collective() {
+    const ir::Collective::Kind kind = ir::Collective::unpack(instruction_.immediate).kind;
+    if (instruction_.unsynchronised || kind == ir::Collective::Kind::Shuffle)
+      return;
+    if (instruction_.scope == ir::Scope::Warp)
+      forTeam(walk_.space.warpSize);
+    record(kind == ir::Collective::Kind::Broadcast ? std::vector{unsignedOperand(1)}
+                                                   : std::vector<Term>{});
+  }
+
+  /// A barrier for n threads is taken to be for the run of n that the caller is in. The divergence
+  /// check makes sure that no other run uses its id.
+  bool namedBarrier() {
+    const Term threads = unsignedOperand(1);
+    const bool wholeGroup = threads == walk_.space.groupSize();
+    if (instruction_.immediate == 0 || !(wholeGroup || (threads.isConstant() && !threads.is(0))))
+      return false;
+    if (!wholeGroup)
+      forTeam(threads);
+    event_.orders = allMemory;
+    event_.excusesExited = false;
+    record({unsignedOperand(0)});
+    return true;
+  }
+
+  /// A barrier in memory is one for the group if it counts every thread, and each arrives once and
+  /// then waits for that phase.
+  bool phaseBarrier() {
+    switch (static_cast<ir::PhaseOp>(instruction_.immediate)) {
+    case ir::PhaseOp::Init: return unsignedOperand(1) == walk_.space.groupSize();
+    case ir::PhaseOp::Arrive:
+      walk_.values[id_] = Value::of(walk_.arbitrary(id_, Range::ofUnsigned(64)));
+      return unsignedOperand(1).is(1) && isWaitedForNext(id_);
+    case ir::PhaseOp::Wait: return waitForPhase();
+    default: return false;
+    }
+  }
+
+  bool isPhaseOp(ir::ValueId site, ir::PhaseOp op) const {
+    return walk_.kernel[site].op == PhaseBarrier &&
+           static_cast<ir::PhaseOp>(walk_.kernel[site].immediate) == op;
+  }
+
+  /// Whether the next use of any such barrier after an arrival is the wait for its phase.
+  bool isWaitedForNext(ir::ValueId arrival) const {
+    const std::span later = std::span(walk_.kernel.instructions).subspan(arrival + 1);
+    const auto next = std::ranges::find(later, PhaseBarrier, &ir::Instruction::op);
+    const auto site = static_cast<ir::ValueId>(arrival + 1 + (next - later.begin()));
+    if (next == later.end() || !isPhaseOp(site, ir::PhaseOp::Wait) || next->operands[1] != arrival)
+      return false;
+    ir::BlockId block = walk_.kernel.blockOf(site);
+    while (block != ir::none && block != walk_.kernel.blockOf(arrival))
+      block = walk_.analysis.reachedWith[block];
+    return block != ir::none;
+  }
+
+  bool waitForPhase() {
+    const ir::ValueId arrival = instruction_.operands[1];
+    if (!isPhaseOp(arrival, ir::PhaseOp::Arrive))
+      return false;
+    const Value &here = walk_.operand(id_, 0);
+    const Value &there = walk_.operand(arrival, 0);
+    const auto &events = walk_.model.synchronisations;
+    const auto initialises = [&](const Access &access) {
+      return isPhaseOp(access.site, ir::PhaseOp::Init) && here.object.is(access.object);
+    };
+    if (here.term != there.term || here.object != there.object ||
+        (!events.empty() && events.back().site > arrival) ||
+        std::ranges::none_of(walk_.model.accesses, initialises))
+      return false;
+    // Others may pass the barrier as soon as this thread has arrived.
+    for (Access &access : walk_.model.accesses | std::views::reverse) {
+      if (access.site <= arrival)
+        break;
+      access.alsoAfter = id_;
+    }
+    event_.orders = allMemory;
+    event_.excusesExited = false;
+    event_.landed = {};
+    record({here.term});
+    return true;
+  }
+
+  Walk &walk_;
+  ir::ValueId id_;
+  const ir::Instruction &instruction_;
+  Event event_;
+};
+
+} // namespace
+
+void synchronise(Walk &walk, ir::ValueId id, std::vector<Term> values) {
+  Synchronisation(walk, id).record(std::move(values));
+}
+
+bool executeSynchronisation(Walk &walk, ir::ValueId id) { return Synchronisation(walk, id).run(); }
+
+} // namespace lockstep::prove
