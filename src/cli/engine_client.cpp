@@ -33,7 +33,8 @@ void becomeEngine(const Channel &client) {
 
 } // namespace
 
-bool runEngine(const protocol::Request &request, Output &output) {
+bool runEngine(const protocol::Request &request, Output &output,
+               const std::function<void(verify::KernelResult &)> &amend) {
   constexpr Children::Id engine = 0;
   Children children;
   children.start(engine, {}, becomeEngine);
@@ -44,12 +45,14 @@ bool runEngine(const protocol::Request &request, Output &output) {
   Children::Event event = children.wait();
   for (; event.message; event = children.wait()) {
     protocol::Message message = protocol::decode(*event.message);
-    if (const auto *progress = std::get_if<protocol::Progress>(&message))
+    if (const auto *progress = std::get_if<protocol::Progress>(&message)) {
       output.showProgress(progress->done, progress->total);
-    else if (auto *result = std::get_if<verify::KernelResult>(&message))
+    } else if (auto *result = std::get_if<verify::KernelResult>(&message)) {
+      amend(*result);
       output.add(std::move(*result));
-    else
+    } else {
       finished = std::get<protocol::Finished>(std::move(message));
+    }
   }
   if (!finished)
     throw std::runtime_error("lockstep-engine " + event.ending.describe());

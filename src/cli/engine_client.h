@@ -3,10 +3,14 @@
 #include "cli/output.h"
 #include "protocol/messages.h"
 
+#include <functional>
+
 namespace lockstep::cli {
 
 /// Has lockstep-engine, which lies beside this program, serve the request, and passes its results,
-/// progress and errors to `output`. Returns whether any kernel was checked.
-[[nodiscard]] bool runEngine(const protocol::Request &request, Output &output);
+/// progress and errors to `output`, each result through `amend`. Returns whether any kernel was
+/// checked.
+[[nodiscard]] bool runEngine(const protocol::Request &request, Output &output,
+                             const std::function<void(verify::KernelResult &)> &amend);
 
 } // namespace lockstep::cli

@@ -10,11 +10,14 @@ enum class ExitStatus : std::uint8_t { Good = 0, Defect = 1, Failure = 2, Undeci
 
 /// A defect wins over a failure, and a failure over an undecided kernel.
 [[nodiscard]] inline ExitStatus statusOf(const report::Run &run, bool undecidedIsGood) {
-  if (run.count(verify::Verdict::Defect) != 0)
+  const auto stands = [&](verify::Verdict verdict) {
+    return run.count(verdict) > run.countAccepted(verdict);
+  };
+  if (stands(verify::Verdict::Defect))
     return ExitStatus::Defect;
   if (run.count(verify::Verdict::Error) != 0 || !run.errors.empty())
     return ExitStatus::Failure;
-  if (run.count(verify::Verdict::Unknown) != 0 && !undecidedIsGood)
+  if (stands(verify::Verdict::Unknown) && !undecidedIsGood)
     return ExitStatus::Undecided;
   return ExitStatus::Good;
 }

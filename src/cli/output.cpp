@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include "report/digest.h"
 #include "report/json.h"
 
 #include <indicators/progress_bar.hpp>
@@ -13,6 +14,7 @@ namespace lockstep::cli {
 namespace {
 
 constexpr std::size_t barWidth = 30;
+constexpr std::size_t mostShownInFull = 20;
 
 std::string_view environment(const char *name) {
   const char *value = std::getenv(name);
@@ -31,16 +33,21 @@ Output::Output(Format format)
     : format_(format), results_(wantsColour(STDOUT_FILENO)), errors_(wantsColour(STDERR_FILENO)),
       progressWanted_(isTerminal(STDERR_FILENO)) {}
 
-void Output::add(verify::KernelResult result) {
+void Output::show(const verify::KernelResult &result) {
   const bool isProof = result.verdict == verify::Verdict::Verified;
-  if (format_ == Format::Text && !(silent_ && isProof && result.bounds.empty())) {
-    hideProgress();
-    // Diagnostics are set apart; proofs stand close together.
-    if (lastShown_ && (lastShown_ != verify::Verdict::Verified || !isProof))
-      std::cout << '\n';
-    std::cout << results_.kernel(result) << std::flush;
-    lastShown_ = result.verdict;
-  }
+  if (silent_ && isProof && result.bounds.empty())
+    return;
+  hideProgress();
+  // Diagnostics are set apart; proofs stand close together.
+  if (lastShown_ && (lastShown_ != verify::Verdict::Verified || !isProof))
+    std::cout << '\n';
+  std::cout << results_.kernel(result) << std::flush;
+  lastShown_ = result.verdict;
+}
+
+void Output::add(verify::KernelResult result) {
+  if (format_ == Format::Text && detail_ == Detail::Full)
+    show(result);
   run_.kernels.push_back(std::move(result));
 }
 
@@ -57,6 +64,8 @@ void Output::addError(std::string message) {
   }
   run_.errors.push_back(std::move(message));
 }
+
+void Output::addWarning(std::string message) { run_.warnings.push_back(std::move(message)); }
 
 void Output::showProgress(std::size_t done, std::size_t total) {
   // The bar would end its line when full, and could then not be taken back.
@@ -75,12 +84,26 @@ void Output::hideProgress() {
     std::cerr << "\r\x1b[K";
 }
 
+void Output::finishText() {
+  const bool isDigest = detail_ == Detail::Digest ||
+                        (detail_ == Detail::DigestIfMany && run_.kernels.size() > mostShownInFull);
+  if (isDigest)
+    std::cout << report::digestOf(run_, results_);
+  else if (detail_ != Detail::Full)
+    for (const verify::KernelResult &result : run_.kernels)
+      show(result);
+  if (isDigest || lastShown_)
+    std::cout << results_.summary(run_) << std::flush;
+  for (const std::string &warning : run_.warnings)
+    std::cerr << errors_.warning(warning);
+}
+
 bool Output::finish() {
   hideProgress();
   if (format_ == Format::Json)
     std::cout << report::toJson(run_);
-  else if (lastShown_)
-    std::cout << results_.summary(run_);
+  else
+    finishText();
   if (std::cout.flush())
     return true;
   std::cerr << errors_.error("cannot write the results");

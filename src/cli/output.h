@@ -13,7 +13,14 @@ namespace lockstep::cli {
 
 enum class Format : std::uint8_t { Text, Json };
 
-/// Collects a run and prints it: text as it comes, JSON at the end.
+enum class Detail : std::uint8_t {
+  Full,
+  Digest,
+  /// A digest if there are too many results to read.
+  DigestIfMany,
+};
+
+/// Collects a run and prints it: full text as it comes, the rest at the end.
 class Output {
 public:
   explicit Output(Format format);
@@ -21,6 +28,8 @@ public:
   void add(verify::KernelResult result);
   void add(report::ListedLaunch launch);
   void addError(std::string message);
+  void addWarning(std::string message);
+  void setDetail(Detail detail) { detail_ = detail; }
   void setNotChecked(std::vector<std::string> checks) { run_.notChecked = std::move(checks); }
   /// Text then leaves out proofs that need no bound, and the summary if nothing else was shown.
   void setSilent(bool silent) { silent_ = silent; }
@@ -33,8 +42,11 @@ public:
 
 private:
   void hideProgress();
+  void finishText();
+  void show(const verify::KernelResult &result);
 
   Format format_;
+  Detail detail_ = Detail::Full;
   report::Run run_;
   report::TextReport results_;
   report::TextReport errors_;

@@ -1,28 +1,34 @@
 #include "cli/command.h"
 #include "cli/engine_client.h"
 #include "cli/launch_file.h"
+#include "cli/projects.h"
 #include "cli/source_files.h"
 #include "cli/verify_options.h"
-#include "project/project.h"
+
 #include "report/names.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
 
 #include <format>
+#include <iostream>
 #include <memory>
 #include <ranges>
 
 namespace lockstep::cli {
 namespace {
 
-std::vector<std::string> notChecked(const Checks &checks) {
+std::vector<std::string> notChecked(const protocol::Request &request) {
+  const Checks &checks = request.check.checks;
   std::vector<std::string> omitted;
   for (const DefectKind kind : Checks().kinds)
     if (!checks.has(kind))
       omitted.emplace_back(report::nameOf(kind));
   if (checks.has(DefectKind::Race) && !checks.racesBetweenGroups)
     omitted.emplace_back("races between groups");
+  if (request.mostInstances != 0)
+    omitted.push_back(std::format("all but {} of each kernel's instances and launches in a file",
+                                  request.mostInstances));
   return omitted;
 }
 
@@ -66,20 +72,27 @@ std::vector<protocol::SourceFile> launchesIn(const std::string &path, const Laun
   return launches;
 }
 
-std::vector<protocol::SourceFile> launchesInSources(const VerifyOptions &options, Output &output) {
+std::vector<protocol::SourceFile> launchesInSources(const VerifyOptions &options,
+                                                    Projects &projects, Output &output) {
   SourceFiles sources = findSourceFiles(options.paths());
   for (const protocol::SourceFile &file : sources.files)
     if (extensionOf(file.path) == ".json")
       throw InputError(file.path + ": to read a file of launches, add --json");
   for (std::string &error : sources.errors)
     output.addError(std::move(error));
+  for (protocol::SourceFile &file : projects.otherCudaFiles())
+    if (!std::ranges::contains(sources.files, file.path, &protocol::SourceFile::path))
+      sources.files.push_back(std::move(file));
   return options.launchesOf(sources.files);
 }
 
 ExitStatus runVerify(const VerifyOptions &options, Output &output) {
   protocol::Request request = options.request();
-  output.setNotChecked(notChecked(request.check.checks));
+  output.setNotChecked(notChecked(request));
   output.setSilent(options.gpuverify().silent());
+
+  output.setDetail(options.detail());
+  Projects projects(options.paths(), options.namedFiles());
 
   if (const std::optional<LaunchFileMode> mode = options.gpuverify().launchFileMode()) {
     for (const std::string &path : options.paths()) {
@@ -92,15 +105,22 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
     if (mode->onlyList)
       return statusOf(output.run(), false);
   } else {
-    std::map<std::filesystem::path, project::Project> projects;
-    for (const protocol::SourceFile &file : launchesInSources(options, output)) {
-      const std::filesystem::path root = project::rootOf(file.path);
-      request.files.append_range(
-          projects.try_emplace(root, root).first->second.buildsOf(file, request.compile));
-    }
+    projects.addFiles(launchesInSources(options, projects, output), options.givesArchitecture(),
+                      request);
   }
 
-  const bool checkedAny = !request.files.empty() && runEngine(request, output);
+  const auto amend = [&](verify::KernelResult &result) {
+    projects.markAccepted(result);
+    if (!options.showsTimes())
+      result.seconds.reset();
+  };
+  const bool checkedAny = !request.files.empty() && runEngine(request, output, amend);
+  if (request.kernels.empty() && request.mostInstances == 0 && checkedAny)
+    for (std::string &message : projects.idleEntries(output.run().kernels))
+      output.addWarning(std::move(message));
+  if (options.recordsPreconditions())
+    for (const std::string &line : projects.recordPreconditions(output.run().kernels))
+      std::cerr << "lockstep: " << report::printable(line) << '\n';
   const ExitStatus status = statusOf(output.run(), options.undecidedIsGood());
   if (status != ExitStatus::Good || checkedAny)
     return status;

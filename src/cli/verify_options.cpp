@@ -16,6 +16,8 @@ constexpr std::uint64_t mostJobs = 512;
 constexpr std::uint64_t mostMegabytes = 1U << 24U;
 constexpr std::uint64_t mostSharedBytes = 1U << 30U;
 constexpr std::uint64_t widestWarp = 1U << 16U;
+constexpr std::uint64_t widestSubGroup = 1024;
+constexpr std::uint64_t mostInstances = 1U << 20U;
 
 std::size_t usableCores() {
   cpu_set_t cores{};
@@ -27,12 +29,15 @@ std::size_t usableCores() {
 
 VerifyOptions::VerifyOptions(CLI::App &parser) {
   request_.jobs = usableCores();
-  parser.add_option("PATH", paths_, "Source files (.cl, .clcpp, .cu, .cuh), or folders to search")
+  parser
+      .add_option("PATH", paths_,
+                  "Source files (.cl, .opencl, .clcpp, .cu, .cuh), or folders to search")
       ->required()
       ->type_name("");
   addLaunchOptions(parser);
   addCheckOptions(parser);
   addCompilerOptions(parser);
+  addProjectOptions(parser);
   gpuverify_.addTo(parser, request_, sizes_);
   addRunOptions(parser);
 }
@@ -53,6 +58,10 @@ void VerifyOptions::addLaunchOptions(CLI::App &parser) {
   addValue(parser, "--shared-bytes", "N", "Dynamic shared memory", [&](const std::string &text) {
     launch.sharedBytes = parseInteger(text, 0, mostSharedBytes);
   });
+  addValue(parser, "--sub-group-size", "N", "Size of OpenCL's sub-groups",
+           [&](const std::string &text) {
+             launch.subGroupSize = parseInteger(text, 1, widestSubGroup);
+           });
   addValue(parser, "--assume", "EXPR", "A precondition, such as 'pitch >= width'",
            [this](const std::string &text) { request_.compile.assumptions.push_back(text); });
 }
@@ -62,6 +71,11 @@ void VerifyOptions::addCheckOptions(CLI::App &parser) {
   beginGroup(parser, "What to check");
   addValue(parser, "--kernel", "NAME", "Only this kernel; may be repeated (default: all)",
            [this](const std::string &text) { request_.kernels.push_back(text); });
+  addValue(parser, "--max-instances", "N",
+           "Only so many instances and launches of a kernel in each file",
+           [this](const std::string &text) {
+             request_.mostInstances = parseInteger(text, 1, mostInstances);
+           });
   addValue(parser, "--checks", "LIST",
            "Of race,divergence,out-of-bounds,assertion,overflow (default: all)",
            [&](const std::string &text) { checks.kinds = parseChecks(text); });
@@ -95,7 +109,21 @@ void VerifyOptions::addCompilerOptions(CLI::App &parser) {
   addValue(parser, "--std", "STD", "C++ standard for CUDA, such as c++20", joinedTo("-std="));
   addValue(parser, "--cl-std", "STD", "OpenCL version, such as CL2.0", joinedTo("-cl-std="));
   addValue(parser, "--arch", "ARCH", "CUDA architecture (default: sm_80)",
-           [this](const std::string &text) { request_.compile.arch = text; });
+           [this](const std::string &text) {
+             request_.compile.arch = text;
+             givesArchitecture_ = true;
+           });
+}
+
+void VerifyOptions::addProjectOptions(CLI::App &parser) {
+  beginGroup(parser, "The project (its files are found without these)");
+  addValue(parser, "--project", "FILE", "Its lockstep.toml",
+           [this](const std::string &text) { namedFiles_.projectFile = text; });
+  addValue(parser, "-p,--compile-commands", "PATH",
+           "Its compile_commands.json, or the folder of that",
+           [this](const std::string &text) { namedFiles_.compileCommands = text; });
+  parser.add_flag("--record-preconditions", recordsPreconditions_,
+                  "Add the inferred preconditions to lockstep.toml, for review");
 }
 
 void VerifyOptions::addRunOptions(CLI::App &parser) {
@@ -111,13 +139,30 @@ void VerifyOptions::addRunOptions(CLI::App &parser) {
   parser.add_option("--fail-on", failOn_, "With 'defect', an undecided kernel gives status 0")
       ->check(CLI::IsMember({"defect", "unknown"}))
       ->option_text("defect|unknown");
-  parser.add_flag("--no-cache", "Reuse no stored verdict (none are stored at present)");
+  parser.add_flag_callback(
+      "--no-cache", [this] { request_.reuseVerdicts = false; }, "Reuse no stored verdict");
+  parser.add_flag_callback(
+      "--brief", [this] { detail_ = Detail::Digest; },
+      "Print a digest (default for a folder with many results)");
+  parser.add_flag_callback(
+      "--full", [this] { detail_ = Detail::Full; }, "Print each result in full, as it comes");
+  parser.add_flag("--timings", showsTimes_, "Give each kernel's time in the JSON");
+}
+
+Detail VerifyOptions::detail() const {
+  const bool hasFolder = std::ranges::any_of(paths_, [](const std::string &path) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(path, ignored);
+  });
+  return detail_.value_or(hasFolder && !gpuverify_.silent() ? Detail::DigestIfMany : Detail::Full);
 }
 
 protocol::Request VerifyOptions::request() const {
   protocol::Request request = request_;
   if (gpuverify_.launchFileMode() && !sizes_.empty())
     throw InputError("--json: the file gives each launch's sizes, so no option can");
+  if (gpuverify_.launchFileMode() && recordsPreconditions_)
+    throw InputError("--json: its launches belong to no project, so nothing can be recorded");
   naming("--global_size", [&] { sizes_.applyTo(request.check.launch); });
   gpuverify_.applyTo(request);
   return request;

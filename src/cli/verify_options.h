@@ -2,6 +2,8 @@
 
 #include "cli/gpuverify_options.h"
 #include "cli/launch_sizes.h"
+#include "cli/output.h"
+#include "project/project.h"
 #include "protocol/messages.h"
 
 #include <CLI/CLI.hpp>
@@ -28,7 +30,14 @@ public:
   [[nodiscard]] const std::vector<std::string> &paths() const { return paths_; }
   [[nodiscard]] bool undecidedIsGood() const { return failOn_ == "defect"; }
 
+  [[nodiscard]] const project::NamedFiles &namedFiles() const { return namedFiles_; }
+  [[nodiscard]] bool givesArchitecture() const { return givesArchitecture_; }
+  [[nodiscard]] bool recordsPreconditions() const { return recordsPreconditions_; }
+  [[nodiscard]] bool showsTimes() const { return showsTimes_; }
+  [[nodiscard]] Detail detail() const;
+
 private:
+  void addProjectOptions(CLI::App &parser);
   void addLaunchOptions(CLI::App &parser);
   void addCheckOptions(CLI::App &parser);
   void addRunOptions(CLI::App &parser);
@@ -37,6 +46,11 @@ private:
   protocol::Request request_;
   std::vector<std::string> paths_;
   std::string failOn_;
+  project::NamedFiles namedFiles_;
+  bool givesArchitecture_ = false;
+  bool recordsPreconditions_ = false;
+  bool showsTimes_ = false;
+  std::optional<Detail> detail_;
   LaunchSizes sizes_;
   GpuVerifyOptions gpuverify_;
 };

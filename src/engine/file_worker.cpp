@@ -1,5 +1,7 @@
 #include "engine/file_worker.h"
 
+#include "engine/fingerprint.h"
+#include "engine/plan.h"
 #include "engine/positional_arguments.h"
 #include "support/children.h"
 #include "support/error.h"
@@ -7,6 +9,7 @@
 #include "support/text.h"
 
 #include <algorithm>
+#include <ctime>
 #include <format>
 #include <set>
 
@@ -14,31 +17,28 @@ namespace lockstep::engine {
 namespace {
 
 using protocol::encode;
+using protocol::KernelChecked;
 using verify::KernelResult;
 using verify::Reason;
-
-/// Call this in a handler.
-std::string describeException() {
-  try {
-    throw;
-  } catch (const InputError &error) {
-    return error.what();
-  } catch (const std::exception &error) {
-    return std::string("internal error: ") + error.what();
-  }
-}
 
 KernelResult unknown(Reason reason, verify::Doubt doubt) {
   return {.verdict = verify::Verdict::Unknown, .reason = reason, .doubts = {std::move(doubt)}};
 }
 
-KernelResult uninstantiated(const std::string &name) {
+KernelResult uninstantiated(const frontend::Program::Entry &entry) {
+  const std::string help = std::format(
+      "add to lockstep.toml: instantiate = [\"{0}<ARGUMENTS>\"], or to the source: 'template "
+      "__global__ void {0}<ARGUMENTS>(PARAMETER TYPES);'",
+      withoutTemplateArguments(entry.name));
+  if (entry.hiddenUse.empty())
+    return unknown(Reason::Unsupported,
+                   {.cause = "template is never instantiated",
+                    .message = "nothing instantiates this template, so there is no code to check",
+                    .help = "launch it, or " + help});
   return unknown(Reason::Unsupported,
-                 {.cause = "template is never instantiated",
-                  .message = "nothing instantiates this template, so there is no code to check",
-                  .help = std::format("launch it, or add an explicit instantiation: 'template "
-                                      "__global__ void {}<ARGUMENTS>(PARAMETER TYPES);'",
-                                      withoutTemplateArguments(name))});
+                 {.cause = "an error in host code hides an instance",
+                  .message = "an error may hide an instance of this template at " + entry.hiddenUse,
+                  .help = "supply what is missing with -I or -D, or " + help});
 }
 
 KernelResult unanswered(const Children::Ending &ending, const protocol::Request &request) {
@@ -69,108 +69,126 @@ protocol::KernelLowered namesIn(const ir::Kernel &kernel) {
   return names;
 }
 
+void checkPinned(const Task &task, const std::vector<std::string> &scalars) {
+  for (const auto &[name, origin] : task.pinned)
+    if (!std::ranges::contains(scalars, name))
+      throw InputError(std::format("{}: no scalar argument is named '{}' (scalar arguments: {})",
+                                   origin, name, join(scalars, ", ")));
+}
+
 class FileWorker {
 public:
-  FileWorker(frontend::Program &program, const protocol::Request &request,
-             const protocol::SourceFile &file, const Tools &tools, const Channel &scheduler)
-      : program_(program), request_(request), invocation_(file.invocation),
-        preceding_(file.build.preceding), tools_(tools), scheduler_(scheduler) {}
+  FileWorker(frontend::Program &program, const std::vector<Task> &tasks,
+             const protocol::SourceFile &file, const protocol::Request &request, const Tools &tools,
+             const Channel &scheduler)
+      : program_(program), tasks_(tasks), file_(file), request_(request), tools_(tools),
+        scheduler_(scheduler) {}
 
   void serve() {
-    announce();
     // A kernel's process is waited for even once it has answered, so that its CPU time is counted.
-    while (answered_.size() < selected_.size() || !kernels_.empty()) {
+    while (answered_.size() < tasks_.size() || !kernels_.empty()) {
       const Children::Event event = kernels_.wait(&scheduler_);
       if (event.id != Children::parentId)
         onKernelEvent(event);
       else if (event.message)
-        start(std::get<protocol::StartKernel>(protocol::decode(*event.message)).kernel);
+        onOrder(*event.message);
       else
         return;
     }
   }
 
 private:
-  void announce() {
-    protocol::FileCompiled compiled{.unusedOptions = program_.unusedOptions()};
-    bool found = false;
-    for (const frontend::Program::Entry &entry : program_.kernels()) {
-      if (std::ranges::contains(preceding_, entry.file))
-        continue;
-      const auto matches = [&](const std::string &wanted) {
-        return namesKernel(wanted, entry.name);
-      };
-      const bool launched = invocation_.kernel.empty() || matches(invocation_.kernel);
-      found = found || launched;
-      if (launched &&
-          (request_.kernels.empty() || std::ranges::any_of(request_.kernels, matches))) {
-        selected_.push_back(&entry - program_.kernels().data());
-        compiled.selected.push_back(entry);
-      }
-      compiled.allNames.push_back(entry.name);
+  void onOrder(const std::string &bytes) {
+    const protocol::Message message = protocol::decode(bytes);
+    if (const auto *order = std::get_if<protocol::StartKernel>(&message)) {
+      start(order->kernel);
+      return;
     }
-    if (!found && invocation_.kernelMustExist)
-      throw InputError(
-          std::format("no kernel is named '{}' (kernels: {})", invocation_.kernel,
-                      compiled.allNames.empty() ? "none" : join(compiled.allNames, ", ")));
-    scheduler_.send(encode(compiled));
+    const auto [kernel, isWanted] = std::get<protocol::Proceed>(message);
+    if (!answered_.contains(kernel))
+      kernels_.send(kernel, bytes);
+    if (!isWanted)
+      answered_.insert(kernel);
   }
 
   void start(std::size_t kernel) {
-    const frontend::Program::Entry &entry = program_.kernels()[selected_.at(kernel)];
-    if (entry.uninstantiated) {
-      answer(kernel, uninstantiated(entry.name));
-      return;
-    }
-    kernels_.start(kernel,
-                   {.deadline = secondsFromNow(request_.timeoutSeconds),
-                    .megabytes = request_.memoryMegabytes},
-                   [&](const Channel &parent) { parent.send(encode(check(kernel, parent))); });
+    const frontend::Program::Entry &entry = tasks_.at(kernel).subject.entry;
+    if (entry.uninstantiated)
+      answer({kernel, uninstantiated(entry)});
+    else if (!entry.error.empty())
+      answer({kernel, {.error = entry.error}});
+    else
+      kernels_.start(kernel,
+                     {.deadline = secondsFromNow(request_.timeoutSeconds),
+                      .megabytes = request_.memoryMegabytes},
+                     [&](const Channel &parent) { check(kernel, parent); });
   }
 
-  KernelResult check(std::size_t kernel, const Channel &parent) {
+  void check(std::size_t kernel, const Channel &parent) {
+    const Task &task = tasks_[kernel];
     // The prover stops a little before it would be killed, so it can say what it was working on.
     const double seconds = request_.timeoutSeconds;
     verify::KernelOptions options = request_.check;
-    options.launch = invocation_.launch.value_or(options.launch);
+    options.launch = task.launch;
     options.deadline = secondsFromNow(seconds - std::min(1.0, seconds / 10));
+    KernelChecked checked{.kernel = kernel};
     try {
-      ir::Kernel lowered = program_.lower(selected_[kernel]);
-      parent.send(encode(namesIn(lowered)));
-      bindArguments(invocation_.arguments, lowered, options.launch);
-      return tools_.check(lowered, options);
-    } catch (const std::exception &) {
-      return {.error = describeException()};
+      program_.choose(task.options);
+      ir::Kernel lowered = program_.lower(task.kernel);
+      for (ir::Location &location : lowered.locations)
+        if (!location.inSystemHeader)
+          location.file = tidyPath(location.file, file_.path);
+      protocol::KernelLowered names = namesIn(lowered);
+      checkPinned(task, names.scalars);
+      bindArguments(file_.invocation.arguments, lowered, options.launch);
+      names.kernel = kernel;
+      names.fingerprint = fingerprintOf(lowered, options);
+      parent.send(encode(names));
+      const std::optional<std::string> reply = parent.receive();
+      if (!reply || !std::get<protocol::Proceed>(protocol::decode(*reply)).isWanted)
+        return;
+      checked.result = tools_.check(lowered, options);
+    } catch (const InputError &error) {
+      checked.result.error = error.what();
+    } catch (const std::exception &error) {
+      checked.result.error = std::string("internal error: ") + error.what();
+      checked.crashed = true;
     }
+    checked.result.seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+    if (checked.result.reason == Reason::Timeout ||
+        std::chrono::steady_clock::now() >= options.deadline)
+      checked.cutShortAt = std::time(nullptr);
+    parent.send(encode(checked));
   }
 
   void onKernelEvent(const Children::Event &event) {
     if (!event.message) {
-      answer(event.id, unanswered(event.ending, request_));
-      return;
-    }
-    protocol::Message message = protocol::decode(*event.message);
-    if (auto *result = std::get_if<KernelResult>(&message))
-      answer(event.id, std::move(*result));
-    else
+      KernelChecked checked{event.id, unanswered(event.ending, request_)};
+      checked.crashed = checked.result.verdict == verify::Verdict::Error;
+      checked.cutShortAt = std::time(nullptr);
+      if (checked.result.reason == Reason::Timeout)
+        checked.result.seconds = request_.timeoutSeconds;
+      answer(checked);
+    } else if (const protocol::Message message = protocol::decode(*event.message);
+               const auto *checked = std::get_if<KernelChecked>(&message)) {
+      answer(*checked);
+    } else {
       scheduler_.send(*event.message);
+    }
   }
 
   /// Only a kernel's first answer counts.
-  void answer(std::size_t kernel, KernelResult result) {
-    if (answered_.insert(kernel).second)
-      scheduler_.send(
-          encode(protocol::KernelChecked{.kernel = kernel, .result = std::move(result)}));
+  void answer(const KernelChecked &checked) {
+    if (answered_.insert(checked.kernel).second)
+      scheduler_.send(encode(checked));
   }
 
   frontend::Program &program_;
+  const std::vector<Task> &tasks_;
+  const protocol::SourceFile &file_;
   const protocol::Request &request_;
-  const protocol::Invocation &invocation_;
-  const std::vector<std::string> &preceding_;
   const Tools &tools_;
   const Channel &scheduler_;
-  /// Indices into the program's kernels.
-  std::vector<std::size_t> selected_;
   std::set<std::size_t> answered_;
   Children kernels_;
 };
@@ -179,22 +197,26 @@ private:
 
 void serveFile(const protocol::SourceFile &file, const protocol::Request &request,
                const Tools &tools, const Channel &scheduler) {
-  frontend::CompileOptions options = request.compile;
-  options.projectRoot = file.build.root;
-  options.preceding = file.build.preceding;
-  options.flags.insert_range(options.flags.begin(), file.build.flags);
-  options.flags.append_range(file.invocation.flags);
-  options.assumptions.append_range(file.invocation.assumptions);
+  const frontend::CompileOptions options = compileOptionsOf(file, request);
+  frontend::Program *program = nullptr;
+  Plan plan;
   try {
     // The process ends with this function, so taking the program apart would only cost time.
-    frontend::Program &program = *tools.compile(file.path, options).release();
-    FileWorker(program, request, file, tools, scheduler).serve();
+    program = tools.compile(file.path, options).release();
+    plan = planChecks(*program, file, request);
   } catch (const frontend::EmptySource &error) {
-    scheduler.send(file.discovered ? encode(protocol::FileCompiled{})
-                                   : encode(protocol::FileFailed{error.what()}));
-  } catch (const std::exception &) {
-    scheduler.send(encode(protocol::FileFailed{describeException()}));
+    plan.summary.error = file.discovered ? "" : error.what();
+  } catch (const InputError &error) {
+    plan.summary.error = error.what();
+  } catch (const std::exception &error) {
+    plan.summary.error = std::string("internal error: ") + error.what();
+    options.inputs->see(file.path, Inputs::unsteady);
   }
+  plan.summary.inputs.paths.assign_range(options.inputs->paths);
+  plan.summary.inputs.searches.assign_range(options.inputs->searches);
+  scheduler.send(encode(plan.summary));
+  if (!plan.tasks.empty())
+    FileWorker(*program, plan.tasks, file, request, tools, scheduler).serve();
 }
 
 } // namespace lockstep::engine

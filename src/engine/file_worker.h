@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/verdict_cache.h"
 #include "protocol/messages.h"
 #include "support/channel.h"
 
@@ -11,10 +12,12 @@ namespace lockstep::engine {
 struct Tools {
   std::function<decltype(frontend::compile)> compile;
   std::function<decltype(verify::checkKernel)> check;
+  VerdictCache::Settings cache;
 };
 
-/// Compiles a file and answers FileCompiled or FileFailed. Then, for each StartKernel, checks that
-/// kernel in a process of its own and answers KernelChecked, until all selected kernels are done.
+/// Compiles a file and answers FileCompiled. Then, for each StartKernel, checks that
+/// kernel in a process of its own and, unless told not to Proceed, answers KernelChecked, until all
+/// selected kernels are done.
 void serveFile(const protocol::SourceFile &file, const protocol::Request &request,
                const Tools &tools, const Channel &scheduler);
 

@@ -20,9 +20,10 @@ int main(int argc, char **argv) try {
   const auto request = client.receive();
   if (!request)
     throw std::invalid_argument("no request arrived");
-  engine::run(std::get<protocol::Request>(protocol::decode(*request)),
-              {.compile = frontend::compile, .check = verify::checkKernel},
-              [&](const protocol::Message &message) { client.send(protocol::encode(message)); });
+  engine::run(
+      std::get<protocol::Request>(protocol::decode(*request)),
+      {.compile = frontend::compile, .check = verify::checkKernel, .cache = engine::usualCache()},
+      [&](const protocol::Message &message) { client.send(protocol::encode(message)); });
   // The static destructors of LLVM and Z3 only cost time.
   _exit(EXIT_SUCCESS);
 } catch (const std::exception &error) {

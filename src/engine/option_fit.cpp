@@ -52,9 +52,10 @@ OptionFit::OptionFit(const protocol::Request &request)
 
 void OptionFit::see(const protocol::FileCompiled &file) {
   kernels_.see(file.allNames);
-  for (const frontend::Program::Entry &entry : file.selected)
-    std::erase_if(kernels_.missing,
-                  [&](const std::string &wanted) { return namesKernel(wanted, entry.name); });
+  for (const protocol::Subject &subject : file.selected)
+    std::erase_if(kernels_.missing, [&](const std::string &wanted) {
+      return namesKernel(wanted, subject.entry.name);
+    });
   if (file.selected.empty())
     return;
   keepUnused(sizes_, file.unusedOptions);

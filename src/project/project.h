@@ -2,6 +2,7 @@
 
 #include "project/compile_commands.h"
 #include "project/host_sources.h"
+#include "project/project_file.h"
 #include "protocol/messages.h"
 
 #include <filesystem>
@@ -11,20 +12,49 @@
 
 namespace lockstep::project {
 
-/// The top folder of the project that holds this file or folder, spelt relative if that is.
-[[nodiscard]] std::filesystem::path rootOf(const std::filesystem::path &path);
+/// The files that the user named, in place of those that would be found.
+struct NamedFiles {
+  std::optional<std::filesystem::path> projectFile;
+  std::optional<std::filesystem::path> compileCommands;
+};
 
-/// All that a project says about how its files are compiled.
+/// The top folder of the project that holds this file or folder, spelt relative if that is.
+/// `given` are the paths of the command, each of which lies within one project.
+[[nodiscard]] std::filesystem::path rootOf(const std::filesystem::path &path,
+                                           const std::vector<std::string> &given);
+
+/// All that a project says about how its files are compiled. Methods throw InputError.
 class Project {
 public:
-  explicit Project(std::filesystem::path root) : root_(std::move(root)), host_(root_) {}
+  Project(std::filesystem::path root, const NamedFiles &named);
 
+  [[nodiscard]] const std::filesystem::path &root() const { return root_; }
+  /// Where its lockstep.toml is, or would be.
+  [[nodiscard]] const std::filesystem::path &filePath() const { return filePath_; }
+  [[nodiscard]] const ProjectFile &file() const { return file_; }
+
+  /// The files below a folder that only the compile commands show to be CUDA, sorted.
+  [[nodiscard]] std::vector<std::string> otherCudaFiles(const std::filesystem::path &folder);
   /// The file once for each way in which it is built. `given` holds the user's options.
-  [[nodiscard]] std::vector<protocol::SourceFile> buildsOf(protocol::SourceFile file,
+  [[nodiscard]] std::vector<protocol::SourceFile> buildsOf(const protocol::SourceFile &file,
                                                            const frontend::CompileOptions &given);
 
 private:
+  using Builds = std::vector<protocol::Build>;
+
+  [[nodiscard]] const CompileCommands *commandsIn(const std::filesystem::path &folder);
+  [[nodiscard]] Builds commandedBuilds(const std::string &file);
+  /// Adds what the host code says of an OpenCL program, and gives the further builds that it makes.
+  [[nodiscard]] Builds readHostCode(const std::string &file, const frontend::CompileOptions &given,
+                                    protocol::Build &build);
+
   std::filesystem::path root_;
+  std::filesystem::path filePath_;
+  ProjectFile file_;
+  std::optional<std::filesystem::path> namedCommands_;
+  /// By folder, and by the file that was found for it.
+  std::map<std::filesystem::path, std::optional<std::filesystem::path>> found_;
+  std::map<std::filesystem::path, CompileCommands> commands_;
   HostSources host_;
 };
 

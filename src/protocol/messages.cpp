@@ -7,15 +7,18 @@ namespace lockstep {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checks, kinds, tolerateBenignRaces, racesBetweenGroups,
                                    lockStepWidth, strictOverflow)
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelPattern, name, file)
+
 namespace launch {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Family, block, grid, globalOffset, dimensions, arguments,
                                    sharedBytes, subGroupSize)
 } // namespace launch
 
 namespace frontend {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelOption, kernels, buffer, expression, origin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, flags, arch, language, ignoreContracts,
                                    invariantsAsCandidates, gpuverify, ignoreInvariants, assumptions,
-                                   sizes)
+                                   sizes, kernelOptions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program::Entry, name, line, uninstantiated, file, error,
                                    hiddenUse, assumptions)
 } // namespace frontend
@@ -32,15 +35,23 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, label, entries, kernel, kernelMus
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, root, flags, arch, isCuda, preceding, instances, macros,
                                    assumptions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, path, discovered, invocation, build)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selector, kernels, site, macros)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRule, launch, options, label, origin)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRule, selector, common, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, files, kernels, compile, check, timeoutSeconds,
-                                   memoryMegabytes, jobs)
+                                   memoryMegabytes, jobs, rules, mostInstances, reuseVerdicts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, done, total)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finished, errors, checkedAny)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileCompiled, selected, allNames, unusedOptions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileFailed, error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, entry, definition, launch, assumptions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputList, paths, searches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileCompiled, error, selected, allNames, instantiated,
+                                   unusedOptions, inputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StartKernel, kernel)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLowered, scalars, buffers, hasDynamicShared)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelChecked, kernel, result)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLowered, kernel, fingerprint, scalars, buffers,
+                                   hasDynamicShared)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proceed, kernel, isWanted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelChecked, kernel, result, cutShortAt, crashed, isStored)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileRecord, compiled, lowered, checked)
 
 namespace {
 

@@ -67,6 +67,34 @@ struct SourceFile {
   Build build;
 };
 
+/// Which results an entry of a project file is about. A part that is empty fits all.
+struct Selector {
+  KernelPattern kernels;
+  /// Whole words of a launch's label, in which folders do not count.
+  std::string site;
+  /// Whole words of Build::macros.
+  std::string macros;
+
+  [[nodiscard]] bool matches(std::string_view kernel, const std::string &file,
+                             std::string_view launch, std::string_view build) const;
+};
+
+struct LaunchRule {
+  launch::Family launch;
+  /// Indices into CompileOptions::kernelOptions.
+  std::vector<std::size_t> options;
+  std::string label;
+  std::string origin;
+};
+
+/// Where rules disagree the later wins, and the user's options win over all.
+struct KernelRule {
+  Selector selector;
+  LaunchRule common;
+  /// Each is checked by itself.
+  std::vector<LaunchRule> launches;
+};
+
 struct Request {
   std::vector<SourceFile> files;
   /// Empty for every kernel.
@@ -77,6 +105,10 @@ struct Request {
   double timeoutSeconds = 60;
   std::uint64_t memoryMegabytes = 2048;
   std::size_t jobs = 1;
+  std::vector<KernelRule> rules;
+  /// How many instances and launches of a definition to check in each file. Zero for all.
+  std::size_t mostInstances = 0;
+  bool reuseVerdicts = true;
 };
 
 /// In kernels, where a file that is not yet compiled counts as one.
@@ -93,35 +125,71 @@ struct Finished {
 
 // The rest pass only within the engine.
 
+/// One kernel under one launch.
+struct Subject {
+  frontend::Program::Entry entry;
+  /// The same for all instances of a kernel, in whichever file they are made.
+  std::string definition;
+  std::string launch;
+  std::vector<std::string> assumptions;
+};
+
+/// Inputs, in a form that is quick to decode.
+struct InputList {
+  std::vector<std::pair<std::string, std::string>> paths;
+  std::vector<std::pair<std::string, std::vector<std::string>>> searches;
+};
+
 struct FileCompiled {
-  std::vector<frontend::Program::Entry> selected;
-  std::vector<std::string> allNames;
-  std::map<std::string, std::string> unusedOptions;
-};
-
-struct FileFailed {
+  /// Empty unless it failed.
   std::string error;
+  std::vector<Subject> selected;
+  std::vector<std::string> allNames;
+  /// The definitions that have code here, whether or not they are selected.
+  std::vector<std::string> instantiated;
+  std::map<std::string, std::string> unusedOptions;
+  InputList inputs;
 };
 
-/// `kernel` is an index into FileCompiled::selected.
+/// Here and below, `kernel` is an index into FileCompiled::selected.
 struct StartKernel {
   std::size_t kernel = 0;
 };
 
-/// The arguments of some kernel, sent before it is checked.
+/// Sent before a kernel is checked, and answered by Proceed.
 struct KernelLowered {
+  std::size_t kernel = 0;
+  std::string fingerprint;
   std::vector<std::string> scalars;
   std::vector<std::string> buffers;
   bool hasDynamicShared = false;
 };
 
+struct Proceed {
+  std::size_t kernel = 0;
+  /// False if the result is known from elsewhere.
+  bool isWanted = true;
+};
+
 struct KernelChecked {
   std::size_t kernel = 0;
   verify::KernelResult result;
+  /// When a limit on time or memory ended the check, in seconds since 1970.
+  std::optional<std::int64_t> cutShortAt;
+  bool crashed = false;
+  /// It comes from an earlier run.
+  bool isStored = false;
+};
+
+/// All that was learnt of a file. The lists have an element for each subject.
+struct FileRecord {
+  FileCompiled compiled;
+  std::vector<KernelLowered> lowered;
+  std::vector<KernelChecked> checked;
 };
 
 using Message = std::variant<Request, Progress, verify::KernelResult, Finished, FileCompiled,
-                             FileFailed, StartKernel, KernelLowered, KernelChecked>;
+                             StartKernel, KernelLowered, Proceed, KernelChecked, FileRecord>;
 
 /// Strings keep their bytes, whether or not those are UTF-8.
 [[nodiscard]] std::string encode(const Message &message);

@@ -43,7 +43,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedValue, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Witness, block, grid, arguments, memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Defect, kind, message, element, sites, input, help)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Doubt, cause, message, sites, help)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelResult, file, name, line, launch, entries, verdict, reason,
-                                   error, assumptions, bounds, notes, defects, doubts, precondition,
-                                   conditions, withoutPrecondition)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelResult, file, name, line, launch, entries, macros, verdict,
+                                   reason, error, assumptions, bounds, notes, defects, doubts,
+                                   precondition, conditions, withoutPrecondition, accepted, seconds)
 } // namespace lockstep::verify

@@ -24,6 +24,8 @@ struct Run {
   std::vector<verify::KernelResult> kernels;
   /// Faults that belong to no file, such as a bad option.
   std::vector<std::string> errors;
+  /// Faults that do not fail the run, such as an idle entry of a project file.
+  std::vector<std::string> warnings;
   /// The checks that the options turned off.
   std::vector<std::string> notChecked;
   std::vector<ListedLaunch> launches;
@@ -31,6 +33,13 @@ struct Run {
   [[nodiscard]] std::size_t count(verify::Verdict verdict) const {
     return static_cast<std::size_t>(
         std::ranges::count(kernels, verdict, &verify::KernelResult::verdict));
+  }
+
+  [[nodiscard]] std::size_t countAccepted(verify::Verdict verdict) const {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(kernels, [&](const verify::KernelResult &result) {
+          return result.verdict == verdict && !result.accepted.empty();
+        }));
   }
 };
 

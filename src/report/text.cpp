@@ -75,12 +75,15 @@ std::string TextReport::paint(Style style, std::string_view text) const {
   return std::format("\x1b[{}m{}\x1b[0m", codes.at(std::to_underlying(style)), printable(text));
 }
 
-std::string TextReport::verdictLine(const verify::KernelResult &result) const {
+std::string TextReport::verdictLine(const verify::KernelResult &result, std::size_t others) const {
   std::string subject = placeOf({.file = result.file, .line = result.line}) + ":";
   if (!result.name.empty())
     subject += " " + result.name + ":";
-  if (!result.launch.empty())
-    subject.insert(subject.size() - 1, " [" + result.launch + "]");
+  for (const std::string &label : {result.macros, result.launch})
+    if (!label.empty())
+      subject.insert(subject.size() - 1, " [" + label + "]");
+  if (others != 0)
+    subject.insert(subject.size() - 1, std::format(" and {} more alike", others));
   std::string detail;
   if (result.verdict == Verdict::Verified && !result.bounds.empty())
     detail = " for " + join(result.bounds, " and ");
@@ -157,11 +160,11 @@ std::string TextReport::evidence(const verify::Defect &defect, Style style) {
          remark("memory", join(equations(input.memory), "; ")) + remark("help", defect.help);
 }
 
-std::string TextReport::kernel(const verify::KernelResult &result) {
+std::string TextReport::kernel(const verify::KernelResult &result, std::size_t others) {
   const auto titleOf = [](const verify::Defect &defect) {
     return std::format("{} [{}]", defect.message, nameOf(defect.kind));
   };
-  std::string text = verdictLine(result);
+  std::string text = verdictLine(result, others) + remark("accepted", result.accepted);
   for (const verify::Defect &defect : result.defects)
     text +=
         headline(defect.sites, Style::Bad, "error", titleOf(defect)) + evidence(defect, Style::Bad);
@@ -195,7 +198,10 @@ std::string TextReport::summary(const Run &run) const {
   std::vector<std::string> parts;
   const auto add = [&](Verdict verdict, const std::string &text) {
     if (run.count(verdict) != 0)
-      parts.push_back(paint(styleOf(verdict), text));
+      parts.push_back(paint(styleOf(verdict), text) +
+                      (run.countAccepted(verdict) == 0
+                           ? ""
+                           : std::format(" ({} accepted)", run.countAccepted(verdict))));
   };
   add(Verdict::Verified, std::format("{} verified", run.count(Verdict::Verified)));
   add(Verdict::Defect, std::format("{} with a defect", run.count(Verdict::Defect)));
@@ -206,6 +212,15 @@ std::string TextReport::summary(const Run &run) const {
   const std::string omitted =
       run.notChecked.empty() ? "" : std::format(" (not checked: {})", join(run.notChecked, ", "));
   return std::format("\n{} {}{}\n", paint(Style::Strong, "summary:"), join(parts, ", "), omitted);
+}
+
+std::string TextReport::heading(std::string_view title) const {
+  return paint(Style::Margin, std::format("== {}", title)) + '\n';
+}
+
+std::string TextReport::warning(std::string_view message) const {
+  return std::format("{} {} {}\n", paint(Style::Strong, "lockstep:"),
+                     paint(Style::Doubtful, "warning:"), printable(message));
 }
 
 std::string TextReport::error(std::string_view message) const {

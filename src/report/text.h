@@ -16,18 +16,23 @@ class TextReport {
 public:
   explicit TextReport(bool colour) : colour_(colour) {}
 
-  [[nodiscard]] std::string kernel(const verify::KernelResult &result);
+  /// `others` is the number of further results that it speaks for.
+  [[nodiscard]] std::string kernel(const verify::KernelResult &result, std::size_t others = 0);
+  [[nodiscard]] std::string heading(std::string_view title) const;
   [[nodiscard]] std::string listing(const ListedLaunch &launch) const;
   [[nodiscard]] std::string summary(const Run &run) const;
   /// A fault that belongs to no file.
   [[nodiscard]] std::string error(std::string_view message) const;
+
+  [[nodiscard]] std::string warning(std::string_view message) const;
 
 private:
   enum class Style : std::uint8_t { Strong, Good, Bad, Doubtful, Margin };
 
   [[nodiscard]] static Style styleOf(verify::Verdict verdict);
   [[nodiscard]] std::string paint(Style style, std::string_view text) const;
-  [[nodiscard]] std::string verdictLine(const verify::KernelResult &result) const;
+  [[nodiscard]] std::string verdictLine(const verify::KernelResult &result,
+                                        std::size_t others) const;
   [[nodiscard]] std::string headline(const std::vector<verify::Site> &sites, Style style,
                                      std::string_view severity, std::string_view message) const;
   [[nodiscard]] std::string remark(std::string_view title, std::string_view text) const;

@@ -24,6 +24,14 @@ std::string_view withoutByteOrderMark(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
+std::string withoutFolders(std::string_view text) {
+  std::vector<std::string_view> words = split(text, ' ');
+  for (std::string_view &word : words)
+    if (word.size() > 1)
+      word.remove_prefix(word.rfind('/') + 1);
+  return join(words, " ");
+}
+
 std::string countOf(std::size_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }

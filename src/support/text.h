@@ -22,6 +22,8 @@ template <class Strings>
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] std::string_view withoutByteOrderMark(std::string_view text);
+/// Shortens each path in the text to its last part.
+[[nodiscard]] std::string withoutFolders(std::string_view text);
 /// "1 kernel", "2 kernels".
 [[nodiscard]] std::string countOf(std::size_t count, std::string_view noun);
 

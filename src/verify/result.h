@@ -73,6 +73,8 @@ struct KernelResult {
   /// Which of several launches this is about, and that launch's places in its launch file.
   std::string launch;
   std::vector<std::size_t> entries;
+  /// Which of several builds of its file.
+  std::string macros;
   Verdict verdict = Verdict::Error;
   std::optional<Reason> reason;
   /// With Error: the cause, or the compiler's diagnostics.
@@ -89,6 +91,10 @@ struct KernelResult {
   /// The same as a list of conditions, each of which --assume accepts.
   std::vector<std::string> conditions;
   std::optional<Defect> withoutPrecondition;
+  /// The user's reason, if all that was found has been accepted.
+  std::string accepted;
+  /// The processor time that it took once its file was compiled.
+  std::optional<double> seconds;
 };
 
 } // namespace lockstep::verify

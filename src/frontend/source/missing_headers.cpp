@@ -1,5 +1,6 @@
 #include "frontend/source/missing_headers.h"
 
+#include "support/files.h"
 #include "support/project_files.h"
 #include "support/text.h"
 
@@ -67,6 +68,10 @@ public:
       inputs_.searches[name] = project_.endingIn(name);
       found = nearestTo(includer->getName().str(), inputs_.searches[name]);
     }
+    // Which of several is taken depends on whether they are alike.
+    if (inputs_.searches.contains(name) && inputs_.searches[name].size() > 1)
+      for (const std::string &candidate : inputs_.searches[name])
+        inputs_.see(candidate, readFile(candidate).transform(digestOf).value_or(Inputs::unsteady));
     if (found.size() == 1 && enter(found.front(), hash)) {
       addOnce(result_.assumptions, name + " is " + found.front());
     } else if (includer && mayBeAbsent_ && found.size() < 2) {

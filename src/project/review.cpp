@@ -1,0 +1,98 @@
+#include "project/review.h"
+
+#include "report/names.h"
+#include "support/files.h"
+#include "support/text.h"
+
+#include <algorithm>
+#include <format>
+
+namespace lockstep::project {
+namespace {
+
+using verify::KernelResult;
+using verify::Verdict;
+
+bool selects(const protocol::Selector &selector, const KernelResult &result) {
+  return selector.matches(result.name, result.file, result.launch, result.macros);
+}
+
+/// `defect` is null for a verdict of unknown.
+bool covers(const Acceptance &accepted, const verify::Defect *defect) {
+  if (defect == nullptr)
+    return accepted.finding == "unknown";
+  return accepted.finding == report::nameOf(defect->kind) &&
+         (accepted.array.empty() ||
+          accepted.array == defect->element.substr(0, defect->element.find('[')));
+}
+
+std::vector<const verify::Defect *> findingsOf(const KernelResult &result) {
+  std::vector<const verify::Defect *> findings;
+  if (result.verdict == Verdict::Unknown)
+    findings.push_back(nullptr);
+  for (const verify::Defect &defect : result.defects)
+    findings.push_back(&defect);
+  return findings;
+}
+
+} // namespace
+
+void markAccepted(const ProjectFile &file, KernelResult &result) {
+  std::vector<std::string> reasons;
+  for (const verify::Defect *finding : findingsOf(result)) {
+    const auto accepted = std::ranges::find_if(file.accepted, [&](const Acceptance &candidate) {
+      return covers(candidate, finding) && selects(candidate.selector, result);
+    });
+    if (accepted == file.accepted.end())
+      return;
+    if (!std::ranges::contains(reasons, accepted->reason))
+      reasons.push_back(accepted->reason);
+  }
+  result.accepted = join(reasons, "; ");
+}
+
+std::vector<std::string> idleEntries(const ProjectFile &file,
+                                     const std::vector<KernelResult> &results,
+                                     const std::vector<std::string> &paths) {
+  std::vector<std::string> messages;
+  const bool someFileFailed = std::ranges::contains(results, "", &KernelResult::name);
+  const auto checkFit = [&](const KernelPattern &kernels, const std::string &origin) {
+    const bool wasCovered = std::ranges::any_of(paths, [&](const std::string &path) {
+      return (kernels.file + "/").starts_with(literalPattern(absolutePath(path).string()) + "/");
+    });
+    if (wasCovered && !someFileFailed &&
+        std::ranges::none_of(results, [&](const KernelResult &result) {
+          return kernels.matches(result.name, result.file);
+        }))
+      messages.push_back(
+          std::format("{}: {} fits no kernel", origin,
+                      kernels.name.empty() ? "this table" : "'" + kernels.name + "'"));
+  };
+  for (const FileRule &rule : file.files)
+    for (const std::string &instance : rule.instances)
+      checkFit({withoutTemplateArguments(instance), rule.path}, rule.origin);
+  for (const protocol::KernelRule &rule : file.kernels)
+    checkFit(rule.selector.kernels, rule.common.origin);
+  for (const Acceptance &accepted : file.accepted) {
+    checkFit(accepted.selector.kernels, accepted.origin);
+    bool wasChecked = false;
+    bool mayOccur = false;
+    for (const KernelResult &result : results) {
+      if (!accepted.selector.kernels.matches(result.name, result.file))
+        continue;
+      wasChecked = true;
+      const auto isCovered = [&](const verify::Defect *found) { return covers(accepted, found); };
+      // Where nothing was decided, the finding may still be there.
+      mayOccur |= selects(accepted.selector, result) &&
+                  (result.verdict == Verdict::Error || result.verdict == Verdict::Unknown ||
+                   std::ranges::any_of(findingsOf(result), isCovered));
+    }
+    if (wasChecked && !mayOccur)
+      messages.push_back(std::format("{}: the accepted finding ({}) no longer occurs in '{}'",
+                                     accepted.origin, accepted.finding,
+                                     accepted.selector.kernels.name));
+  }
+  return messages;
+}
+
+} // namespace lockstep::project

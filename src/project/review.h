@@ -1,0 +1,20 @@
+#pragma once
+
+#include "project/project_file.h"
+#include "verify/result.h"
+
+#include <string>
+#include <vector>
+
+namespace lockstep::project {
+
+/// Gives the result the user's reasons, if all that it found is accepted.
+void markAccepted(const ProjectFile &file, verify::KernelResult &result);
+
+/// A message for each entry that had no effect on the results. One that fits no kernel counts only
+/// if the run covered where that would be: `paths` are the files and folders that it was given.
+[[nodiscard]] std::vector<std::string> idleEntries(const ProjectFile &file,
+                                                   const std::vector<verify::KernelResult> &results,
+                                                   const std::vector<std::string> &paths);
+
+} // namespace lockstep::project
