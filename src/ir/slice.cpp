@@ -12,8 +12,16 @@ bool leavesLoop(const Kernel &kernel, const Block &block) {
          });
 }
 
+std::vector<ValueId> loopBounds(const Kernel &kernel) {
+  std::vector<ValueId> conditions;
+  for (const Block &block : kernel.blocks)
+    if (block.condition != none && leavesLoop(kernel, block))
+      conditions.push_back(block.condition);
+  return conditions;
+}
+
 std::vector<ValueId> addressesAndLoopBounds(const Kernel &kernel, bool ghostsToo) {
-  std::vector<ValueId> roots;
+  std::vector<ValueId> roots = loopBounds(kernel);
   for (const Instruction &instruction : kernel.instructions) {
     if (instruction.ghost && !ghostsToo)
       continue;
@@ -31,9 +39,7 @@ std::vector<ValueId> addressesAndLoopBounds(const Kernel &kernel, bool ghostsToo
     default: break;
     }
   }
-  for (const Block &block : kernel.blocks)
-    if (block.condition != none && leavesLoop(kernel, block))
-      roots.push_back(block.condition);
+
   return roots;
 }
 
@@ -65,6 +71,10 @@ std::vector<bool> feedsFirstOperand(const Kernel &kernel, Op op) {
 
 std::vector<bool> feedsAddressOrLoopBound(const Kernel &kernel) {
   return sliceFrom(kernel, addressesAndLoopBounds(kernel, false));
+}
+
+std::vector<bool> feedsLoopBound(const Kernel &kernel) {
+  return sliceFrom(kernel, loopBounds(kernel));
 }
 
 std::vector<bool> isIndex(const Kernel &kernel) {

@@ -9,8 +9,10 @@ namespace lockstep::ir {
 /// By value: whether an address, a subscript or a loop's exit condition is computed from it.
 [[nodiscard]] std::vector<bool> feedsAddressOrLoopBound(const Kernel &kernel);
 
-/// By value: as above, and by way of no mask, remainder or shift that throws most of it away, as
-/// happens to a hash.
+[[nodiscard]] std::vector<bool> feedsLoopBound(const Kernel &kernel);
+
+/// By value: as feedsAddressOrLoopBound, and by way of no mask, remainder or shift that throws most
+/// of it away, as happens to a hash.
 [[nodiscard]] std::vector<bool> isIndex(const Kernel &kernel);
 
 /// By value: whether an address or a loop bound, or any branch, assertion or warp mask is computed

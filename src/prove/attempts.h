@@ -10,20 +10,20 @@
 namespace lockstep::prove {
 
 /// Proofs about one kernel, which share their terms and what the solver has found.
-class Prover {
+class Attempts {
 public:
-  Prover(const ir::Kernel &source, const Request &asked)
+  Attempts(const ir::Kernel &source, const Request &asked)
       : kernel(source), request(asked), solver(asked.deadline),
         space(pool, source, asked.launch, asked.anyBlockSize) {}
 
   /// For the launches that satisfy a precondition on the open values.
-  [[nodiscard]] Outcome run(Term precondition, const Confirm &confirm);
+  [[nodiscard]] Outcome run(Term precondition, const Confirm &confirm, Extent extent);
 
-  /// A brief attempt at a proof, which looks for no witness and states no bounds.
-  [[nodiscard]] std::optional<Obstacle> firstObstacle(Term precondition);
-  /// That a launch has a full warp and several groups, and is one that the kernel's own
-  /// preconditions allow. Call it after an attempt.
-  [[nodiscard]] Term roomyLaunch();
+  /// An attempt at a proof that looks for no witness and states no bounds.
+  [[nodiscard]] std::optional<Obstacle> firstObstacle(Term precondition, Effort most);
+  /// Whether a precondition admits a launch of ordinary size that exercises the sites.
+  [[nodiscard]] bool admitsRun(Term precondition, std::span<const ir::ValueId> sites,
+                               const Exercises &exercises);
   /// Whether a user could write the formula as a precondition.
   [[nodiscard]] bool canBeStated(Term formula) const;
 
@@ -38,8 +38,7 @@ private:
                                 Effort most);
 
   bool usedAllowance_ = false;
-  /// What the kernel requires of the open values.
-  Term required_;
+  Extent extent_ = Extent::Everything;
 };
 
 } // namespace lockstep::prove

@@ -21,15 +21,48 @@ const Point *pointOf(const AccessModel &model, ir::ValueId site) {
   return found;
 }
 
-} // namespace
+Int fullWarp(const LaunchSpace &space) {
+  constexpr Int smallSubGroup = 16;
+  return space.warpSize.isConstant() ? space.warpSize->value : smallSubGroup;
+}
 
-Term roomyLaunch(const LaunchSpace &space, Term known, Solver &solver) {
-  const Term warp = space.warpSize.isConstant() ? space.warpSize : known.pool().constant(16);
+Term wishing(Problem &problem, Term known, Term wish) {
+  return problem.solver.refutesQuickly(known && wish) ? known : known && wish;
+}
+
+Term roomyLaunch(Problem &problem) {
+  const LaunchSpace &space = problem.space;
+  const Int warp = fullWarp(space);
+  Term launch = problem.background && allOf(problem.pool, problem.model.preconditions);
   for (const Term wish : {space.warpSize >= warp, space.groupSize() >= warp,
                           space.grid[0] * space.grid[1] * space.grid[2] >= 2})
-    if (!solver.refutesQuickly(known && wish))
-      known = known && wish;
-  return known;
+    launch = wishing(problem, launch, wish);
+  return launch;
+}
+
+/// That the thread comes to a point again, for each loop around it.
+std::vector<Term> repeatsOf(Problem &problem, const Point &at) {
+  std::vector<Term> repeats;
+  for (const ir::LoopId loop : loopsAround(problem.kernel, at.block)) {
+    const Term counter = problem.model.loops[loop].counter;
+    repeats.push_back(problem.being(at, {counter}) && counter >= 1);
+  }
+  return repeats;
+}
+
+} // namespace
+
+Term runThrough(Problem &problem, std::span<const ir::ValueId> sites) {
+  Term run = roomyLaunch(problem);
+  for (Substitution *thread = &problem.itself; const ir::ValueId site : sites) {
+    if (const Point *at = pointOf(problem.model, site)) {
+      run = run && (*thread)(problem.being(*at, {}));
+      for (const Term again : repeatsOf(problem, *at))
+        run = wishing(problem, run, (*thread)(again));
+    }
+    thread = &problem.inGroup;
+  }
+  return run;
 }
 
 Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question) {
@@ -38,7 +71,8 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
     return obstacle;
   const AccessModel &model = problem.model;
   const LaunchSpace &space = problem.space;
-  obstacle.runs = {roomyLaunch(space, problem.background, problem.solver)};
+  obstacle.localId = space.localId;
+  obstacle.runs = {roomyLaunch(problem)};
   obstacle.objectIsRead = std::ranges::any_of(model.accesses, [&](const Access &access) {
     return access.object == suspicion.object && access.mode == Access::Mode::Read;
   });
@@ -48,17 +82,14 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
                              std::ranges::any_of(suspicion.sites, [&](ir::ValueId site) {
                                return problem.kernel[site].op == ir::Op::Load;
                              });
-  if (missesBarrier)
-    obstacle.runs.push_back(problem.background && space.groupSize() >= space.warpSize * 2);
+  obstacle.leastThreads = fullWarp(space) * (missesBarrier ? 2 : 1);
+  obstacle.runs.push_back(problem.background && space.groupSize() >= obstacle.leastThreads);
   for (const ir::ValueId site : suspicion.sites) {
     const Point *at = pointOf(model, site);
     if (at == nullptr)
       continue;
     obstacle.runs.push_back(problem.being(*at, {}));
-    for (const ir::LoopId loop : loopsAround(problem.kernel, at->block)) {
-      const Term counter = model.loops[loop].counter;
-      obstacle.repeats.push_back(problem.being(*at, {counter}) && counter >= 1);
-    }
+    obstacle.repeats.append_range(repeatsOf(problem, *at));
   }
   return obstacle;
 }

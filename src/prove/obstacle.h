@@ -17,12 +17,17 @@ struct Obstacle {
   /// launch of ordinary size, and those that come to them again in each loop around.
   std::vector<Term> runs;
   std::vector<Term> repeats;
+  /// The thread ids in the question.
+  LaunchSpace::Dimensions localId;
+  /// In a group, for the defect not to be hidden.
+  Int leastThreads = 0;
   bool objectIsRead = false;
   bool hasUnreadLayout = false;
 };
 
-/// That the launch has a full warp and several groups, as far as what is `known` lets it.
-[[nodiscard]] Term roomyLaunch(const LaunchSpace &space, Term known, Solver &solver);
+/// That a launch has a full warp and several groups, and that its threads come to the sites and
+/// repeat their loops: each as far as that is possible.
+[[nodiscard]] Term runThrough(Problem &problem, std::span<const ir::ValueId> sites);
 
 [[nodiscard]] Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question);
 

@@ -1,125 +1,22 @@
 #include "prove/prover.h"
 
 #include "prove/attempts.h"
-#include "prove/check/assertions.h"
-#include "prove/check/bounds.h"
-#include "prove/check/divergence.h"
-#include "prove/check/overflow.h"
-#include "prove/check/preconditions.h"
-#include "prove/check/races.h"
-#include "prove/check/standing.h"
-#include "prove/settle_model.h"
-#include "prove/solve/maximiser.h"
-#include "prove/terms/logic.h"
-
-#include <algorithm>
+#include "prove/infer/precondition.h"
 
 namespace lockstep::prove {
-namespace {
 
-void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
-  const Checks &checks = inquiry.checks;
-  checkPreconditions(inquiry);
-  checkModelled(inquiry);
-  checkTargets(inquiry);
-  const ExitedThreads exited = checkDivergence(inquiry);
-  if (checks.has(DefectKind::Race))
-    checkRaces(inquiry, exited);
-  if (checks.has(DefectKind::Assertion))
-    checkAssertions(inquiry);
-  if (checks.has(DefectKind::OutOfBounds))
-    checkBounds(inquiry);
-  noteUncheckedBounds(inquiry);
-  checkOverflow(inquiry, bounds);
-  addStandingAssumptions(inquiry);
-  if (checks.has(DefectKind::Assertion))
-    checkInvariants(inquiry);
+Prover::Prover(const ir::Kernel &kernel, const Request &request)
+    : attempts_(std::make_unique<Attempts>(kernel, request)) {}
+Prover::~Prover() = default;
+
+Outcome Prover::prove(const Confirm &confirm, Extent extent) {
+  return attempts_->run(attempts_->pool.truth(true), confirm, extent);
 }
 
-} // namespace
-
-Outcome Prover::run(Term precondition, const Confirm &confirm) {
-  Outcome outcome = attempt(precondition, false, &confirm, Effort::Full);
-  if (!usedAllowance_ || outcome.refuted || outcome.timedOut)
-    return outcome;
-  // With every wrap spelt out, a proof needs no bound to exclude one.
-  const Outcome exact =
-      attempt(precondition, true, nullptr, outcome.proved() ? Effort::Quick : Effort::Full);
-  return exact.proved() && (!outcome.proved() || exact.bounds.size() < outcome.bounds.size())
-             ? exact
-             : outcome;
-}
-
-Outcome Prover::attempt(Term precondition, bool exactWraps, const Confirm *confirm, Effort most) {
-  Checks modelled = request.checks;
-  modelled.strictOverflow |= exactWraps;
-  Outcome outcome;
-  try {
-    SettledModel settled = settleModel(kernel, space, modelled, precondition, solver);
-    usedAllowance_ = !settled.bounds.empty();
-    Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted,
-                    solver);
-    Inquiry inquiry(problem, request.checks, outcome,
-                    settled.pinnedCells && allOf(pool, settled.model.preconditions), confirm, most);
-    runChecks(inquiry, settled.bounds);
-    outcome.bounds = settled.bounds.describe();
-  } catch (const OutOfTime &) {
-    outcome.timedOut = true;
-  } catch (const TooComplex &) {
-    outcome.unsettled.push_back({.cause = Suspicion::Cause::SolverGaveUp});
-  }
-  return outcome;
-}
-
-std::optional<Obstacle> Prover::firstObstacle(Term precondition) {
-  SettledModel settled = settleModel(kernel, space, request.checks, precondition, solver);
-  if (!required_.exists()) {
-    std::vector<Term> parts =
-        conjunctsOf(settled.pinnedValues && allOf(pool, settled.model.preconditions));
-    std::erase_if(parts, [](Term part) { return !isOfLaunch(part); });
-    required_ = allOf(pool, parts);
-  }
-  Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted,
-                  solver);
-  Outcome outcome;
-  Inquiry inquiry(problem, request.checks, outcome, pool.truth(true), nullptr, Effort::Brief);
-  checkModelled(inquiry);
-  checkTargets(inquiry);
-  // Fixed arrays tell the most about the block that a kernel is meant for.
-  if (request.checks.has(DefectKind::OutOfBounds))
-    checkBounds(inquiry);
-  const ExitedThreads exited = checkDivergence(inquiry);
-  if (request.checks.has(DefectKind::Race))
-    checkRaces(inquiry, exited);
-  if (request.checks.has(DefectKind::Assertion))
-    checkAssertions(inquiry);
-  if (outcome.proved())
-    return std::nullopt;
-  Obstacle obstacle = obstacleOf(problem, outcome.unsettled[0], inquiry.firstOpen);
-  obstacle.questionsBefore = inquiry.ruledOut;
-  return obstacle;
-}
-
-Term Prover::roomyLaunch() {
-  return prove::roomyLaunch(space, space.background() && required_, solver);
-}
-
-bool Prover::canBeStated(Term formula) const {
-  bool can = isOfLaunch(formula);
-  TermSet seen;
-  visitParts(formula, seen, [&](Term part) {
-    const auto argument = std::ranges::find(space.parameters, part);
-    can &= part->kind != Kind::Choice && (part->kind != Kind::Apply || part->isVariable()) &&
-           (part.isConstant() || argument == space.parameters.end() ||
-            !kernel.parameters[static_cast<std::size_t>(argument - space.parameters.begin())]
-                 .isHostValue);
-  });
-  return can;
-}
-
-Outcome prove(const ir::Kernel &kernel, const Request &request, const Confirm &confirm) {
-  Prover prover(kernel, request);
-  return prover.run(prover.pool.truth(true), confirm);
+std::optional<Inference> Prover::inferPrecondition(const Confirm &confirm,
+                                                   std::span<const ir::ValueId> sites,
+                                                   const Exercises &exercises) {
+  return prove::inferPrecondition(*attempts_, confirm, sites, exercises);
 }
 
 } // namespace lockstep::prove

@@ -6,7 +6,9 @@
 
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -61,8 +63,37 @@ struct Outcome {
   [[nodiscard]] bool proved() const { return !refuted && !timedOut && unsettled.empty(); }
 };
 
+/// What a kernel seems to take for granted of its launch, and what is true of it then.
+struct Inference {
+  /// In the kernel's language.
+  std::vector<std::string> conditions;
+  Outcome outcome;
+  /// There is no proof, but there may be one under a condition that the search cannot find.
+  bool isIncomplete = false;
+};
+
+/// Whether a run on a candidate comes to the instructions in question, and repeats their loops.
+using Exercises = std::function<bool(const Candidate &)>;
+
+enum class Extent : std::uint8_t { UntilFirstFailure, Everything };
+
+class Attempts;
+
 /// Checks two arbitrary threads of a kernel. Throws InputError if no launch fits the request.
-[[nodiscard]] Outcome prove(const ir::Kernel &kernel, const Request &request,
-                            const Confirm &confirm);
+class Prover {
+public:
+  Prover(const ir::Kernel &kernel, const Request &request);
+  ~Prover();
+
+  [[nodiscard]] Outcome prove(const Confirm &confirm, Extent extent);
+  /// Looks for simple conditions under which the kernel is proved, and which admit a run that
+  /// exercises the sites. Failing that, gives those that come nearest, if there are any.
+  [[nodiscard]] std::optional<Inference> inferPrecondition(const Confirm &confirm,
+                                                           std::span<const ir::ValueId> sites,
+                                                           const Exercises &exercises);
+
+private:
+  std::unique_ptr<Attempts> attempts_;
+};
 
 } // namespace lockstep::prove

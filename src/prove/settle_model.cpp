@@ -17,10 +17,9 @@ public:
   Settler(const ir::Kernel &source, LaunchSpace launches, const Checks &wanted, Term given,
           Solver &decider)
       : kernel_(source), checks_(wanted), solver_(decider), pool_(given.pool()), analysis_(source),
-        precondition_(given), result_{.space = std::move(launches),
-                                      .background = given,
-                                      .pinnedCells = pool_.truth(true),
-                                      .pinnedValues = pool_.truth(true)} {}
+        precondition_(given),
+        result_{
+            .space = std::move(launches), .background = given, .pinnedCells = pool_.truth(true)} {}
 
   SettledModel run() {
     pinFromPreconditions();
@@ -86,8 +85,8 @@ private:
       for (auto &[other, known] : plan_.pinned)
         known = Substitution(atom, value)(known);
       plan_.pinned[atom] = value;
-      Term &ties = isCell ? result_.pinnedCells : result_.pinnedValues;
-      ties = ties && condition;
+      if (isCell)
+        result_.pinnedCells = result_.pinnedCells && condition;
       return;
     }
   }
@@ -174,8 +173,7 @@ private:
       const bool worthSolver =
           wide && claim.value->has(trait::unsolved) && !claim.value->has(trait::data);
       if (const Term high = problem.above(claim);
-          !solver_.refutesQuickly(high) &&
-          !(worthSolver && solver_.decide(high, Effort::Brief) == Answer::Unsatisfiable)) {
+          !solver_.refutesQuickly(high) && !(worthSolver && solver_.refutes(high, Effort::Brief))) {
         if (allowance)
           needBounds.push_back({&hypothesis, high, Plan::Hope::None});
         else

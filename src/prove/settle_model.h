@@ -16,8 +16,7 @@ struct SettledModel {
   Term background;
   /// Ties each pinned cell of memory to its value; only a witness needs that.
   Term pinnedCells;
-  /// The same of the pinned sizes and arguments, in terms of the space that was given.
-  Term pinnedValues;
+
   SizeBounds bounds;
   std::set<ir::ObjectId> distrusted;
 };

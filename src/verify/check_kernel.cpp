@@ -1,6 +1,5 @@
 #include "verify/check_kernel.h"
 
-#include "prove/infer/precondition.h"
 #include "prove/prover.h"
 #include "support/text.h"
 #include "verify/describe_defect.h"
@@ -84,17 +83,24 @@ public:
   KernelCheck(const ir::Kernel &source, const KernelOptions &options)
       : kernel_(source),
         request_{options.launch, options.checks, options.anyBlockSize, options.deadline},
-        search_(kernel_, request_) {}
+        prover_(kernel_, request_), search_(kernel_, request_) {}
 
   KernelResult run() {
-    prove::Outcome outcome = prove::prove(kernel_, request_, confirmInto(sightings_));
-    if (outcome.proved())
-      return proved(Verdict::Verified, std::move(outcome));
     const launch::Family &launch = request_.launch;
     const bool launchGiven = (launch.block || kernel_.requiredBlock) && launch.grid;
-    if (!launchGiven && !outcome.timedOut && !isUnsupported(outcome))
-      if (std::optional<KernelResult> result = underPrecondition())
+    prove::Outcome outcome =
+        prover_.prove(confirmInto(sightings_),
+                      launchGiven ? prove::Extent::Everything : prove::Extent::UntilFirstFailure);
+    if (outcome.proved())
+      return proved(Verdict::Verified, std::move(outcome));
+    if (!launchGiven && !outcome.timedOut) {
+      if (std::optional<KernelResult> result = underPrecondition(outcome))
         return std::move(*result);
+      std::vector<Sighting> all;
+      outcome = prover_.prove(confirmInto(all), prove::Extent::Everything);
+      if (!all.empty())
+        sightings_ = std::move(all);
+    }
     return sightings_.empty() ? undecided(std::move(outcome)) : refuted(sightings_);
   }
 
@@ -115,7 +121,7 @@ private:
   }
 
   KernelResult refuted(const std::vector<Sighting> &sightings) {
- return {.verdict = Verdict::Defect, .defects = describeAll(kernel_, search_, sightings)};
+    return {.verdict = Verdict::Defect, .defects = describeAll(kernel_, search_, sightings)};
   }
 
   KernelResult undecided(prove::Outcome outcome) const {
@@ -128,15 +134,19 @@ private:
   }
 
   /// The first witness may rest on a launch that the kernel was never meant for.
-  std::optional<KernelResult> underPrecondition() {
+  std::optional<KernelResult> underPrecondition(const prove::Outcome &outcome) {
+    if (isUnsupported(outcome))
+      return std::nullopt;
     std::vector<ir::ValueId> sites;
     for (const Sighting &sighting : sightings_ | std::views::take(1))
       for (const simulate::Party &party : sighting.finding.parties)
         if (party.instruction != ir::none)
           sites.push_back(party.instruction);
+    if (sites.empty() && !outcome.unsettled.empty())
+      sites = outcome.unsettled[0].sites;
     std::vector<Sighting> stillSeen;
-    std::optional<prove::Inference> inferred = prove::inferPrecondition(
-        kernel_, request_, confirmInto(stillSeen),
+    std::optional<prove::Inference> inferred = prover_.inferPrecondition(
+        confirmInto(stillSeen), sites,
         [&](const prove::Candidate &candidate) { return search_.exercises(candidate, sites); });
     if (!inferred || (inferred->conditions.empty() && !inferred->isIncomplete))
       return std::nullopt;
@@ -162,6 +172,7 @@ private:
 
   const ir::Kernel &kernel_;
   prove::Request request_;
+  prove::Prover prover_;
   WitnessSearch search_;
   std::vector<Sighting> sightings_;
 };

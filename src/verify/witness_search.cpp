@@ -277,8 +277,8 @@ Sighting WitnessSearch::plainest(Sighting sighting) {
 bool WitnessSearch::exercises(const prove::Candidate &candidate,
                               const std::vector<ir::ValueId> &sites) {
   for (std::size_t variant = 0; variant < 2; ++variant) {
-    const simulate::RunResult result =
-        run(completed(kernel_, steering(), candidate.launch, variant), optionsFor({{0, 0, 0}}));
+    const simulate::RunResult result = run(
+        completed(kernel_, steering(), candidate.launch, variant), optionsFor(candidate.groups));
     if (result.end != simulate::RunResult::End::AssumptionFailed && !result.blockVisits.empty() &&
         std::ranges::all_of(sites, [&](ir::ValueId site) {
           const ir::BlockId block = kernel_.blockOf(site);

@@ -1,6 +1,8 @@
 #include "prove/check/candidates.h"
 
+#include "prove/solve/sampling.h"
 #include "prove/terms/logic.h"
+#include "prove/terms/polynomial.h"
 
 #include <algorithm>
 
@@ -67,6 +69,37 @@ public:
         }
     return large == formula_ ? Solution{Answer::Unsatisfiable}
                              : within({0, 4 * *wishes.begin()}, large);
+  }
+
+  /// Fixes the sizes and arguments first, which leaves the solver a linear question.
+  Solution sampled(Int wish) {
+    std::vector<Wish> open = {{space_.warpSize, ir::warpWidth},
+                              {space_.block[0], ir::warpWidth},
+                              {space_.block[1], 1},
+                              {space_.block[2], 1}};
+    for (const std::span<const Term> sizes :
+         {std::span<const Term>(space_.parameters), std::span<const Term>(space_.grid)})
+      for (const Term size : sizes)
+        open.push_back({size, wish});
+    std::erase_if(open, [](const Wish &one) {
+      return !one.variable->isVariable() || !one.variable->has(trait::open);
+    });
+    const Term roomy = formula_ && space_.groupSize() <= largestGroupSimulated;
+    const Term fixed = sampleValues(roomy, open);
+    if (fixed.isFalse())
+      return {Answer::Unsatisfiable};
+    Substitution values;
+    for (const Term equation : fixed.isTrue() ? std::vector<Term>{} : conjunctsOf(fixed))
+      for (const auto &[size, coefficient] : Polynomial::of(equation->operands[0]).addends)
+        values.bind(size, size - equation->operands[0]);
+    std::vector<Term> parts = {values(roomy), fixed};
+    for (const Term symbol : symbols_)
+      if (!std::ranges::contains(open, symbol, &Wish::variable))
+        parts.push_back(values(preference(symbol, searchRanges[2])));
+    std::vector<Term> wanted = wanted_;
+    for (Term &term : wanted)
+      term = values(term);
+    return problem_.solver.findModel(allOf(problem_.pool, parts), wanted);
   }
 
   Solution within(const Range &range, Term goal) {
@@ -177,10 +210,12 @@ bool tryCandidates(Problem &problem, Term formula,
     tried.push_back(solution.values);
     return accept(search.candidateFrom(solution.values));
   };
+  if (formula->has(trait::nonlinear) && formula->has(trait::open) && succeeds(search.sampled(2)))
+    return true;
   for (const Range &range : searchRanges) {
     if (succeeds(search.within(range, formula)))
       return true;
-    if (tried.size() >= mostCandidates || undecided >= mostUndecided)
+    if (tried.size() > mostCandidates || undecided >= mostUndecided)
       break;
   }
   return succeeds(search.withSizesFrom({5, 3, 2})) ||

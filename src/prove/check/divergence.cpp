@@ -172,8 +172,7 @@ ExitedThreads checkDivergence(Inquiry &inquiry) {
 bool isAttendedByAll(Problem &problem, const Event &event) {
   Attendance threads(problem, event);
   return event.isConverged || std::ranges::all_of(threads.absences(), [&](const Absence &absence) {
-           return problem.solver.decide(threads.missedBy(absence), Effort::Brief) ==
-                  Answer::Unsatisfiable;
+           return problem.solver.refutes(threads.missedBy(absence), Effort::Brief);
          });
 }
 

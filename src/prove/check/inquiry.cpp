@@ -22,8 +22,8 @@ void addOnce(std::vector<std::string> &lines, std::string line) {
 
 Inquiry::Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term witnessed,
                  const Confirm *confirmer, Effort most)
-    : problem(asked), checks(wanted), outcome(result), forWitness_(witnessed), confirm_(confirmer),
-      most_(most) {}
+    : problem(asked), checks(wanted), outcome(result), endsAtFailure(confirmer == nullptr),
+      forWitness_(witnessed), confirm_(confirmer), most_(most) {}
 
 bool Inquiry::impossible(Term formula, Effort effort) {
   return problem.solver.decide(formula, std::min(effort, most_)) == Answer::Unsatisfiable;
@@ -33,7 +33,7 @@ bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
   if (closed(suspicion.kind))
     return formula.isFalse();
   ++ruledOut;
-  if (confirm_ != nullptr && problem.solver.decide(formula, Effort::Brief) == Answer::Unknown &&
+  if (confirm_ != nullptr && problem.solver.decide(formula, Effort::Cheap) == Answer::Unknown &&
       runBlind(suspicion))
     return false;
   if (impossible(formula))
@@ -80,8 +80,8 @@ void Inquiry::record(Suspicion suspicion) {
 }
 
 bool Inquiry::closed(DefectKind kind) const {
-  if (confirm_ == nullptr)
-    return !outcome.unsettled.empty();
+  if (endsAtFailure)
+    return !outcome.proved();
   const auto failed = failures_.find(kind);
   return confirmed_.contains(kind) ||
          (failed != failures_.end() && failed->second >= (outcome.refuted ? 1 : mostFailures));

@@ -36,6 +36,8 @@ public:
   Problem &problem;
   const Checks &checks;
   Outcome &outcome;
+  /// Nothing more is asked once a question is left open, or a defect is seen.
+  bool endsAtFailure;
   /// The first formula that was not ruled out, and how many were before it.
   Term firstOpen;
   std::size_t ruledOut = 0;

@@ -74,8 +74,7 @@ Term Ordering::widthOrdered(const Event &event) {
       !laneIsIn(mask, remainder(problem_.alongside(problem_.space.linearId()), ir::warpWidth));
   for (Int lanes = ir::warpWidth; lanes > 1; lanes /= 2)
     if (const Term width = problem_.pool.constant(lanes);
-        problem_.solver.decide(leftOut && problem_.sameTeam(width), Effort::Brief) ==
-        Answer::Unsatisfiable)
+        problem_.solver.refutes(leftOut && problem_.sameTeam(width), Effort::Brief))
       return width;
   return {};
 }

@@ -124,6 +124,15 @@ bool SizeBounds::excludeByExtent(Problem &problem, const Claim &claim, Term viol
 }
 
 bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation, bool isIndex) {
+  if (!isIndex || claim.allowed.hi < Range::ofSigned(64).hi)
+    return limit(problem, claim, violation, isIndex);
+  // No buffer comes near such sizes, so one line stands for all their limits.
+  const bool isMatterOfSize = SizeBounds(*this).limit(problem, claim, violation, isIndex);
+  limitsWideIndices_ |= isMatterOfSize;
+  return isMatterOfSize;
+}
+
+bool SizeBounds::limit(Problem &problem, const Claim &claim, Term violation, bool isIndex) {
   Solver &solver = problem.solver;
   if (!limits_.empty() && solver.refutesQuickly(violation && formulaOf(problem.pool, limits_)))
     return true;
@@ -150,6 +159,8 @@ bool SizeBounds::exclude(Problem &problem, const Claim &claim, Term violation, b
   };
   if (!passes(floor))
     return false;
+  if (isIndex && claim.allowed.hi >= Range::ofSigned(64).hi && passes(leastCapOnLaunch))
+    return true;
   Int cap = largestCap(floor, passes);
   const std::size_t before = sides.size();
   for (std::size_t i = sides.size(); i-- > 0;) {
@@ -181,6 +192,8 @@ std::vector<std::string> SizeBounds::describe() const {
                                 side.sign > 0 ? "<=" : ">=", limit * side.sign));
   for (const auto &[size, limit] : extents_)
     lines.push_back(std::format("{} <= {}", toString(size), limit));
+  if (limitsWideIndices_)
+    lines.emplace_back("64-bit indices < 2^63");
   return lines;
 }
 

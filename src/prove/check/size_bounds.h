@@ -17,7 +17,9 @@ public:
   [[nodiscard]] bool exclude(Problem &problem, const Claim &claim, Term violation,
                              bool isIndex = true);
 
-  [[nodiscard]] bool empty() const { return limits_.empty() && extents_.empty(); }
+  [[nodiscard]] bool empty() const {
+    return limits_.empty() && extents_.empty() && !limitsWideIndices_;
+  }
 
   /// Such as "n <= 2147418112".
   [[nodiscard]] std::vector<std::string> describe() const;
@@ -39,7 +41,10 @@ private:
 
   [[nodiscard]] bool excludeByExtent(Problem &problem, const Claim &claim, Term violation);
 
+  [[nodiscard]] bool limit(Problem &problem, const Claim &claim, Term violation, bool isIndex);
+
   Limits limits_;
+  bool limitsWideIndices_ = false;
   /// Polynomials in several sizes, each with its limit.
   std::vector<std::pair<Term, Int>> extents_;
 };

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int mostAttemptsToProve = 32;
 constexpr int mostAttemptsToWeaken = 16;
-constexpr unsigned mostConditionsChosen = 6;
+constexpr unsigned mostConditionsChosen = 8;
 constexpr unsigned mostAlternatives = 3;
 constexpr unsigned mostLayoutRounds = 4;
 
@@ -36,15 +36,15 @@ Conditions ConditionSearch::State::all() const {
   return both;
 }
 
-ConditionSearch::ConditionSearch(Prover &owner, std::function<bool(Term)> isRealistic)
-    : prover_(owner), pool_(owner.pool), solver_(owner.solver), simple_(owner),
+ConditionSearch::ConditionSearch(Attempts &owner, std::function<bool(Term)> isRealistic)
+    : attempts_(owner), pool_(owner.pool), solver_(owner.solver), simple_(owner),
       isRealistic_(std::move(isRealistic)) {}
 
 std::optional<Obstacle> ConditionSearch::attempt(const Conditions &conditions) {
   if (--attemptsLeft_ < 0)
     return Obstacle{};
   try {
-    return prover_.firstObstacle(allOf(pool_, conditions));
+    return attempts_.firstObstacle(allOf(pool_, conditions), effort_);
   } catch (const InputError &) {
     return Obstacle{};
   }
@@ -53,7 +53,7 @@ std::optional<Obstacle> ConditionSearch::attempt(const Conditions &conditions) {
 /// Whether a condition leaves room for a full warp, for several groups, and for the accesses in
 /// question to be made as often as before. One that leaves a single thread proves anything.
 bool ConditionSearch::spares(const Obstacle &obstacle, Term condition) {
-  const bool ofBlock = std::ranges::any_of(prover_.space.block, [&](Term size) {
+  const bool ofBlock = std::ranges::any_of(attempts_.space.block, [&](Term size) {
     return !size.isConstant() && mentions(condition, size);
   });
   const auto excludes = [&](Term run) {
@@ -80,12 +80,12 @@ Term ConditionSearch::plainer(Term condition, Term question) {
 bool ConditionSearch::settlesByLayout(Obstacle &obstacle, State &state) {
   bool added = false;
   for (unsigned round = 0; round < mostLayoutRounds; ++round) {
-    const Layout layout = layoutOf(solver_.residueOf(obstacle.question), prover_.space);
+    const Layout layout = layoutOf(solver_.residueOf(obstacle.question), attempts_.space);
     obstacle.hasUnreadLayout = layout.isIncomplete;
     Conditions fresh;
     for (const Term condition : layout.conditions)
       if (const Term plain = plainer(condition, obstacle.question);
-          prover_.canBeStated(plain) && !std::ranges::contains(state.layout, plain) &&
+          attempts_.canBeStated(plain) && !std::ranges::contains(state.layout, plain) &&
           !std::ranges::contains(fresh, plain))
         fresh.push_back(plain);
     if (fresh.empty() || !spares(obstacle, allOf(pool_, fresh)))
@@ -96,17 +96,44 @@ bool ConditionSearch::settlesByLayout(Obstacle &obstacle, State &state) {
     if (solver_.refutesQuickly(obstacle.question))
       return true;
   }
-  return added && solver_.decide(obstacle.question, Effort::Brief) == Answer::Unsatisfiable;
+  return added && solver_.refutes(obstacle.question, Effort::Cheap);
 }
 
 /// Gives the first obstacle that no layout removes.
 std::optional<Obstacle> ConditionSearch::addLayout(State &state) {
   while (true) {
     std::optional<Obstacle> obstacle = attempt(state.all());
-    if (!obstacle || !obstacle->question.exists() || obstacle->suspicion.kind != DefectKind::Race ||
-        !settlesByLayout(*obstacle, state))
+    if (!obstacle || !obstacle->question.exists())
       return obstacle;
+    if (obstacle->suspicion.kind == DefectKind::Race && settlesByLayout(*obstacle, state))
+      continue;
+    if (!solver_.refutes(obstacle->question, Effort::Brief))
+      return obstacle;
+    effort_ = std::max(effort_, Effort::Brief);
   }
+}
+
+/// An earlier question may have allowed a larger block than this one does.
+bool ConditionSearch::shrinkBlock(const Obstacle &obstacle, State &state) {
+  const LaunchSpace &space = attempts_.space;
+  for (Term &condition : state.chosen) {
+    const auto fixed = blockSizeIn(condition, space);
+    if (!fixed)
+      continue;
+    const Term id = obstacle.localId[static_cast<std::size_t>(
+        std::ranges::find(space.block, fixed->first) - space.block.begin())];
+    const std::optional<Int> size = simple_.smallerBlock(obstacle.question, id);
+    if (!size)
+      continue;
+    Conditions chosen = state.chosen;
+    std::ranges::replace(chosen, condition, equal(fixed->first, *size));
+    const Term threads = space.groupSize() >= obstacle.leastThreads;
+    if (solver_.refutesQuickly(allOf(pool_, chosen) && threads))
+      continue;
+    state = {std::move(chosen)};
+    return true;
+  }
+  return false;
 }
 
 std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsigned depth) {
@@ -121,6 +148,9 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
   }
   if (depth == mostConditionsChosen)
     return std::nullopt;
+
+  if (State smaller = state; shrinkBlock(*obstacle, smaller))
+    return explore(std::move(smaller), depth + 1);
 
   unsigned tried = 0;
   const auto with = [&](Term condition, bool keepsLayout) -> std::optional<State> {
@@ -138,20 +168,20 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
   for (const Term condition : simple_.othersAgainst(*obstacle))
     if (const Term question = obstacle->question && condition;
         tried < mostAlternatives &&
-        (condition->has(trait::data)
-             ? solver_.decide(withEntryFacts(question), Effort::Brief) == Answer::Unsatisfiable
-             : solver_.refutesQuickly(question)))
+        (condition->has(trait::data) ? solver_.refutes(withEntryFacts(question), Effort::Brief)
+                                     : solver_.refutesQuickly(question)))
       if (std::optional<State> found = with(condition, true))
         return found;
   // The question may only have been too hard for a brief effort.
-  if (solver_.decide(obstacle->question) == Answer::Unsatisfiable)
-    return explore(std::move(state), depth + 1);
-  return std::nullopt;
+  if (!solver_.refutes(obstacle->question, Effort::Full))
+    return std::nullopt;
+  effort_ = Effort::Full;
+  return explore(std::move(state), depth + 1);
 }
 
 /// Tries upper limits in the place of the block's fixed sizes.
 ConditionSearch::State ConditionSearch::withOpenBlock(State state) {
-  const LaunchSpace &space = prover_.space;
+  const LaunchSpace &space = attempts_.space;
   const auto prove = [&](const Conditions &chosen) {
     State weaker{chosen};
     if (chosen == state.chosen || addLayout(weaker))
@@ -212,7 +242,8 @@ ConditionSearch::Result ConditionSearch::run() {
   for (std::size_t i = conditions.size(); i-- > ordinary.size();) {
     Conditions others = conditions;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
-    if (solver_.refutesAtOnce(allOf(pool_, others) && prover_.space.background() && !conditions[i]))
+    if (solver_.refutesAtOnce(allOf(pool_, others) && attempts_.space.background() &&
+                              !conditions[i]))
       conditions = std::move(others);
   }
   if (state.chosen.size() > ordinary.size() + 1)

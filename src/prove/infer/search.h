@@ -23,7 +23,7 @@ public:
   };
 
   /// `isRealistic` has the last word on whether conditions are vacuous.
-  ConditionSearch(Prover &owner, std::function<bool(Term)> isRealistic);
+  ConditionSearch(Attempts &owner, std::function<bool(Term)> isRealistic);
 
   [[nodiscard]] Result run();
 
@@ -42,15 +42,18 @@ private:
   [[nodiscard]] Term plainer(Term condition, Term question);
   [[nodiscard]] bool spares(const Obstacle &obstacle, Term condition);
   [[nodiscard]] std::optional<State> explore(State state, unsigned depth);
+  [[nodiscard]] bool shrinkBlock(const Obstacle &obstacle, State &state);
   [[nodiscard]] State withOpenBlock(State state);
   void dropUnneeded(Conditions &conditions, std::size_t begin, std::size_t end);
 
-  Prover &prover_;
+  Attempts &attempts_;
   TermPool &pool_;
   Solver &solver_;
   SimpleConditions simple_;
   std::function<bool(Term)> isRealistic_;
   int attemptsLeft_ = 0;
+  /// Raised once a question turns out to need a solver.
+  Effort effort_ = Effort::Cheap;
   Result furthest_;
   std::size_t furthestQuestion_ = 0;
 };

@@ -38,7 +38,7 @@ bool readsGroupId(const ir::Kernel &kernel, unsigned dimension) {
 
 } // namespace
 
-SimpleConditions::SimpleConditions(Prover &owner)
+SimpleConditions::SimpleConditions(Attempts &owner)
     : kernel_(owner.kernel), space_(owner.space), pool_(owner.pool), solver_(owner.solver),
       decisive_(ir::feedsAnyDecision(kernel_)) {
   std::set<Int> sizes;
@@ -73,20 +73,34 @@ std::vector<Term> SimpleConditions::ordinarySizes() const {
   return conditions;
 }
 
-/// The largest first. A size such as 33 is the length of a padded row, not of a block.
-std::vector<Int> SimpleConditions::sizesExcluding(Term defect, Term dimension) const {
+/// The largest first. A size such as 33 or 18 is the length of a padded row, not of a block.
+std::vector<Int> SimpleConditions::blockSizes() const {
   std::vector<Int> found;
-  const auto test = [&](Int size) {
-    if (found.size() < mostShapes && size <= dimension->range.hi &&
-        solver_.decide(defect && equal(dimension, size), Effort::Brief) == Answer::Unsatisfiable)
-      found.push_back(size);
-  };
   for (const Int size : sizes_ | std::views::reverse)
     if (isPowerOfTwo(size) || size % ir::warpWidth == 0 ||
         (size < ir::warpWidth && size % 2 == 0 && !isPowerOfTwo(size - 2)))
-      test(size);
-  test(1);
+      found.push_back(size);
+  found.push_back(1);
   return found;
+}
+
+std::vector<Int> SimpleConditions::sizesExcluding(Term defect, Term dimension) const {
+  std::vector<Int> found;
+  for (const Int size : blockSizes())
+    if (found.size() < mostShapes && size <= dimension->range.hi &&
+        solver_.refutes(defect && equal(dimension, size), Effort::Cheap))
+      found.push_back(size);
+  return found;
+}
+
+std::optional<Int> SimpleConditions::smallerBlock(Term defect, Term localId) const {
+  if (localId.isConstant() || !mentions(defect, localId))
+    return std::nullopt;
+  for (const Int size : blockSizes())
+    if (size <= localId->range.hi &&
+        solver_.refutes(defect && localId < size && twinOf(localId) < size, Effort::Cheap))
+      return size;
+  return std::nullopt;
 }
 
 std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
@@ -104,7 +118,7 @@ std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
   std::vector<Term> shapes;
   const auto offer = [&](Term shape) {
     if (!shape.isTrue() && !std::ranges::contains(shapes, shape) &&
-        solver_.decide(defect && shape, Effort::Brief) == Answer::Unsatisfiable)
+        solver_.refutes(defect && shape, Effort::Cheap))
       shapes.push_back(shape);
   };
   if (open.empty())
@@ -192,8 +206,9 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
       if (argument != other)
         conditions.push_back(zero(remainder(argument, other)) && other >= 1);
     for (const Term threads : space_.block)
-      conditions.insert(conditions.end(),
-                        {zero(remainder(argument, threads)), equal(argument, threads)});
+      if (!threads.is(1) && mentions(question, threads))
+        conditions.insert(conditions.end(),
+                          {zero(remainder(argument, threads)), equal(argument, threads)});
   }
   if (obstacle.suspicion.kind == DefectKind::OutOfBounds)
     for (const Int size : sizes_ | std::views::reverse)

@@ -9,18 +9,21 @@ namespace lockstep::prove {
 /// The conditions that authors tend to take for granted, whatever their kernel computes.
 class SimpleConditions {
 public:
-  explicit SimpleConditions(Prover &owner);
+  explicit SimpleConditions(Attempts &owner);
 
   /// That sizes are not negative, and divisors not zero.
   [[nodiscard]] std::vector<Term> ordinarySizes() const;
   /// Shapes of a group that exclude a defect, the likeliest first.
   [[nodiscard]] std::vector<Term> blocksExcluding(Term defect) const;
+  /// The largest size of a dimension that is fixed already, whose threads alone have no defect.
+  [[nodiscard]] std::optional<Int> smallerBlock(Term defect, Term localId) const;
   /// Conditions on the rest of the input that might, the likeliest first.
   [[nodiscard]] std::vector<Term> othersAgainst(const Obstacle &obstacle) const;
   /// That an argument is a multiple of a size in the source, the smallest first.
   [[nodiscard]] std::vector<Term> divisibilities(Term about) const;
 
 private:
+  [[nodiscard]] std::vector<Int> blockSizes() const;
   [[nodiscard]] std::vector<Int> sizesExcluding(Term defect, Term dimension) const;
   [[nodiscard]] std::vector<Term> argumentsIn(Term term) const;
   [[nodiscard]] std::vector<Term> entryConditions(const Obstacle &obstacle) const;

@@ -96,10 +96,10 @@ std::vector<ir::BlockId> blocksReachedTogether(const ir::Kernel &kernel) {
 } // namespace
 
 KernelFacts::KernelFacts(const ir::Kernel &kernel)
-    : feedsAddress(ir::feedsAddressOrLoopBound(kernel)), isIndex(ir::isIndex(kernel)),
-      feedsDecision(ir::feedsAnyDecision(kernel)), feedsAssertion(ir::feedsAssertion(kernel)),
-      feedsMask(ir::feedsWarpMask(kernel)), usedAsSigned(signedUses(kernel)),
-      isExact(exactValues(kernel)),
+    : feedsAddress(ir::feedsAddressOrLoopBound(kernel)), feedsLoopBound(ir::feedsLoopBound(kernel)),
+      isIndex(ir::isIndex(kernel)), feedsDecision(ir::feedsAnyDecision(kernel)),
+      feedsAssertion(ir::feedsAssertion(kernel)), feedsMask(ir::feedsWarpMask(kernel)),
+      usedAsSigned(signedUses(kernel)), isExact(exactValues(kernel)),
       atomics(static_cast<std::size_t>(
           std::ranges::count(kernel.instructions, ir::Op::Atomic, &ir::Instruction::op))),
       hasClaims(kernel.uses(ir::Op::Assert) || kernel.uses(ir::Op::Invariant)),

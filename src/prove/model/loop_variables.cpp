@@ -133,7 +133,11 @@ std::vector<Fact> LoopVariables::confirm(std::span<const Value> nextValues) {
       walk_.plan.outdated = true;
     } else if (walk_.analysis.feedsDecision[variable.phi] && !variable.recurrence->shrinks()) {
       const Value value = currentValue(variable);
-      facts.push_back({inRange(value.term, value.range), counter_});
+      // Products would make every question about the loop a hard one.
+      const bool limitsLoop =
+          !value.term->has(trait::nonlinear) || walk_.analysis.feedsLoopBound[variable.phi];
+      if (limitsLoop)
+        facts.push_back({inRange(value.term, value.range), counter_});
     }
   }
   for (const auto &[variable, next] : unsolved)

@@ -18,6 +18,7 @@ struct KernelFacts {
   explicit KernelFacts(const ir::Kernel &kernel);
 
   std::vector<bool> feedsAddress;
+  std::vector<bool> feedsLoopBound;
   std::vector<bool> isIndex;
   std::vector<bool> feedsDecision;
   std::vector<bool> feedsAssertion;

@@ -42,6 +42,20 @@ bool BitVectorEncoding::canEncode(std::span<const Term> terms) {
   return finite;
 }
 
+std::size_t BitVectorEncoding::gatesOf(Term formula) {
+  std::size_t gates = 0;
+  TermSet seen;
+  visitParts(formula, seen, [&](Term part) {
+    const bool divides = (part->kind == Kind::Quotient || part->kind == Kind::Remainder) &&
+                         !part->operands[1].isConstant();
+    if (part->kind != Kind::Product && !divides)
+      return;
+    const std::size_t width = widthOf(divides ? part->operands[0] : part);
+    gates += width * width * (divides ? 2 : part->operands.size() - 1);
+  });
+  return gates;
+}
+
 z3::expr BitVectorEncoding::resized(Term term, unsigned width) {
   return resize((*this)(term), width);
 }

@@ -57,6 +57,8 @@ public:
   BitVectorEncoding(z3::context &target, Context &known) : Encoding(target), bounds_(known) {}
 
   [[nodiscard]] bool canEncode(std::span<const Term> terms);
+  /// About how many gates the multipliers and dividers in a formula take.
+  [[nodiscard]] std::size_t gatesOf(Term formula);
   [[nodiscard]] Int valueIn(const z3::model &model, Term term) override;
 
 private:

@@ -189,6 +189,8 @@ bool Solver::isRefutedWithoutData(Term formula) {
 Answer Solver::decide(Term formula, Effort effort) {
   if (const auto found = answers_.find(formula); found != answers_.end())
     return found->second;
+  if (effort == Effort::Cheap)
+    effort = residueOf(formula)->has(trait::nonlinear) ? Effort::Quick : Effort::Brief;
   if (effort == Effort::Quick)
     return refutesQuickly(formula) ? Answer::Unsatisfiable : Answer::Unknown;
   if (effort == Effort::Brief && hard_.contains(formula))

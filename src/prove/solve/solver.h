@@ -10,6 +10,7 @@ namespace lockstep::prove {
 
 enum class Effort : std::uint8_t {
   Quick, ///< With no solver.
+  Cheap, ///< Brief if the formula is linear, and otherwise Quick.
   Brief,
   Full,
 };
@@ -24,6 +25,9 @@ public:
   [[nodiscard]] bool refutesQuickly(Term formula);
   /// By deduction alone.
   [[nodiscard]] bool refutesAtOnce(Term formula);
+  [[nodiscard]] bool refutes(Term formula, Effort effort) {
+    return decide(formula, effort) == Answer::Unsatisfiable;
+  }
   /// What deduction leaves of a formula.
   [[nodiscard]] Term residueOf(Term formula);
   [[nodiscard]] Answer decide(Term formula, Effort effort = Effort::Full);

@@ -10,6 +10,9 @@ namespace {
 
 /// Bit-blasting counts many more steps a second than arithmetic does.
 constexpr unsigned bitVectorWorkFactor = 30;
+/// Building wide multipliers takes seconds that no budget counts, and seldom gives an answer.
+constexpr unsigned workForGate = 8;
+constexpr unsigned mostGates = 30'000;
 constexpr unsigned firstBudget = 40'000;
 constexpr unsigned budgetGrowth = 6;
 
@@ -58,6 +61,7 @@ Solution Z3Backend::solve(Term formula, std::span<const Term> wanted, unsigned w
   Context bounds(formula);
   const bool finite = BitVectorEncoding(*context_, bounds).canEncode(std::span(&formula, 1)) &&
                       BitVectorEncoding(*context_, bounds).canEncode(wanted);
+  const std::size_t gates = finite ? BitVectorEncoding(*context_, bounds).gatesOf(formula) : 0;
   // Integers settle most questions at once. Of the rest, either theory may be far the quicker.
   Solution rough;
   for (unsigned budget = std::min(work, firstBudget);;
@@ -70,7 +74,7 @@ Solution Z3Backend::solve(Term formula, std::span<const Term> wanted, unsigned w
     if (rough.answer == Answer::Unsatisfiable ||
         (rough.answer == Answer::Satisfiable && !formula->has(trait::bitwise)))
       return rough;
-    if (finite) {
+    if (finite && gates <= std::min(budget / workForGate, mostGates)) {
       BitVectorEncoding bits(*context_, bounds);
       Solution exact = check(z3::solver(*context_, "QF_UFBV"), bits, formula, wanted,
                              budget * bitVectorWorkFactor, deadline_);
