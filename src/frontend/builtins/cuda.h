@@ -7,6 +7,9 @@ namespace lockstep::frontend {
 
 inline constexpr ir::Spaces allMemory{true, true, true};
 
+/// The note of the `Op::Assert` that a trap is.
+inline constexpr llvm::StringLiteral trapNote = "trap";
+
 /// The parts of an intrinsic's name after `llvm.nvvm.`.
 llvm::SmallVector<llvm::StringRef> partsOf(const Call &c);
 /// What a user calls the feature that an instruction which is not modelled is part of, or nothing.
@@ -59,6 +62,9 @@ llvm::Value *textureFetch(Call &c, const llvm::Twine &note, llvm::Type *type,
 llvm::Value *surfaceAddress(Call &c, llvm::Value *handle, llvm::Value *xBytes, llvm::Value *y,
                             llvm::Value *z);
 
+/// Takes a kernel that does nothing but trap for a placeholder, as is left where its body is not
+/// compiled for the architecture.
+void excusePlaceholder(llvm::Function &function);
 /// Leaves a barrier of the whole block its number only if a named barrier shares that.
 void settleBarrierNumbers(llvm::Function &function);
 /// Keeps the checks from the memory through which tiles of several warps pass values.

@@ -128,6 +128,7 @@ void addCudaArithmetic(BuiltinTable &table) {
   addFloatFunctions(table);
   addBitCasts(table);
   addIntegerFunctions(table);
+  table.add("__nv_cvt_*", [](Call &c) { return c.pureResult(); });
   table.add("__lockstep_random",
             [](Call &c) { return c.opaque(false, "a random number", c.type(), {}); });
 }

@@ -1,5 +1,7 @@
 #include "frontend/builtins/cuda.h"
 
+#include "frontend/normalise/passes.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -144,6 +146,25 @@ Value *surfaceAddress(Call &c, Value *handle, Value *xBytes, Value *y, Value *z)
   if (!parameter || parameter->instruction.op != Op::Parameter)
     throw Unmodelled{"a surface that is chosen at run time"};
   return c.texelAddress(parameter->note, xBytes, y, z);
+}
+
+void excusePlaceholder(Function &function) {
+  Instruction *trap = function.getEntryBlock().getTerminator()->getPrevNode();
+  const std::optional<Primitive> last = trap ? asPrimitive(trap) : std::nullopt;
+  if (function.size() != 1 || !last || last->instruction.op != Op::Assert || last->note != trapNote)
+    return;
+  for (const Instruction &step : make_range(function.front().begin(), trap->getIterator())) {
+    // The arguments of a printf are put together in private memory.
+    const Value *pointer = getLoadStorePointerOperand(&step);
+    if (!isHarmless(step) &&
+        !(pointer != nullptr && isa<AllocaInst>(getUnderlyingObject(pointer))) &&
+        !immediateOf(&step, Op::Require) && !immediateOf(&step, Op::Assume) &&
+        !immediateOf(&step, Op::SetLength))
+      return;
+  }
+  Call(*cast<CallInst>(trap))
+      .assume("it is never launched on this architecture, where it only traps");
+  trap->eraseFromParent();
 }
 
 void addCudaThreads(BuiltinTable &table) {

@@ -92,6 +92,7 @@ void expandBuiltins(Function &function, const ir::Kernel &kernel, bool trustDecl
   hideSnapshots(function);
   // Built-ins free the variables that they write.
   simplify(function);
+  splitWideIntegers(function);
   unrollToPromote(function);
   recoverPointers(function);
   if (settleSpaceTests(function, kernel))
@@ -99,6 +100,7 @@ void expandBuiltins(Function &function, const ir::Kernel &kernel, bool trustDecl
   recogniseWaits(function);
   settleBarrierNumbers(function);
   hideTileScratch(function);
+  excusePlaceholder(function);
 }
 
 } // namespace lockstep::frontend

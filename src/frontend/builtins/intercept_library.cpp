@@ -9,7 +9,8 @@ using namespace llvm;
 namespace {
 
 constexpr std::array libraries{"cooperative_groups::__v1::", "cuda::std::__4::"};
-/// Most of these rest on memory that the driver sets up.
+/// Most of these rest on memory that the driver sets up. The conversions of the narrowest floats
+/// are long, and branch on data.
 constexpr std::array intercepted{"grid_group::is_valid",
                                  "details::grid::sync",
                                  "details::grid::barrier_arrive",
@@ -23,20 +24,27 @@ constexpr std::array intercepted{"grid_group::is_valid",
                                  "details::sync_warps_wait_for_specific_warp",
                                  "details::sync_warps_last_releases",
                                  "details::sync_warps_release",
-                                 "__cccl_thread_sleep_for"};
+                                 "__cccl_thread_sleep_for",
+                                 "__nv_cvt_double_to_fp8",
+                                 "__nv_cvt_double_to_fp6",
+                                 "__nv_cvt_double_to_fp4",
+                                 "__nv_cvt_fp8_to_halfraw"};
 
 } // namespace
 
 void interceptLibrary(Module &module) {
   for (Function &function : module) {
     const StringRef symbol = function.getName();
-    if (function.isDeclaration() ||
-        !(symbol.contains("cooperative_groups") || symbol.contains("__cccl_")))
+    if (function.isDeclaration() || none_of(intercepted, [&](StringRef name) {
+          return symbol.contains(name.substr(name.rfind(':') + 1));
+        }))
       continue;
     const std::string signature = demangle(symbol);
     StringRef name = StringRef(signature).split('(').first;
-    if (any_of(libraries, [&](StringRef library) { return name.consume_front(library); }) &&
-        is_contained(intercepted, name)) {
+    const bool isLibrarys = name.starts_with("__nv_") || any_of(libraries, [&](StringRef library) {
+                              return name.consume_front(library);
+                            });
+    if (isLibrarys && is_contained(intercepted, name)) {
       function.deleteBody();
       function.setComdat(nullptr);
       function.addFnAttr(builtinAttribute, name);

@@ -78,7 +78,7 @@ private:
       Emitter emit(end->getTerminator());
       emit.SetCurrentDebugLocation(c_.site().getDebugLoc());
       if (step.opcode() == "trap")
-        emit.statement(ir::Op::Assert, {emit.getFalse()});
+        emit.primitive({.op = ir::Op::Assert}, emit.getVoidTy(), {emit.getFalse()}, trapNote);
       emit.CreateRetVoid();
       end->back().eraseFromParent();
       return end;

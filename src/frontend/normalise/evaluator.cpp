@@ -13,7 +13,16 @@ Constant *Evaluator::operator()(Value *value, unsigned depth) {
     return constant;
   if (const auto found = known_.find(value); found != known_.end())
     return found->second;
-  if (depth == maxDepth || !isa<BinaryOperator, ICmpInst, CastInst, SelectInst>(value))
+  if (depth < maxDepth && value->getType()->isPointerTy() && isa<Instruction>(value)) {
+    APInt offset(64, 0);
+    Value *base = value->stripAndAccumulateConstantOffsets(
+        cast<Instruction>(value)->getDataLayout(), offset, true);
+    const Constant *start = base == value ? nullptr : (*this)(base, depth + 1);
+    return start ? ConstantInt::get(value->getContext(), start->getUniqueInteger() + offset)
+                 : nullptr;
+  }
+  if (depth == maxDepth || isa<PtrToIntInst>(value) ||
+      !isa<BinaryOperator, ICmpInst, CastInst, SelectInst>(value))
     return nullptr;
   auto *instruction = cast<Instruction>(value);
   SmallVector<Constant *> operands;

@@ -9,7 +9,7 @@ class Value;
 
 namespace lockstep::frontend {
 
-/// Computes the integers that follow from supposing some values.
+/// Computes the integers that follow from supposing some values. A pointer is supposed as an I64.
 class Evaluator {
 public:
   void suppose(llvm::Value *value, llvm::Constant *constant) { known_[value] = constant; }

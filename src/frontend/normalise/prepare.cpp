@@ -83,6 +83,18 @@ void relaxCudaAtomics(Function &function) {
     atomic->setSuccessOrdering(AtomicOrdering::Monotonic);
 }
 
+/// Where the hardware cannot add halves atomically, the library reads one and then swaps it.
+void mendHalfAtomics(Function &function) {
+  const DISubprogram *source = function.getSubprogram();
+  if (source == nullptr || source->getName() != "atomicAdd" ||
+      !(source->getFilename().ends_with("cuda_bf16.hpp") ||
+        source->getFilename().ends_with("cuda_fp16.hpp")))
+    return;
+  for (LoadInst *load : allOf<LoadInst>(function))
+    if (load->getPointerOperand() == function.getArg(function.hasStructRetAttr() ? 1 : 0))
+      load->setAtomic(AtomicOrdering::Monotonic);
+}
+
 } // namespace
 
 void prepare(Function &function) {
@@ -98,6 +110,7 @@ void prepare(Function &function) {
   recordAccesses(function);
   splitAccesses(function);
   simplify(function);
+  mendHalfAtomics(function);
 }
 
 } // namespace lockstep::frontend

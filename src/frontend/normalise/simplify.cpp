@@ -45,7 +45,23 @@ bool isNull(const Value *value) {
   return constant != nullptr && constant->isNullValue();
 }
 
+/// Two places in one private variable.
+Value *foldPlaces(const ICmpInst &comparison) {
+  const DataLayout &layout = comparison.getDataLayout();
+  APInt a(64, 0);
+  APInt b(64, 0);
+  const Value *base = comparison.getOperand(0)->stripAndAccumulateConstantOffsets(layout, a, true);
+  if (!isa<AllocaInst>(base) ||
+      base != comparison.getOperand(1)->stripAndAccumulateConstantOffsets(layout, b, true))
+    return nullptr;
+  return ConstantInt::getBool(comparison.getContext(),
+                              ICmpInst::compare(a, b, comparison.getSignedPredicate()));
+}
+
 Value *foldComparison(ICmpInst &comparison) {
+  if (comparison.getOperand(0)->getType()->isPointerTy())
+    if (Value *known = foldPlaces(comparison))
+      return known;
   if (!comparison.isEquality() || comparison.getType()->isVectorTy())
     return nullptr;
   const bool isEqual = comparison.getPredicate() == ICmpInst::ICMP_EQ;

@@ -6,6 +6,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -26,12 +27,12 @@ SmallSetVector<AllocaInst *, 8> variablesInAddresses(Function &function) {
   for (Instruction *instruction : allOf<Instruction>(function))
     if (!isHarmless(*instruction) && instruction->mayReadOrWriteMemory())
       for (Value *operand : instruction->operands())
-        if (operand->getType()->isPointerTy() && !isa<AllocaInst>(getUnderlyingObject(operand, 0)))
+        if (operand->getType()->isPointerTy() && findAllocaForValue(operand) == nullptr)
           sources.insert(operand);
   SmallSetVector<AllocaInst *, 8> variables;
   for (std::size_t i = 0; i < sources.size(); ++i)
     if (auto *load = dyn_cast<LoadInst>(sources[i])) {
-      if (auto *variable = dyn_cast<AllocaInst>(getUnderlyingObject(load->getPointerOperand(), 0)))
+      if (AllocaInst *variable = findAllocaForValue(load->getPointerOperand()))
         variables.insert(variable);
     } else if (auto *step = dyn_cast<Instruction>(sources[i])) {
       sources.insert_range(step->operands());
@@ -39,15 +40,17 @@ SmallSetVector<AllocaInst *, 8> variablesInAddresses(Function &function) {
   return variables;
 }
 
-/// How often the header runs, if constants settle that it is seldom.
-std::optional<unsigned> tripsOf(const Loop &loop) {
+/// How often the header runs, if constants and places in the variable settle that it is seldom.
+std::optional<unsigned> tripsOf(const Loop &loop, AllocaInst &variable) {
   BasicBlock *before = loop.getLoopPredecessor();
   BasicBlock *latch = loop.getLoopLatch();
   if (before == nullptr || latch == nullptr)
     return std::nullopt;
-  Evaluator last;
+  Evaluator start;
+  start.suppose(&variable, ConstantInt::get(Type::getInt64Ty(variable.getContext()), 0));
+  Evaluator last = start;
   for (unsigned trips = 1; trips <= maxTrips + 1; ++trips) {
-    Evaluator now;
+    Evaluator now = start;
     for (PHINode &phi : loop.getHeader()->phis())
       now.suppose(&phi, last(phi.getIncomingValueForBlock(trips == 1 ? before : latch)));
     for (const BasicBlock *block : {loop.getHeader(), latch})
@@ -64,11 +67,11 @@ std::optional<unsigned> tripsOf(const Loop &loop) {
 /// Finds the loops without which every access to a variable is at a constant place.
 class Plan {
 public:
-  explicit Plan(const LoopInfo &loops) : loops_(loops) {}
+  Plan(const LoopInfo &loops, AllocaInst &variable) : loops_(loops), variable_(variable) {}
 
   /// Empty if no loops would do, or they would grow too much.
-  Loops forVariable(AllocaInst &variable) {
-    if (!hasOnlyCountedUses(variable))
+  Loops make() {
+    if (!hasOnlyCountedUses(variable_))
       return {};
     std::size_t total = 0;
     for (const Loop *loop : needed_)
@@ -85,7 +88,9 @@ private:
         return all_of(drop_begin(user->operands()),
                       [&](Value *index) { return isCounted(index); }) &&
                hasOnlyCountedUses(*cast<Instruction>(user));
-      return getLoadStorePointerOperand(user) == &pointer;
+      if (auto *phi = dyn_cast<PHINode>(user))
+        return !seen_.insert(phi).second || (needLoopOf(*phi) && hasOnlyCountedUses(*phi));
+      return isa<ICmpInst, MemIntrinsic>(user) || getLoadStorePointerOperand(user) == &pointer;
     });
   }
 
@@ -93,15 +98,21 @@ private:
     if (isa<ConstantInt>(value) || !seen_.insert(value).second)
       return true;
     if (const auto *phi = dyn_cast<PHINode>(value)) {
-      Loop *loop = loops_.getLoopFor(phi->getParent());
-      if (!loops_.isLoopHeader(phi->getParent()) || !tripsOf(*loop) || hasAnnotation(*loop))
+      if (!needLoopOf(*phi))
         return false;
-      needed_.insert(loop);
     } else if (!isa<BinaryOperator, CastInst, ICmpInst, SelectInst>(value)) {
       return false;
     }
     return all_of(cast<Instruction>(value)->operands(),
                   [&](Value *operand) { return isCounted(operand); });
+  }
+
+  bool needLoopOf(const PHINode &phi) {
+    Loop *loop = loops_.getLoopFor(phi.getParent());
+    if (!loops_.isLoopHeader(phi.getParent()) || !tripsOf(*loop, variable_) || hasAnnotation(*loop))
+      return false;
+    needed_.insert(loop);
+    return true;
   }
 
   static bool hasAnnotation(const Loop &loop) {
@@ -116,11 +127,12 @@ private:
       size += loops_.getLoopFor(block) == &loop ? block->size() : 0;
     for (const Loop *inner : loop)
       size += unrolledSize(*inner);
-    const unsigned copies = is_contained(needed_, &loop) ? tripsOf(loop).value_or(1) : 1;
+    const unsigned copies = is_contained(needed_, &loop) ? tripsOf(loop, variable_).value_or(1) : 1;
     return std::min(size * copies, maxGrowth);
   }
 
   const LoopInfo &loops_;
+  AllocaInst &variable_;
   Loops needed_;
   SmallPtrSet<Value *, 32> seen_;
 };
@@ -173,11 +185,11 @@ bool unrollOne(Function &function) {
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
   for (AllocaInst *variable : variables) {
-    const Loops needed = Plan(loops).forVariable(*variable);
+    const Loops needed = Plan(loops, *variable).make();
     if (needed.empty())
       continue;
     Loop &loop = **std::ranges::max_element(needed, {}, &Loop::getLoopDepth);
-    const unsigned trips = tripsOf(loop).value_or(0);
+    const unsigned trips = tripsOf(loop, *variable).value_or(0);
     formLCSSARecursively(loop, dominators, &loops, nullptr);
     for (unsigned i = 0; i < trips; ++i)
       peel(loop);

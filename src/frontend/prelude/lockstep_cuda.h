@@ -25,3 +25,4 @@ struct __lockstep_missing_type {
 };
 
 #include "annotations.h"
+#include "cache_hints.h"

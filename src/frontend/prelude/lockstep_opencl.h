@@ -29,6 +29,34 @@ typedef enum {
 } qcom_sub_group_shuffle_width_modes_t;
 __LOCKSTEP_FUNCTION uint qcom_get_physical_sub_group_id(void);
 
+// Not modelled: a kernel that calls these is unknown.
+enum { QCOM_CLK_CONST_LOAD_SYNC };
+__LOCKSTEP_FUNCTION void qcom_sub_group_sync(int);
+__LOCKSTEP_FUNCTION void qcom_sub_group_constant_load8(__constant void *, __constant void *, int,
+                                                       int, int);
+
+#ifdef cl_qcom_extra_vector_types
+typedef half half32 __attribute__((ext_vector_type(32)));
+typedef float float32 __attribute__((ext_vector_type(32)));
+// Clang names lanes by hexadecimal digits alone.
+#define sg hi.s0
+#define sh hi.s1
+#define si hi.s2
+#define sj hi.s3
+#define sk hi.s4
+#define sl hi.s5
+#define sm hi.s6
+#define sn hi.s7
+#define so hi.s8
+#define sp hi.s9
+#define sq hi.sa
+#define sr hi.sb
+#define ss hi.sc
+#define st hi.sd
+#define su hi.se
+#define sv hi.sf
+#endif
+
 #define __LOCKSTEP_QCOM_SHUFFLE(T, name)                                                           \
   __LOCKSTEP_FUNCTION T qcom_sub_group_shuffle_##name(T, uint,                                     \
                                                       qcom_sub_group_shuffle_width_modes_t, T);

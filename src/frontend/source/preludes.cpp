@@ -21,6 +21,12 @@ constexpr char cuda[] = {
 constexpr char openCL[] = {
 #embed "../prelude/lockstep_opencl.h"
     , 0};
+constexpr char cacheHints[] = {
+#embed "../prelude/cache_hints.h"
+    , 0};
+constexpr char groupCopies[] = {
+#embed "../prelude/group_copies.h"
+    , 0};
 constexpr char gpuverifyCuda[] = {
 #embed "../prelude/gpuverify_cuda.h"
     , 0};
@@ -50,6 +56,8 @@ constexpr std::array all{
     Prelude{"only_candidates.h", onlyCandidates},
     Prelude{"lockstep_cuda.h", cuda},
     Prelude{"lockstep_opencl.h", openCL},
+    Prelude{"cache_hints.h", cacheHints},
+    Prelude{"include/cooperative_groups/memcpy_async.h", groupCopies},
     Prelude{"gpuverify_cuda.h", gpuverifyCuda},
     Prelude{"gpuverify_opencl.h", gpuverifyOpenCL},
     Prelude{"gpuverify_textures.h", gpuverifyTextures},
