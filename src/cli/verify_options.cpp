@@ -88,6 +88,8 @@ void VerifyOptions::addCheckOptions(CLI::App &parser) {
            [&](const std::string &text) {
              checks.lockStepWidth = static_cast<std::uint32_t>(parseInteger(text, 1, widestWarp));
            });
+  parser.add_flag("--ignore-launches", request_.compile.ignoreLaunches,
+                  "Check for every launch, whatever the host code does");
   parser.add_flag("--ignore-invariants", request_.compile.ignoreInvariants,
                   "Pass over hand-written invariants");
 }

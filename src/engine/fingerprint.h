@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/kernel.h"
+#include "frontend/compiler.h"
 #include "verify/check_kernel.h"
 
 #include <string>
@@ -8,7 +8,7 @@
 namespace lockstep::engine {
 
 /// A digest of all that checkKernel is given, but for the deadline.
-[[nodiscard]] std::string fingerprintOf(const ir::Kernel &kernel,
+[[nodiscard]] std::string fingerprintOf(const frontend::Launched &launched,
                                         const verify::KernelOptions &options);
 
 } // namespace lockstep::engine

@@ -1,10 +1,12 @@
 #include "frontend/compiler.h"
 
 #include "frontend/builtins/expand.h"
+#include "frontend/host/launches/given.h"
 #include "frontend/normalise/annotation_effects.h"
 #include "frontend/normalise/passes.h"
 #include "frontend/source/compile_file.h"
 #include "frontend/translate/arguments.h"
+#include "frontend/translate/launch_facts.h"
 #include "frontend/translate/translate.h"
 #include "ir/validate.h"
 #include "support/error.h"
@@ -77,7 +79,7 @@ class CompiledProgram : public Program {
 public:
   CompiledProgram(const std::filesystem::path &file, const CompileOptions &options)
       : compilation_(compileFile(file, options, context_)), module_(*compilation_.module),
-        gpuverify_(options.gpuverify) {
+        gpuverify_(options.gpuverify), kernelOptions_(options.kernelOptions) {
     markAddressTaken(module_);
     interceptLibrary(module_);
   }
@@ -91,6 +93,11 @@ public:
   void choose(const std::vector<std::size_t> &kernelOptions) override { chosen_ = kernelOptions; }
 
   [[nodiscard]] ir::Kernel lower(std::size_t index) override {
+    return lowerLaunched(index, {}, HostFacts::All).kernel;
+  }
+
+  [[nodiscard]] Launched lowerLaunched(std::size_t index, const launch::Family &given,
+                                       HostFacts wanted) override {
     const Entry &entry = compilation_.entries.at(index);
     const KernelSymbols &symbols = compilation_.symbols[index];
     if (entry.uninstantiated)
@@ -112,6 +119,9 @@ public:
     if (DISubprogram *source = body->getSubprogram())
       kernel.location =
           declarations.locationOf(DILocation::get(context_, source->getLine(), 1, source));
+    const host::HostLaunch known = knownOf(symbols, given, wanted);
+    LaunchFacts facts(known, arguments, declarations);
+    facts.bind(emit);
     for (const std::string &option : optionsOf(symbols))
       emit.CreateCall(bodyOf(module_, option), arguments.values());
     for (Function &function : module_)
@@ -120,13 +130,31 @@ public:
     emit.CreateCall(body, arguments.values());
 
     normalise(root, arguments, kernel);
+    facts.finish(root, given);
     translate(root, declarations);
     root.eraseFromParent();
     ir::validate(kernel);
-    return kernel;
+    Launched launched{std::move(kernel), facts.family(given), facts.assumptions()};
+    if (!known.launch.openBecause.empty())
+      launched.notes.push_back("checked for any launch, since " + known.launch.openBecause);
+    return launched;
   }
 
 private:
+  [[nodiscard]] host::HostLaunch knownOf(const KernelSymbols &symbols, const launch::Family &given,
+                                         HostFacts wanted) const {
+    if (!symbols.launch || wanted == HostFacts::None || host::isWhole(given))
+      return {};
+    host::HostLaunch known = *symbols.launch;
+    std::set<std::string> sized;
+    for (const std::size_t index : chosen_)
+      sized.insert(kernelOptions_[index].buffer);
+    std::vector launches = {wanted == HostFacts::All ? known.launch : outlineOf(known.launch)};
+    yieldToOptions(*known.pool, known.signature, given, sized, launches);
+    known.launch = std::move(launches.front());
+    return known;
+  }
+
   [[nodiscard]] std::vector<std::string> optionsOf(const KernelSymbols &symbols) const {
     std::vector<std::string> options;
     for (const std::size_t index : chosen_)
@@ -161,6 +189,7 @@ private:
   Compilation compilation_;
   Module &module_;
   bool gpuverify_;
+  std::vector<KernelOption> kernelOptions_;
   std::vector<std::size_t> chosen_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/kernel.h"
+#include "launch/launch.h"
 #include "support/error.h"
 #include "support/inputs.h"
 #include "support/kernel_name.h"
@@ -49,8 +50,30 @@ struct CompileOptions {
   std::vector<std::string> preceding;
   /// Kernel templates with their arguments, as `sum<float, 256>`, for the files that define them.
   std::vector<std::string> instances;
+  /// Check each kernel for every launch, whatever the host code does.
+  bool ignoreLaunches = false;
+  /// What the user fixed of every launch, which wins over the host code.
+  launch::Family launch;
+  /// Do not take a 64-bit value of the host to fit where it is passed in 32 bits.
+  bool exactNarrowing = false;
   /// Receives what the compiler learns from the file system, whether or not it succeeds.
   std::shared_ptr<Inputs> inputs = std::make_shared<Inputs>();
+};
+
+/// How much of what is known of an entry's launch is to hold.
+enum class HostFacts : std::uint8_t {
+  All,
+  Outline, ///< The block's constant sizes, and which pointers are equal.
+  None,
+};
+
+/// A kernel together with the launches for which it is to be checked.
+struct Launched {
+  ir::Kernel kernel;
+  launch::Family launch;
+  /// What was taken from the host code, for the user to read. Empty if nothing was.
+  std::vector<std::string> assumptions;
+  std::vector<std::string> notes;
 };
 
 /// A compiled source file.
@@ -70,14 +93,21 @@ public:
     std::string hiddenUse;
     /// What was taken for granted in order to compile it.
     std::vector<std::string> assumptions;
+    /// Where the host code makes the launch: "runner.cu:212". Empty for any launch.
+    std::string launch;
   };
 
   virtual ~Program() = default;
 
-  /// In source order.
+  /// In source order, and each kernel once for each of its launches.
   [[nodiscard]] virtual const std::vector<Entry> &kernels() const = 0;
   /// Inlines, normalises and translates one kernel. Throws InputError past a limit of size.
   [[nodiscard]] virtual ir::Kernel lower(std::size_t kernel) = 0;
+  /// As `lower`, and adds what the host code fixes of the launch to what the user gave.
+  [[nodiscard]] virtual Launched lowerLaunched(std::size_t kernel, const launch::Family &given,
+                                               HostFacts /*wanted*/) {
+    return {lower(kernel), given};
+  }
   /// Has `lower` apply these of CompileOptions::kernelOptions from now on.
   virtual void choose(const std::vector<std::size_t> & /*kernelOptions*/) {}
   /// Keys of `sizes` and elements of `assumptions` that fit no kernel here, with the reason.

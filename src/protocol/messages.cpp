@@ -18,13 +18,13 @@ namespace frontend {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelOption, kernels, buffer, expression, origin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, flags, arch, language, ignoreContracts,
                                    invariantsAsCandidates, gpuverify, ignoreInvariants, assumptions,
-                                   sizes, kernelOptions)
+                                   sizes, kernelOptions, ignoreLaunches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program::Entry, name, line, uninstantiated, file, error,
-                                   hiddenUse, assumptions)
+                                   hiddenUse, assumptions, launch)
 } // namespace frontend
 
 namespace verify {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelOptions, launch, checks, anyBlockSize)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelOptions, launch, launchIsFromHost, checks, anyBlockSize)
 } // namespace verify
 
 namespace protocol {

@@ -81,13 +81,13 @@ void setUnknown(KernelResult &result, const ir::Kernel &kernel, const prove::Out
 class KernelCheck {
 public:
   KernelCheck(const ir::Kernel &source, const KernelOptions &options)
-      : kernel_(source),
+      : kernel_(source), launchIsFromHost_(options.launchIsFromHost),
         request_{options.launch, options.checks, options.anyBlockSize, options.deadline},
         prover_(kernel_, request_), search_(kernel_, request_) {}
 
   KernelResult run() {
     const launch::Family &launch = request_.launch;
-    const bool launchGiven = (launch.block || kernel_.requiredBlock) && launch.grid;
+    const bool launchGiven = (launch.block || kernel_.requiredBlock) && launch.grid && !launchIsFromHost_;
     prove::Outcome outcome =
         prover_.prove(confirmInto(sightings_),
                       launchGiven ? prove::Extent::Everything : prove::Extent::UntilFirstFailure);
@@ -171,6 +171,7 @@ private:
   }
 
   const ir::Kernel &kernel_;
+ bool launchIsFromHost_;
   prove::Request request_;
   prove::Prover prover_;
   WitnessSearch search_;

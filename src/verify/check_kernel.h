@@ -12,6 +12,8 @@ namespace lockstep::verify {
 struct KernelOptions {
   /// Arguments that the kernel does not have are passed over.
   launch::Family launch;
+  /// Host code fixed some of `launch`, so a witness may still need values that it never passes.
+  bool launchIsFromHost = false;
   Checks checks;
   /// Let a block exceed the hardware's limit.
   bool anyBlockSize = false;

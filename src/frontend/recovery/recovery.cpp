@@ -3,6 +3,7 @@
 #include "frontend/recovery/fault_log.h"
 #include "frontend/recovery/hidden_uses.h"
 #include "frontend/recovery/reach.h"
+#include "frontend/recovery/wreck.h"
 #include "frontend/source/run_clang.h"
 #include "support/text.h"
 
@@ -169,15 +170,10 @@ std::optional<std::string> Recovery::errorIn(const clang::FunctionDecl &function
   return withAdvice(fault->text);
 }
 
-bool Recovery::isWhole(const clang::FunctionDecl &function) const {
+std::optional<Wreck> Recovery::wreck() const {
   if (!state_ || !state_->damage)
-    return true;
-  // A lambda, or a method of a local class, is part of the text of the function around it.
-  for (const clang::DeclContext *scope = &function; scope != nullptr; scope = scope->getParent())
-    if (const auto *around = llvm::dyn_cast<clang::FunctionDecl>(scope);
-        around != nullptr && state_->damage->of(*around).drops)
-      return false;
-  return true;
+    return std::nullopt;
+  return Wreck{state_->log.faults, state_->units, state_->tokens, *state_->damage};
 }
 
 std::optional<std::string> Recovery::hiddenUse(const clang::FunctionDecl &kernel) const {

@@ -15,6 +15,7 @@ class FunctionDecl;
 namespace lockstep::frontend {
 
 struct Compilation;
+struct Wreck;
 
 /// Lets the kernels of a CUDA file be compiled in spite of errors in code that they do not reach.
 /// The questions may be asked once the consumer from `analyser` has seen the end of the file.
@@ -36,8 +37,8 @@ public:
   [[nodiscard]] bool hasFailed() const;
   /// The diagnostics of an error that bears on this function or on anything that it reaches.
   [[nodiscard]] std::optional<std::string> errorIn(const clang::FunctionDecl &function);
-  /// Whether the tree holds every statement of this function, so that facts may be read from it.
-  [[nodiscard]] bool isWhole(const clang::FunctionDecl &function) const;
+  /// Nothing if the file has no error.
+  [[nodiscard]] std::optional<Wreck> wreck() const;
   /// Where an error may hide a launch or an instantiation of this kernel, and which error.
   [[nodiscard]] std::optional<std::string> hiddenUse(const clang::FunctionDecl &kernel) const;
 

@@ -1,5 +1,6 @@
 #include "frontend/source/kernel_collector.h"
 
+#include "frontend/host/reader.h"
 #include "frontend/recovery/recovery.h"
 #include "frontend/source/option_source.h"
 
@@ -22,11 +23,17 @@ public:
   KernelCollector(clang::CompilerInstance &compiler, clang::CodeGenerator &generator,
                   Recovery &recovery, const CompileOptions &options, Compilation &result)
       : compiler_(compiler), generator_(generator), recovery_(recovery), options_(options),
-        result_(result) {}
+        result_(result) {
+    if (compiler.getLangOpts().CUDA && !options.gpuverify)
+      host_.emplace(compiler.getPreprocessor(), options);
+  }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl *decl : group)
+    for (clang::Decl *decl : group) {
       collect(decl);
+      if (host_)
+        host_->see(*decl);
+    }
     return true;
   }
 
@@ -46,6 +53,8 @@ public:
     if (compiler_.getDiagnostics().hasErrorOccurred())
       return;
 
+    if (host_)
+      host_->read(context, recovery_);
     for (const clang::FunctionDecl *kernel : kernels()) {
       Program::Entry entry{.name = nameOf(*kernel)};
       const clang::PresumedLoc place =
@@ -65,8 +74,15 @@ public:
         generator_.GetAddrOfGlobal(clang::GlobalDecl(kernel), false);
         symbols.kernel = generator_.GetMangledName(clang::GlobalDecl(kernel));
       }
-      result_.entries.push_back(std::move(entry));
-      result_.symbols.push_back(std::move(symbols));
+      if (!host_ || symbols.kernel.empty()) {
+        add(entry, symbols);
+        continue;
+      }
+      for (host::HostLaunch &launch : host_->launchesOf(*kernel)) {
+        entry.launch = launch.label;
+        symbols.launch = std::make_shared<host::HostLaunch>(std::move(launch));
+        add(entry, symbols);
+      }
     }
   }
 
@@ -92,6 +108,11 @@ public:
   }
 
 private:
+  void add(const Program::Entry &entry, const KernelSymbols &symbols) {
+    result_.entries.push_back(entry);
+    result_.symbols.push_back(symbols);
+  }
+
   static std::string nameOf(const clang::FunctionDecl &kernel) {
     clang::PrintingPolicy policy = kernel.getASTContext().getPrintingPolicy();
     policy.SuppressUnwrittenScope = true;
@@ -187,6 +208,7 @@ private:
   Recovery &recovery_;
   const CompileOptions &options_;
   Compilation &result_;
+  std::optional<host::Reader> host_;
   llvm::SetVector<const clang::FunctionDecl *> definitions_;
   llvm::DenseMap<const clang::FunctionDecl *, KernelSymbols> optionSymbols_;
   unsigned namedTypes_ = 0;

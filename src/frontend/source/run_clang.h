@@ -15,6 +15,10 @@ class Module;
 
 namespace lockstep::frontend {
 
+namespace host {
+struct HostLaunch;
+}
+
 /// The symbols that belong to one kernel.
 struct KernelSymbols {
   std::string kernel;
@@ -23,6 +27,8 @@ struct KernelSymbols {
   std::vector<std::string> options;
   /// The same for CompileOptions::kernelOptions, by index; or why one does not fit this kernel.
   std::map<std::size_t, std::expected<std::string, std::string>> ownOptions;
+  /// Null where host code is not read.
+  std::shared_ptr<const host::HostLaunch> launch;
 };
 
 struct Compilation {

@@ -124,7 +124,24 @@ Value *Arguments::bind(Emitter &emit, const Argument &argument, const std::strin
     });
   }
   listed.parts.emplace_back(name);
-  return scalar(emit, argument.getType(), name, shape, false);
+  Value *value = scalar(emit, argument.getType(), name, shape, false);
+  parts_[{values_.size(), 0}] = {name, value->getType(), value};
+  return value;
+}
+
+const Arguments::Part *Arguments::partAt(std::size_t argument, std::uint64_t offset) const {
+  const auto found = parts_.find({argument, offset});
+  return found == parts_.end() ? nullptr : &found->second;
+}
+
+void Arguments::replace(std::size_t argument, std::uint64_t offset, Value *value) {
+  StoreInst *store = parts_.at({argument, offset}).store;
+  if (store == nullptr) {
+    values_[argument] = value;
+    return;
+  }
+  store->moveBefore(store->getParent()->getTerminator()->getIterator());
+  store->setOperand(0, value);
 }
 
 void Arguments::fill(Emitter &emit, Struct &whole, ir::ShapeId id, const std::string &name,
@@ -134,9 +151,9 @@ void Arguments::fill(Emitter &emit, Struct &whole, ir::ShapeId id, const std::st
   if (shape.kind == ir::Shape::Kind::Scalar) {
     Value *value = scalar(emit, llvmType(emit, shape.scalar), name, id, inArray);
     declarations_.kernel().arguments.back().parts.emplace_back(name, offset);
-    whole.members.push_back(
-        {emit.CreateAlignedStore(value, emit.bytesPast(whole.copy, offset), Align()), offset,
-         inArray});
+    StoreInst *store = emit.CreateAlignedStore(value, emit.bytesPast(whole.copy, offset), Align());
+    whole.members.push_back({store, offset, inArray});
+    parts_[{values_.size(), offset}] = {name, value->getType(), value, store};
   } else if (shape.kind == ir::Shape::Kind::Struct) {
     std::vector<bool> covered(shape.bytes + 1);
     for (const ir::Shape::Field &field : shape.fields)

@@ -63,7 +63,12 @@ void addStandingAssumptions(Inquiry &inquiry) {
 
   if (kernel.uses(ir::Op::GlobalOffset) && problem.space.globalOffset == launch::Dim3{})
     inquiry.assume("groups are whole and the global offset is 0");
-  if (kernel.uses(ir::Op::Require) || kernel.uses(ir::Op::Assume))
+  // What is known from the host code has no location, and is printed in full.
+  const auto isStated = [](const ir::Instruction &instruction) {
+    return instruction.op == ir::Op::Assume ||
+           (instruction.op == ir::Op::Require && instruction.location != ir::none);
+  };
+  if (std::ranges::any_of(kernel.instructions, isStated))
     inquiry.assume("the stated preconditions and assumptions hold");
   const auto mayHang = [](const LoopModel &loop) {
     return !loop.entry.guard.isFalse() && !loop.last.isConstant() &&

@@ -1,0 +1,141 @@
+#include "frontend/host/code/interpreter.h"
+
+#include <utility>
+
+namespace lockstep::frontend::host {
+namespace {
+
+constexpr unsigned mostIterationsWithLaunches = 16;
+constexpr unsigned mostIterations = 65;
+/// How many of the iterations may be the last.
+constexpr unsigned mostExits = 16;
+constexpr std::size_t smallLoop = 150;
+
+} // namespace
+
+/// Lets a trial be undone. What escaped in it stays so.
+class Interpreter::Checkpoint {
+public:
+  explicit Checkpoint(Interpreter &owner)
+      : owner_(owner), state_(owner.machine_.now), visits_(owner.trace_.visits.size()),
+        returns_(owner.frame().pending.returns.size()), gotos_(owner.frame().pending.gotos.size()) {
+  }
+
+  void restore() const {
+    owner_.machine_.now = state_;
+    owner_.trace_.visits.resize(visits_);
+    Pending &pending = owner_.frame().pending;
+    pending.returns.resize(returns_);
+    pending.gotos.resize(gotos_);
+    pending.breaks.clear();
+  }
+
+private:
+  Interpreter &owner_;
+  State state_;
+  std::size_t visits_;
+  std::size_t returns_;
+  std::size_t gotos_;
+};
+
+const Mentions &Interpreter::mentionsOf(const clang::Stmt &code) {
+  const auto [entry, isNew] = mentions_.try_emplace(&code);
+  if (isNew)
+    entry->second.add(&code);
+  return entry->second;
+}
+
+void Interpreter::executeLoop(const Loop &loop) {
+  if (!isLive())
+    return;
+  Pending &pending = frame().pending;
+  std::vector<State> breaks = std::exchange(pending.breaks, {});
+  std::vector<State> continues = std::exchange(pending.continues, {});
+  if (!unroll(loop))
+    summarise(loop);
+  pending.continues = std::move(continues);
+  machine_.joinAll(std::exchange(pending.breaks, std::move(breaks)));
+}
+
+/// Every way out of the loop counts as a `break`.
+void Interpreter::iterate(const Loop &loop) {
+  const auto test = [&] {
+    if (loop.condition == nullptr || !isLive())
+      return;
+    const Expr stays = pool_.nonZero(evaluate(loop.condition));
+    if (State done = machine_.branch(stays); done.isLive)
+      frame().pending.breaks.push_back(std::move(done));
+  };
+  const bool testsLast = llvm::isa<clang::DoStmt>(loop.whole);
+  inScope([&] {
+    execute(loop.declaration);
+    if (!testsLast)
+      test();
+    execute(loop.element);
+    execute(loop.body);
+    machine_.joinAll(std::exchange(frame().pending.continues, {}));
+    if (testsLast)
+      test();
+    execute(loop.step);
+  });
+}
+
+bool Interpreter::endsWithin(const Loop &loop, unsigned iterations, unsigned exits) {
+  for (unsigned done = 0; done <= iterations && isLive() && frame().pending.breaks.size() <= exits;
+       ++done)
+    iterate(loop);
+  return !isLive();
+}
+
+bool Interpreter::unroll(const Loop &loop) {
+  const Mentions &mentions = mentionsOf(*loop.whole);
+  const bool launches = catalogue_.leadsToLaunch(mentions);
+  const bool isSmall = mentions.size <= smallLoop && mentions.loops == 1;
+  // Macros wrap their statements in `do { ... } while (0)`.
+  if (llvm::isa<clang::DoStmt>(loop.whole) &&
+      llvm::isa<clang::IntegerLiteral, clang::CXXBoolLiteralExpr>(
+          loop.condition->IgnoreParenImpCasts()) &&
+      evaluate(loop.condition)->is(0))
+    return endsWithin(loop, 0, 0);
+  if (isWeary() || (!launches && !isSmall))
+    return false;
+  const unsigned iterations = launches ? mostIterationsWithLaunches : mostIterations;
+  const Checkpoint start(*this);
+  if (loop.step != nullptr) {
+    // The head alone tells cheaply whether the whole is worth trying.
+    const bool isShort =
+        endsWithin({loop.whole, loop.declaration, loop.condition, nullptr, nullptr, loop.step},
+                   iterations, mostExits);
+    start.restore();
+    if (!isShort)
+      return false;
+  }
+  if (endsWithin(loop, iterations, loop.step != nullptr || isSmall ? mostExits : 0))
+    return true;
+  start.restore();
+  return false;
+}
+
+/// Forgets what an iteration changes, until the state at the head covers that after an iteration.
+/// That last iteration then stands for all.
+void Interpreter::summarise(const Loop &loop) {
+  Machine::Widening widening;
+  const std::size_t objects = machine_.objectCount();
+  while (true) {
+    const std::size_t escaped = machine_.escapedAmong(objects);
+    if (widening.changesShared)
+      machine_.clobberShared();
+    const Checkpoint head(*this);
+    State start = machine_.now;
+    iterate(loop);
+    const State end = std::exchange(machine_.now, std::move(start));
+    const bool isWider = machine_.widen(end, widening);
+    State wider = machine_.leave();
+    if (!isWider && (!end.isLive || machine_.escapedAmong(objects) == escaped))
+      return;
+    head.restore();
+    machine_.now = std::move(wider);
+  }
+}
+
+} // namespace lockstep::frontend::host

@@ -1,0 +1,154 @@
+#include "frontend/host/code/strays.h"
+
+#include "frontend/recovery/wreck.h"
+
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/ExprCXX.h>
+
+namespace lockstep::frontend::host {
+using llvm::dyn_cast;
+using llvm::isa;
+namespace {
+
+namespace tok = clang::tok;
+
+/// The places of the names and jumps that the interpreter will come across.
+class Accounted : public clang::ConstDynamicRecursiveASTVisitor {
+public:
+  llvm::DenseSet<clang::SourceLocation> places;
+
+  bool TraverseStmt(const clang::Stmt *code) override {
+    const auto *expr = llvm::dyn_cast_or_null<clang::Expr>(code);
+    return (expr != nullptr && expr->containsErrors()) ||
+           clang::ConstDynamicRecursiveASTVisitor::TraverseStmt(code);
+  }
+  bool VisitNamedDecl(const clang::NamedDecl *decl) override {
+    return decl->isInvalidDecl() && isa<clang::VarDecl>(decl) ? true : see(decl->getLocation());
+  }
+  bool TraverseVarDecl(const clang::VarDecl *variable) override {
+    return variable->isInvalidDecl() ||
+           clang::ConstDynamicRecursiveASTVisitor::TraverseVarDecl(variable);
+  }
+  bool VisitStmt(const clang::Stmt *code) override {
+    if (const auto *name = dyn_cast<clang::DeclRefExpr>(code))
+      see(name->getLocation());
+    else if (const auto *member = dyn_cast<clang::MemberExpr>(code))
+      see(member->getMemberLoc());
+    else if (const auto *overloaded = dyn_cast<clang::OverloadExpr>(code))
+      see(overloaded->getNameLoc());
+    else if (const auto *dependent = dyn_cast<clang::CXXDependentScopeMemberExpr>(code))
+      see(dependent->getMemberLoc());
+    else if (!isa<clang::Expr, clang::NullStmt, clang::DeclStmt>(code))
+      see(code->getBeginLoc());
+    return true;
+  }
+
+private:
+  bool see(clang::SourceLocation place) {
+    if (place.isValid())
+      places.insert(place);
+    return true;
+  }
+};
+
+bool isAmong(tok::TokenKind kind, std::initializer_list<tok::TokenKind> kinds) {
+  return llvm::is_contained(kinds, kind);
+}
+
+/// These have C interfaces, which cannot take a reference.
+bool isOfCLibrary(const clang::IdentifierInfo *name) {
+  return name != nullptr &&
+         llvm::any_of(std::array{"cublas", "cudnn", "cufft", "curand", "cusolver", "cusparse",
+                                 "nccl", "npp", "nvjpeg", "nvtx", "MPI_"},
+                      [&](const char *start) { return name->getName().starts_with(start); });
+}
+
+/// Whether the name at an index, if it is that of a scalar, gives only its value. `callee` stands
+/// before the innermost open parenthesis.
+bool isOnlyRead(const TokenLog &tokens, std::size_t index, const clang::IdentifierInfo *callee) {
+  if (index == 0 || index + 1 >= tokens.size())
+    return false;
+  const tok::TokenKind before = tokens[index - 1].kind;
+  const tok::TokenKind after = tokens[index + 1].kind;
+  const auto isArithmetic = [](tok::TokenKind kind) {
+    return isAmong(kind, {tok::star, tok::slash, tok::percent, tok::plus, tok::minus});
+  };
+  const bool startsOperand = isArithmetic(before) || isAmong(before, {tok::l_paren, tok::comma});
+  const bool endsOperand = isArithmetic(after) || isAmong(after, {tok::r_paren, tok::comma});
+  return startsOperand && endsOperand &&
+         (isArithmetic(before) || isArithmetic(after) || isOfCLibrary(callee));
+}
+
+Strays::Names straysOf(const Unit &unit, const TokenLog &tokens) {
+  Accounted accounted;
+  if (unit.decl != nullptr && !unit.decl->isInvalidDecl())
+    accounted.TraverseDecl(unit.decl);
+  Strays::Names names{.isDamaged = true};
+  std::vector<const clang::IdentifierInfo *> callees = {nullptr};
+  unit.forEachToken([&](std::size_t index) {
+    const TokenLog::Token &token = tokens[index];
+    if (isAmong(token.kind, {tok::l_paren, tok::l_brace}))
+      callees.push_back(index > 0 && token.kind == tok::l_paren ? tokens[index - 1].name : nullptr);
+    else if (isAmong(token.kind, {tok::r_paren, tok::r_brace}) && callees.size() > 1)
+      callees.pop_back();
+    if (accounted.places.contains(token.location))
+      return;
+    names.hasJump |=
+        isAmong(token.kind, {tok::kw_return, tok::kw_break, tok::kw_continue, tok::kw_goto,
+                             tok::kw_case, tok::kw_default, tok::kw_catch});
+    if (token.name == nullptr)
+      return;
+    names.all.insert(token.name);
+    if (!isOnlyRead(tokens, index, callees.back()))
+      names.changed.insert(token.name);
+  });
+  return names;
+}
+
+} // namespace
+
+Strays::Strays(const Wreck *wreck, llvm::StringSet<> skipped)
+    : wreck_(wreck), anywhere_(std::move(skipped)) {
+  if (wreck == nullptr)
+    return;
+  llvm::DenseSet<const clang::Decl *> failedTemplates;
+  for (const Fault &fault : wreck->faults)
+    for (const clang::Decl *instance : fault.instances)
+      if (const auto *function = dyn_cast<clang::FunctionDecl>(instance))
+        failedTemplates.insert(patternOf(*function).getCanonicalDecl());
+  for (const Unit &unit : wreck->units) {
+    const clang::Decl *decl = unit.decl != nullptr ? unit.decl->getCanonicalDecl() : nullptr;
+    const bool hasFailed = failedTemplates.contains(decl);
+    if (unit.inSystemHeader || (!hasFailed && !wreck->damage.of(unit).drops))
+      continue;
+    // The tree of a template shows nothing of what its instances lack.
+    Unit text = unit;
+    const auto *function = llvm::dyn_cast_or_null<clang::FunctionDecl>(unit.decl);
+    if (hasFailed || (function != nullptr && function->isTemplated()))
+      text.decl = nullptr;
+    Names names = straysOf(text, wreck->tokens);
+    for (const clang::IdentifierInfo *name : names.all)
+      if (function == nullptr || name != function->getIdentifier())
+        anywhere_.insert(name->getName());
+    if (function != nullptr && function->doesThisDeclarationHaveABody())
+      byFunction_[decl] = text.decl != nullptr ? std::move(names) : lost_;
+  }
+}
+
+const Strays::Names &Strays::in(const clang::FunctionDecl &function) const {
+  if (wreck_ == nullptr)
+    return none_;
+  // A lambda, or a method of a local class, is part of the text of the function around it.
+  for (const clang::DeclContext *scope = &function; scope != nullptr; scope = scope->getParent())
+    if (const auto *around = dyn_cast<clang::FunctionDecl>(scope)) {
+      if (const auto found = byFunction_.find(patternOf(*around).getCanonicalDecl());
+          found != byFunction_.end())
+        return found->second;
+      if (wreck_->damage.of(*around).drops)
+        return lost_;
+    }
+  return none_;
+}
+
+} // namespace lockstep::frontend::host

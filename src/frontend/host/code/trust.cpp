@@ -1,0 +1,78 @@
+#include "frontend/host/code/trust.h"
+
+#include "frontend/recovery/damage.h"
+
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/Expr.h>
+#include <clang/AST/TypeLoc.h>
+
+namespace lockstep::frontend::host {
+using llvm::dyn_cast;
+
+/// Stops at the first use of something that may differ.
+class Trust::Uses : public clang::ConstDynamicRecursiveASTVisitor {
+public:
+  explicit Uses(Trust &trust) : trust_(trust) {}
+
+  bool VisitDeclRefExpr(const clang::DeclRefExpr *name) override { return isSame(name->getDecl()); }
+  bool VisitMemberExpr(const clang::MemberExpr *member) override {
+    return isSame(member->getMemberDecl());
+  }
+  bool VisitTypedefTypeLoc(clang::TypedefTypeLoc type) override {
+    return !trust_.mayDiffer(*type.getDecl());
+  }
+  bool VisitUnaryExprOrTypeTraitExpr(const clang::UnaryExprOrTypeTraitExpr *size) override {
+    return hasSameLayout(size->getTypeOfArgument());
+  }
+
+private:
+  bool isSame(const clang::ValueDecl *decl) {
+    if (const auto *function = dyn_cast<clang::FunctionDecl>(decl))
+      return !function->isConstexpr() || function->getDefinition() == nullptr ||
+             !trust_.mayDiffer(*function->getDefinition());
+    if (const auto *variable = dyn_cast<clang::VarDecl>(decl))
+      return variable->hasLocalStorage() || !variable->getType().isConstQualified() ||
+             !trust_.mayDiffer(variable->getInitializingDeclaration() != nullptr
+                                   ? *variable->getInitializingDeclaration()
+                                   : *variable);
+    if (llvm::isa<clang::EnumConstantDecl>(decl))
+      return !trust_.mayDiffer(*llvm::cast<clang::Decl>(decl->getDeclContext()));
+    return !trust_.mayDiffer(*decl);
+  }
+
+  bool hasSameLayout(clang::QualType type) {
+    const clang::CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (record == nullptr || !record->hasDefinition())
+      return true;
+    return record->getName() != "__lockstep_missing_type" &&
+           !trust_.deviceText_.overlaps(record->getLocation()) &&
+           llvm::all_of(record->fields(), [&](const clang::FieldDecl *field) {
+             return !trust_.mayDiffer(*field) && hasSameLayout(field->getType());
+           });
+  }
+
+  Trust &trust_;
+};
+
+bool Trust::mayDiffer(const clang::Decl &decl) {
+  // The precompiled headers are the toolkit's, whose constants are the same on both sides.
+  if (decl.isFromASTFile())
+    return false;
+  if (const auto [entry, isNew] = known_.try_emplace(&decl, false); !isNew)
+    return entry->second;
+  Uses uses(*this);
+  uses.ShouldVisitTemplateInstantiations = true;
+  // What an error does to a function's statements is a matter of its strays.
+  const bool isDamaged =
+      damage_ != nullptr && !llvm::isa<clang::FunctionDecl>(decl) && damage_->of(decl).drops;
+  const auto *around =
+      llvm::dyn_cast_or_null<clang::FunctionDecl>(decl.getParentFunctionOrMethod());
+  const bool differs =
+      decl.isInvalidDecl() || isDamaged ||
+      (around != nullptr && llvm::isa<clang::FunctionDecl>(decl) && mayDiffer(*around)) ||
+      deviceText_.overlaps(decl.getSourceRange()) || !uses.TraverseDecl(&decl);
+  return known_[&decl] = differs;
+}
+
+} // namespace lockstep::frontend::host

@@ -1,0 +1,148 @@
+#include "frontend/host/launches/eliminate.h"
+
+#include <algorithm>
+#include <numeric>
+#include <ranges>
+
+namespace lockstep::frontend::host {
+namespace {
+
+using enum Kind;
+
+constexpr std::uint32_t largestExpression = 64;
+constexpr std::size_t mostConditions = 48;
+/// A wider range says little more than the type does.
+constexpr Wide largestBoundKept = Wide{1} << 20U;
+
+bool hasSlot(Expr expr) { return !partsOf(expr, Slot).empty(); }
+
+/// A number that is known to divide the value.
+std::uint64_t divisorOf(Expr expr) {
+  const auto lowestBit = [](std::uint64_t number) { return number & (~number + 1); };
+  const auto factor = [&](Expr part) {
+    return expr->type.isSigned ? divisorOf(part) : lowestBit(divisorOf(part));
+  };
+  switch (expr->kind) {
+  case Constant: return expr->value > 0 && expr->value <= largestBoundKept ? expr->number() : 1;
+  case Convert: return expr->at(0)->fits(expr->type) ? divisorOf(expr->at(0)) : 1;
+  case Mul: return std::max(factor(expr->at(0)), factor(expr->at(1)));
+  case Add:
+  case Sub: return std::gcd(factor(expr->at(0)), factor(expr->at(1)));
+  case And:
+    return expr->at(1)->isConstant() ? std::max<std::uint64_t>(lowestBit(expr->at(1)->number()), 1)
+                                     : 1;
+  default: return 1;
+  }
+}
+
+class Eliminator {
+public:
+  Eliminator(Pool &pool, const Launch &launch) : pool_(pool) {
+    for (const Expr condition : launch.conditions)
+      if (hasSlot(condition))
+        count(condition, isMultipleOfSlot(condition) ? 2 : 1);
+    for (const Expr length : launch.lengths | std::views::values)
+      count(length, 1);
+    if (launch.sharedBytes != nullptr)
+      count(launch.sharedBytes, 1);
+  }
+
+  [[nodiscard]] bool isKept(Expr expr) const {
+    if (expr->size > largestExpression || expr->holdsAddress || expr->kind == Offset)
+      return false;
+    if (expr->kind == Unknown)
+      return uses_.contains(expr) && uses_.at(expr) > 1;
+    return std::ranges::all_of(expr->operands(), [&](Expr part) { return isKept(part); });
+  }
+
+  /// A consequence of the condition that holds only what is kept.
+  Expr weaken(Expr condition) {
+    if (isKept(condition))
+      return condition;
+    const Expr a = condition->at(0);
+    const Expr b = condition->at(1);
+    Expr weaker = pool_.truth(true);
+    if (condition->kind == And || condition->kind == Or)
+      weaker = pool_.binary(condition->kind, weaken(a), weaken(b));
+    else if (condition->kind == Choice)
+      weaker = either(a, weaken(b), weaken(condition->at(2)));
+    else if (condition->kind == Equal && isKept(a) && a->type != boolType)
+      weaker = describe(a, b);
+    return isKept(weaker) ? weaker : pool_.truth(true);
+  }
+
+private:
+  /// As `n == rows * ?`, which is worth an unknown that occurs nowhere else.
+  static bool isMultipleOfSlot(Expr condition) {
+    if (condition->kind != Equal || condition->at(1)->kind != Mul)
+      return false;
+    const Expr product = condition->at(1);
+    return product->type.isSigned && hasSlot(product) &&
+           std::ranges::contains(product->operands(), Unknown, &Node::kind);
+  }
+
+  void count(Expr expr, unsigned weight) {
+    if (expr->size <= largestExpression)
+      for (const Expr unknown : partsOf(expr, Unknown))
+        uses_[unknown] += weight;
+  }
+
+  Expr either(Expr condition, Expr then, Expr otherwise) {
+    return isKept(condition) ? pool_.choice(condition, then, otherwise)
+                             : pool_.binary(Or, then, otherwise);
+  }
+
+  /// What follows for `subject` from its being equal to `value`.
+  Expr describe(Expr subject, Expr value) {
+    if (isKept(value))
+      return pool_.equal(subject, value);
+    if (value->kind == Choice)
+      if (const Expr cases = either(value->at(0), describe(subject, value->at(1)),
+                                    describe(subject, value->at(2)));
+          isKept(cases))
+        return cases;
+    const auto number = [&](Wide amount) { return pool_.constant(amount, value->type); };
+    const auto isTelling = [](Wide bound) {
+      return bound > -largestBoundKept && bound < largestBoundKept;
+    };
+    std::vector<Expr> facts;
+    if (isTelling(value->low))
+      facts.push_back(pool_.atMost(number(value->low), subject));
+    if (isTelling(value->high))
+      facts.push_back(pool_.atMost(subject, number(value->high)));
+    if (const std::uint64_t divisor = divisorOf(value); divisor > 1 && isTelling(divisor))
+      facts.push_back(pool_.equal(pool_.binary(Rem, subject, number(divisor)), number(0)));
+    if (value->kind == Min || value->kind == Max)
+      for (const Expr limit : value->operands())
+        if (isKept(limit))
+          facts.push_back(value->kind == Min ? pool_.atMost(subject, limit)
+                                             : pool_.atMost(limit, subject));
+    return pool_.allOf(facts);
+  }
+
+  Pool &pool_;
+  ExprMap<unsigned> uses_;
+};
+
+} // namespace
+
+void eliminateLooseUnknowns(Pool &pool, Launch &launch) {
+  for (bool changed = true; changed;) {
+    Eliminator eliminator(pool, launch);
+    std::vector<Expr> kept;
+    for (const Expr condition : launch.conditions)
+      addConjuncts(pool, eliminator.weaken(condition), kept);
+    kept.resize(std::min(kept.size(), mostConditions));
+    changed =
+        std::erase_if(launch.lengths,
+                      [&](const auto &length) { return !eliminator.isKept(length.second); }) != 0 ||
+        kept != launch.conditions;
+    launch.conditions = std::move(kept);
+    if (launch.sharedBytes != nullptr && !eliminator.isKept(launch.sharedBytes)) {
+      launch.sharedBytes = nullptr;
+      changed = true;
+    }
+  }
+}
+
+} // namespace lockstep::frontend::host

@@ -1,0 +1,169 @@
+#include "frontend/host/launches/merge.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace lockstep::frontend::host {
+namespace {
+
+constexpr std::uint32_t largestDisjunction = 96;
+constexpr std::size_t mostValuesListed = 8;
+
+using Group = std::vector<Launch>;
+
+/// The pointers into buffers that more than one points into.
+std::map<std::size_t, Launch::Pointer> overlapsOf(const Launch &launch) {
+  std::map<std::size_t, Launch::Pointer> shared = launch.pointers;
+  std::erase_if(shared, [&](const auto &entry) {
+    return std::ranges::none_of(launch.pointers, [&](const auto &other) {
+      return other.second.owner == entry.second.owner && other.first != other.second.owner;
+    });
+  });
+  return shared;
+}
+
+bool sameOverlaps(const Launch &a, const Launch &b) { return overlapsOf(a) == overlapsOf(b); }
+
+bool sameBlock(const Launch &a, const Launch &b) {
+  const auto block = [](const Launch &launch) {
+    return std::ranges::subrange(launch.constants.begin(),
+                                 launch.constants.lower_bound(firstGridSlot));
+  };
+  return std::ranges::equal(block(a), block(b)) && sameOverlaps(a, b);
+}
+
+bool sameButForConditions(const Launch &a, const Launch &b) {
+  return a.constants == b.constants && a.pointers == b.pointers && a.lengths == b.lengths &&
+         a.sharedBytes == b.sharedBytes;
+}
+
+template <class Map>
+void intersect(Map &kept, const Map &other) {
+  std::erase_if(kept, [&](const auto &entry) {
+    const auto found = other.find(entry.first);
+    return found == other.end() || found->second != entry.second;
+  });
+}
+
+class Merger {
+public:
+  Merger(Pool &pool, const Signature &signature) : pool_(pool), signature_(signature) {}
+
+  std::vector<Launch> merge(std::vector<Launch> launches,
+                            bool (*belongTogether)(const Launch &, const Launch &)) {
+    std::vector<Group> groups;
+    for (Launch &launch : launches) {
+      const auto group = std::ranges::find_if(
+          groups, [&](const Group &known) { return belongTogether(known.front(), launch); });
+      (group == groups.end() ? groups.emplace_back() : *group).push_back(std::move(launch));
+    }
+    launches.clear();
+    for (const Group &group : groups)
+      launches.push_back(cover(group));
+    return launches;
+  }
+
+private:
+  Launch cover(const Group &group) {
+    Launch all = group.front();
+    for (const Launch &one : group) {
+      all.sites.insert_range(one.sites);
+      all.callers.insert_range(one.callers);
+      all.narrowed.insert_range(one.narrowed);
+      all.hostNames.insert_range(one.hostNames);
+      intersect(all.constants, one.constants);
+      intersect(all.lengths, one.lengths);
+      if (all.sharedBytes != one.sharedBytes)
+        all.sharedBytes = nullptr;
+      if (all.pointers != one.pointers) {
+        all.pointers = overlapsOf(one);
+        all.lengths.clear();
+      }
+      std::erase_if(all.conditions, [&](Expr condition) {
+        return !std::ranges::contains(one.conditions, condition);
+      });
+    }
+    if (const Expr any = disjunction(group, all); any->size <= largestDisjunction) {
+      addConjuncts(pool_, any, all.conditions);
+      return all;
+    }
+    // Values of different launches now mix, so an access outside a length would prove nothing.
+    all.lengths.clear();
+    all.sharedBytes = nullptr;
+    listValues(group, all);
+    return all;
+  }
+
+  [[nodiscard]] bool isInteger(std::size_t slot) const {
+    return slot < firstPartSlot || !signature_.parts[slot - firstPartSlot].isPointer;
+  }
+
+  Expr equation(std::size_t index, Wide value) {
+    const Expr slot = slotOf(pool_, signature_, index);
+    return pool_.equal(slot, pool_.constant(value, slot->type));
+  }
+
+  Expr anyOf(const ExprSet &cases) {
+    Expr any = pool_.truth(false);
+    for (const Expr one : cases)
+      any = pool_.binary(Kind::Or, any, one);
+    return any;
+  }
+
+  /// Of what each launch says beyond `common`.
+  Expr disjunction(const Group &group, const Launch &common) {
+    ExprSet cases;
+    for (const Launch &one : group) {
+      std::vector<Expr> own;
+      for (const auto &[slot, value] : one.constants)
+        if (!common.constants.contains(slot) && isInteger(slot))
+          own.push_back(equation(slot, value));
+      for (const Expr condition : one.conditions)
+        if (!std::ranges::contains(common.conditions, condition))
+          own.push_back(condition);
+      cases.insert(pool_.allOf(own));
+    }
+    return anyOf(cases);
+  }
+
+  void listValues(const Group &group, Launch &common) {
+    for (const std::size_t slot : group.front().constants | std::views::keys) {
+      if (common.constants.contains(slot) || !isInteger(slot) ||
+          !std::ranges::all_of(group,
+                               [&](const Launch &one) { return one.constants.contains(slot); }))
+        continue;
+      ExprSet values;
+      std::set<Wide> numbers;
+      for (const Launch &one : group) {
+        values.insert(equation(slot, one.constants.at(slot)));
+        numbers.insert(one.constants.at(slot));
+      }
+      const Expr name = slotOf(pool_, signature_, slot);
+      addConjuncts(
+          pool_,
+          values.size() <= mostValuesListed
+              ? anyOf(values)
+              : pool_.binary(Kind::And,
+                             pool_.atMost(pool_.constant(*numbers.begin(), name->type), name),
+                             pool_.atMost(name, pool_.constant(*numbers.rbegin(), name->type))),
+          common.conditions);
+    }
+  }
+
+  Pool &pool_;
+  const Signature &signature_;
+};
+
+} // namespace
+
+std::vector<Launch> mergeLaunches(Pool &pool, const Signature &signature,
+                                  std::vector<Launch> launches, std::size_t most) {
+  Merger merger(pool, signature);
+  launches = merger.merge(std::move(launches), sameButForConditions);
+  if (launches.size() <= most)
+    return launches;
+  std::vector<Launch> byBlock = merger.merge(launches, sameBlock);
+  return byBlock.size() <= most ? byBlock : merger.merge(std::move(launches), sameOverlaps);
+}
+
+} // namespace lockstep::frontend::host

@@ -1,0 +1,186 @@
+#include "frontend/host/launches/restate.h"
+
+#include "frontend/host/launches/eliminate.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace lockstep::frontend::host {
+namespace {
+
+using enum Kind;
+
+class Restater {
+public:
+  Restater(Pool &pool, const Signature &signature, const Visit &visit, bool exactNarrowing)
+      : pool_(pool), signature_(signature), visit_(visit), exactNarrowing_(exactNarrowing),
+        launch_{.sites = {visit.site}, .callers = visit.callers} {}
+
+  Launch run() && {
+    nameValuesBySlots();
+    for (const Expr fact : visit_.facts)
+      state(restated(fact));
+    launch_.sharedBytes = restated(visit_.sharedBytes);
+    for (const std::vector<std::size_t> &parts : pointersByBuffer())
+      addLength(parts);
+    eliminateLooseUnknowns(pool_, launch_);
+    for (const std::vector<std::size_t> &parts : pointersByBuffer())
+      addPointers(parts);
+    numberHostValues();
+    const ExprSet slots = launch_.mentions(Slot);
+    std::erase_if(launch_.narrowed, [&](std::size_t slot) {
+      return !slots.contains(slotOf(pool_, signature_, slot));
+    });
+    return std::move(launch_);
+  }
+
+private:
+  [[nodiscard]] bool isPointer(std::size_t slot) const {
+    return slot >= firstPartSlot && signature_.parts[slot - firstPartSlot].isPointer;
+  }
+  Expr restated(Expr expr) { return pool_.substitute(expr, names_); }
+  void state(Expr condition) { addConjuncts(pool_, condition, launch_.conditions); }
+
+  /// The value before a conversion that can be undone.
+  [[nodiscard]] Expr coreOf(Expr value) const {
+    if (value->kind != Convert || value->at(0)->type == boolType)
+      return value;
+    const Expr inner = value->at(0);
+    const bool mayNarrow = !exactNarrowing_ && value->type.bits == unsignedType.bits &&
+                           inner->type.bits > value->type.bits;
+    return inner->fits(value->type) || inner->type.bits == value->type.bits || mayNarrow ? inner
+                                                                                         : value;
+  }
+
+  /// Each value that the kernel is given stands for itself wherever else it occurs.
+  void nameValuesBySlots() {
+    std::vector<std::size_t> open;
+    for (const auto [slot, value] : std::views::enumerate(visit_.values))
+      if (value->isConstant() && (!isPointer(slot) || value->is(0)))
+        launch_.constants[slot] = value->value;
+      else if (!isPointer(slot))
+        open.push_back(slot);
+    std::ranges::stable_sort(open, {}, [&](std::size_t slot) {
+      const Expr core = coreOf(visit_.values[slot]);
+      return std::tuple(core->size, slot < firstPartSlot,
+                        core->type.bits != visit_.values[slot]->type.bits);
+    });
+    for (const std::size_t slot : open)
+      define(slot);
+  }
+
+  void define(std::size_t index) {
+    const Expr slot = slotOf(pool_, signature_, index);
+    const Expr core = coreOf(visit_.values[index]);
+    const Expr name = pool_.convert(slot, core->type);
+    const auto number = [&](Wide value) { return pool_.constant(value, slot->type); };
+    if (core->type.bits > slot->type.bits && !core->fits(slot->type)) {
+      launch_.narrowed.insert(index);
+      if (!core->type.isSigned)
+        state(pool_.atMost(number(0), slot));
+    }
+    if (core->kind == Unknown && !names_.contains(core)) {
+      if (core->type.bits < slot->type.bits)
+        state(pool_.binary(And, pool_.atMost(number(core->low), slot),
+                           pool_.atMost(slot, number(core->high))));
+    } else if (core->type.bits < slot->type.bits) {
+      state(pool_.equal(slot, pool_.convert(restated(core), slot->type)));
+    } else {
+      state(pool_.equal(name, restated(core)));
+    }
+    names_.try_emplace(core, name);
+  }
+
+  [[nodiscard]] std::vector<std::vector<std::size_t>> pointersByBuffer() const {
+    ExprMap<std::vector<std::size_t>> groups;
+    for (std::size_t slot = firstPartSlot; slot < visit_.values.size(); ++slot)
+      if (const Expr base = pool_.split(visit_.values[slot]).first;
+          isPointer(slot) && !base->isConstant())
+        groups[base].push_back(slot - firstPartSlot);
+    auto parts = std::ranges::to<std::vector>(groups | std::views::values);
+    // The part that points lowest gives the buffer its name.
+    for (std::vector<std::size_t> &group : parts)
+      std::ranges::stable_sort(group, {}, [&](std::size_t part) {
+        return std::pair(!rawOffset(part)->isConstant(), rawOffset(part)->low);
+      });
+    return parts;
+  }
+
+  [[nodiscard]] Expr rawOffset(std::size_t part) const {
+    return pool_.split(visit_.values[firstPartSlot + part]).second;
+  }
+
+  static bool isInKernelTerms(Expr expr) {
+    return partsOf(expr, Unknown).empty() && partsOf(expr, Offset).empty() && !expr->holdsAddress;
+  }
+
+  /// A length is left out where the kernel is also given a value whose tie to it may be lost, since
+  /// an access outside it would then prove nothing.
+  void addLength(const std::vector<std::size_t> &parts) {
+    const Expr length = visit_.lengths[parts.front()];
+    if (length->is(noLength) || length->kind == Choice ||
+        !std::ranges::all_of(
+            parts, [&](std::size_t part) { return isInKernelTerms(restated(rawOffset(part))); }))
+      return;
+    const ExprSet own = partsOf(length, Unknown);
+    for (const auto [slot, value] : std::views::enumerate(visit_.values))
+      if (!isPointer(slot))
+        for (const Expr unknown : partsOf(value, Unknown))
+          if (pool_.about(unknown).origin == Origin::Lost && !own.contains(unknown))
+            return;
+    launch_.lengths[parts.front()] = restated(length);
+  }
+
+  void addPointers(std::vector<std::size_t> parts) {
+    while (!parts.empty()) {
+      const std::size_t owner = parts.front();
+      const Expr start =
+          launch_.lengths.contains(owner) ? pool_.constant(0, longType) : rawOffset(owner);
+      // Pointers at a distance that is open are left to the assumption that they do not overlap.
+      std::erase_if(parts, [&](std::size_t part) {
+        const Expr offset = restated(pool_.binary(Sub, rawOffset(part), start));
+        if (part != owner && !isInKernelTerms(offset))
+          return false;
+        if (part != owner || !offset->is(0))
+          launch_.pointers[part] = {owner, offset};
+        return true;
+      });
+    }
+  }
+
+  Expr numbered(Expr expr) {
+    if (expr->kind != Unknown)
+      return pool_.rebuild(expr, [&](Expr part) { return numbered(part); });
+    const auto [entry, isNew] = numbers_.try_emplace(expr);
+    if (isNew) {
+      entry->second = pool_.leaf(HostValue, numbers_.size(), expr->type);
+      launch_.hostNames[entry->second] = pool_.about(expr).name;
+    }
+    return entry->second;
+  }
+
+  void numberHostValues() {
+    for (Expr &condition : launch_.conditions)
+      condition = numbered(condition);
+    for (Expr &length : launch_.lengths | std::views::values)
+      length = numbered(length);
+    if (launch_.sharedBytes != nullptr)
+      launch_.sharedBytes = numbered(launch_.sharedBytes);
+  }
+
+  Pool &pool_;
+  const Signature &signature_;
+  const Visit &visit_;
+  bool exactNarrowing_;
+  Launch launch_;
+  ExprMap<Expr> names_;
+  ExprMap<Expr> numbers_;
+};
+
+} // namespace
+
+Launch restate(Pool &pool, const Signature &signature, const Visit &visit, bool exactNarrowing) {
+  return Restater(pool, signature, visit, exactNarrowing).run();
+}
+
+} // namespace lockstep::frontend::host

@@ -1,0 +1,247 @@
+#include "frontend/translate/launch_facts.h"
+
+#include "frontend/host/launches/describe.h"
+#include "frontend/host/launches/given.h"
+#include "frontend/translate/data_flow.h"
+
+#include <llvm/IR/Module.h>
+
+#include <format>
+#include <ranges>
+
+namespace lockstep::frontend {
+using namespace llvm;
+using host::Expr;
+using host::Kind;
+namespace {
+
+/// Far beyond what any device has, so a larger request fails and nothing runs with it.
+constexpr std::uint64_t largestBuffer = std::uint64_t{1} << 47U;
+constexpr std::uint64_t largestShared = std::uint64_t{1} << 20U;
+constexpr unsigned sharedAddressSpace = 3;
+
+void require(Emitter &emit, Value *condition) { emit.statement(ir::Op::Require, {condition}); }
+
+Value *arithmetic(Emitter &emit, Expr expr, Value *a, Value *b) {
+  const bool isSigned = expr->at(0)->type.isSigned;
+  const auto less = [&] { return isSigned ? emit.CreateICmpSLT(a, b) : emit.CreateICmpULT(a, b); };
+  switch (expr->kind) {
+  case Kind::Add: return emit.CreateAdd(a, b, "", false, isSigned);
+  case Kind::Sub: return emit.CreateSub(a, b, "", false, isSigned);
+  case Kind::Mul: return emit.CreateMul(a, b, "", false, isSigned);
+  case Kind::Div: return isSigned ? emit.CreateSDiv(a, b) : emit.CreateUDiv(a, b);
+  case Kind::Rem: return isSigned ? emit.CreateSRem(a, b) : emit.CreateURem(a, b);
+  case Kind::And: return emit.CreateAnd(a, b);
+  case Kind::Or: return emit.CreateOr(a, b);
+  case Kind::Xor: return emit.CreateXor(a, b);
+  case Kind::Shl: return emit.CreateShl(a, b);
+  case Kind::Shr: return isSigned ? emit.CreateAShr(a, b) : emit.CreateLShr(a, b);
+  case Kind::Min:
+    return emit.primitive(isSigned ? ir::Op::SMin : ir::Op::UMin, a->getType(), {a, b});
+  case Kind::Max:
+    return emit.primitive(isSigned ? ir::Op::SMax : ir::Op::UMax, a->getType(), {a, b});
+  case Kind::Equal: return emit.CreateICmpEQ(a, b);
+  default: return less();
+  }
+}
+
+const GlobalVariable *dynamicSharedIn(Function &function) {
+  for (const GlobalVariable &variable : function.getParent()->globals()) {
+    if (variable.getAddressSpace() != sharedAddressSpace || !variable.isDeclaration())
+      continue;
+    SmallVector<const User *> users(variable.users());
+    while (!users.empty()) {
+      const User *user = users.pop_back_val();
+      if (const auto *instruction = dyn_cast<Instruction>(user);
+          instruction != nullptr && instruction->getFunction() == &function)
+        return &variable;
+      if (isa<ConstantExpr>(user))
+        append_range(users, user->users());
+    }
+  }
+  return nullptr;
+}
+
+} // namespace
+
+LaunchFacts::LaunchFacts(host::HostLaunch known, Arguments &arguments, Declarations &declarations)
+    : known_(std::move(known)), arguments_(arguments), declarations_(declarations) {
+  // Facts about arguments are of use only if both sides see the same scalars in them.
+  for (const auto [index, part] : enumerate(known_.signature.parts))
+    if (const Arguments::Part *own = argumentAt(index);
+        own == nullptr || own->type->isPointerTy() != part.isPointer ||
+        (part.isPointer && !immediateOf(own->value, ir::Op::Address))) {
+      known_.launch = outlineOf(known_.launch);
+      known_.launch.pointers.clear();
+      known_.signature.parts.clear();
+      break;
+    }
+}
+
+const Arguments::Part *LaunchFacts::argumentAt(std::size_t part) const {
+  const host::Part &wanted = known_.signature.parts[part];
+  return arguments_.partAt(wanted.argument, wanted.offset);
+}
+
+Value *LaunchFacts::leafValue(Emitter &emit, Expr leaf) {
+  Type *type = emit.getIntNTy(leaf->type.bits);
+  const auto parameter = [&](const std::string &name, Type *stored) {
+    return emit.primitive({.op = ir::Op::Parameter, .immediate = leaf->type.isSigned}, stored, {},
+                          name);
+  };
+  if (leaf->isConstant())
+    return ConstantInt::get(type, static_cast<std::uint64_t>(leaf->value), leaf->type.isSigned);
+  if (leaf->kind == Kind::HostValue) {
+    const std::string name = hostName(known_.launch, leaf);
+    declarations_.parameter({name, scalarType(type), leaf->type.isSigned, true});
+    return parameter(name, type);
+  }
+  if (leaf->number() < host::firstPartSlot)
+    return emit.primitive(leaf->number() < host::firstGridSlot ? ir::Op::LocalSize
+                                                               : ir::Op::GroupCount,
+                          type, {}, leaf->number() % 3);
+  const Arguments::Part &part = *argumentAt(leaf->number() - host::firstPartSlot);
+  return emit.CreateZExtOrTrunc(parameter(part.name, part.type), type);
+}
+
+Value *LaunchFacts::valueOf(Emitter &emit, Expr expr) {
+  if (expr->operands().empty())
+    return leafValue(emit, expr);
+  Value *a = valueOf(emit, expr->at(0));
+  if (expr->kind == Kind::Convert)
+    return emit.CreateIntCast(a, emit.getIntNTy(expr->type.bits), expr->at(0)->type.isSigned);
+  if (expr->kind == Kind::Not)
+    return emit.CreateNot(a);
+  Value *b = valueOf(emit, expr->at(1));
+  if (expr->kind == Kind::Choice)
+    return emit.CreateSelect(a, b, valueOf(emit, expr->at(2)));
+  return arithmetic(emit, expr, a, emit.CreateZExtOrTrunc(b, a->getType()));
+}
+
+/// `size == a / d` is `size * d <= a < size * d + d` if both are positive, which spares the prover
+/// a division. Null for any other condition.
+Value *LaunchFacts::quotientAsBounds(Emitter &emit, Expr condition) {
+  const auto isSize = [](Expr expr) { return expr->low >= 1 && expr->fits({32, true}); };
+  if (condition->kind != Kind::Equal || condition->at(1)->kind != Kind::Div ||
+      !isSize(condition->at(0)) || !isSize(condition->at(1)->at(1)))
+    return nullptr;
+  host::Pool &pool = *known_.pool;
+  const Expr divisor = pool.convert(condition->at(1)->at(1), host::longType);
+  const Expr least =
+      pool.binary(Kind::Mul, pool.convert(condition->at(0), host::longType), divisor);
+  const Expr dividend = condition->at(1)->at(0);
+  const host::Type type = dividend->fits(host::longType) ? host::longType : host::sizeType;
+  const auto wide = [&](Expr expr) { return pool.convert(expr, type); };
+  return valueOf(emit, pool.binary(Kind::And, pool.atMost(wide(least), wide(dividend)),
+                                   pool.binary(Kind::Less, wide(dividend),
+                                               wide(pool.binary(Kind::Add, least, divisor)))));
+}
+
+void LaunchFacts::bind(Emitter &emit) {
+  std::map<std::size_t, Value *> starts;
+  for (const auto [index, part] : enumerate(known_.signature.parts))
+    if (part.isPointer) {
+      starts[index] = argumentAt(index)->value;
+      objects_[index] = *immediateOf(starts[index], ir::Op::Address);
+    }
+  for (const Expr condition : known_.launch.conditions) {
+    Value *bounds = quotientAsBounds(emit, condition);
+    require(emit, bounds != nullptr ? bounds : valueOf(emit, condition));
+  }
+  for (const auto &[index, start] : starts) {
+    const host::Part &part = known_.signature.parts[index];
+    const auto moved = known_.launch.pointers.find(index);
+    if (known_.launch.constants.contains(host::firstPartSlot + index))
+      arguments_.replace(part.argument, part.offset, Constant::getNullValue(start->getType()));
+    else if (moved != known_.launch.pointers.end())
+      arguments_.replace(part.argument, part.offset,
+                         moved->second.offset->is(0)
+                             ? starts.at(moved->second.owner)
+                             : emit.CreatePtrAdd(starts.at(moved->second.owner),
+                                                 valueOf(emit, moved->second.offset)));
+  }
+}
+
+void LaunchFacts::setLength(Emitter &emit, ir::ObjectId object, Expr bytes, std::uint64_t most) {
+  Value *value = valueOf(emit, bytes);
+  if (bytes->high > most && !bytes->isConstant())
+    require(emit, emit.CreateAnd(emit.CreateICmpSGE(value, emit.getInt64(0)),
+                                 emit.CreateICmpSLE(value, emit.getInt64(most))));
+  emit.statement(ir::Op::SetLength, {value}, object);
+}
+
+void LaunchFacts::finish(Function &function, const launch::Family &given) {
+  Emitter emit(&*function.getEntryBlock().getFirstInsertionPt());
+  emit.SetCurrentDebugLocation({});
+  host::Launch &launch = known_.launch;
+  limitBlock(emit, function, given);
+  // What the host puts in its buffers is not known, so an index from there proves nothing.
+  if (!launch.lengths.empty()) {
+    const std::set<ir::ObjectId> direct = objectsIndexedWithoutData(function);
+    std::erase_if(launch.lengths, [&](const auto &length) {
+      return !direct.contains(objects_.at(length.first)) || length.second->low > largestBuffer;
+    });
+  }
+  for (const auto &[part, bytes] : launch.lengths)
+    setLength(emit, objects_.at(part), bytes, largestBuffer);
+  const GlobalVariable *shared = dynamicSharedIn(function);
+  if (shared == nullptr ||
+      (launch.sharedBytes != nullptr && launch.sharedBytes->low > largestShared))
+    launch.sharedBytes = nullptr;
+  if (launch.sharedBytes != nullptr && !launch.sharedBytes->isConstant())
+    setLength(emit, declarations_.objectOf(*shared), launch.sharedBytes, largestShared);
+}
+
+/// Only the dimensions that the kernel reads are named, since any other is taken to be 1.
+void LaunchFacts::limitBlock(Emitter &emit, Function &function, const launch::Family &given) {
+  const std::optional<launch::OpenDim3> block = family(given).block;
+  if (!known_.signature.mostThreads || *known_.signature.mostThreads >= host::mostThreadsInBlock ||
+      given.block || (block && !std::ranges::contains(*block, std::optional<std::uint64_t>())))
+    return;
+  std::set<std::uint64_t> dimensions;
+  for (const CallInst *call : allOf<CallInst>(function))
+    for (const ir::Op op : {ir::Op::LocalId, ir::Op::LocalSize})
+      if (const std::optional<std::uint64_t> dimension = immediateOf(call, op))
+        dimensions.insert(*dimension);
+  if (block)
+    dimensions = {0, 1, 2};
+  Value *threads = nullptr;
+  for (const std::uint64_t dimension : dimensions) {
+    Value *size = emit.primitive(ir::Op::LocalSize, emit.getInt32Ty(), {}, dimension);
+    threads = threads == nullptr ? size : emit.CreateMul(threads, size);
+  }
+  limitsBlock_ = threads != nullptr;
+  if (limitsBlock_)
+    require(emit, emit.CreateICmpULE(threads, emit.getInt32(*known_.signature.mostThreads)));
+}
+
+launch::Family LaunchFacts::family(launch::Family given) const {
+  for (const auto &[slot, value] : known_.launch.constants) {
+    if (slot < host::firstPartSlot) {
+      std::optional<launch::OpenDim3> &sizes =
+          slot < host::firstGridSlot ? given.block : given.grid;
+      if (!sizes)
+        sizes.emplace();
+      (*sizes)[slot % 3] = (*sizes)[slot % 3].value_or(static_cast<std::uint64_t>(value));
+    } else if (const host::Part &part = known_.signature.parts[slot - host::firstPartSlot];
+               !part.isPointer) {
+      given.arguments.try_emplace(
+          argumentAt(slot - host::firstPartSlot)->name,
+          std::format("{:#x}",
+                      static_cast<std::uint64_t>(host::Type{part.type.bits, false}.wrap(value))));
+    }
+  }
+  if (const Expr bytes = known_.launch.sharedBytes; bytes != nullptr && bytes->isConstant())
+    given.sharedBytes = given.sharedBytes.value_or(bytes->number());
+  return given;
+}
+
+std::vector<std::string> LaunchFacts::assumptions() const {
+  std::vector<std::string> all = assumptionsOf(known_.signature, known_.launch);
+  if (limitsBlock_)
+    all.push_back(std::format("a block has at most {} threads, as __launch_bounds__ says",
+                              *known_.signature.mostThreads));
+  return all;
+}
+
+} // namespace lockstep::frontend

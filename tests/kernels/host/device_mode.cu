@@ -1,0 +1,48 @@
+// The file is parsed for the device, so host code that depends on that gives no facts.
+// RUN: %exits 1 %lockstep verify %s -I %S/Inputs | FileCheck %s
+#include "probe.h"
+
+#ifdef __CUDA_ARCH__
+#define BY_MACRO 1
+const int byConstant = 1;
+#else
+#define BY_MACRO 99
+#define HOST_SIDE
+const int byConstant = 99;
+#endif
+const int derived = byConstant + 1;
+constexpr int byFunction() { return BY_MACRO; }
+
+// CHECK: unaffected [device_mode.cu:{{.*}}]: verified
+PROBE(unaffected)
+void plain() { unaffected<<<1, 1>>>(1); }
+
+// CHECK: underMacro{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(underMacro)
+void macro() { underMacro<<<1, 1>>>(BY_MACRO); }
+
+// CHECK: underConstant{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(underConstant)
+void constant() { underConstant<<<1, 1>>>(derived); }
+
+// CHECK: underTemplate [any launch]: {{unknown|defect}}
+PROBE(underTemplate)
+template <int N> static void instance() { underTemplate<<<1, 1>>>(N); }
+void argument() { instance<byFunction()>(); }
+
+// CHECK: underStatement{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(underStatement)
+void statement() {
+  int n = 1;
+#ifdef HOST_SIDE
+  n = 99;
+#endif
+  underStatement<<<1, 1>>>(n);
+}
+
+// CHECK: alsoOnHost [any launch]: {{unknown|defect}}
+PROBE(alsoOnHost)
+void seen() { alsoOnHost<<<1, 1>>>(1); }
+#ifndef __CUDA_ARCH__
+void unseen() { alsoOnHost<<<1, 1>>>(99); }
+#endif
