@@ -60,7 +60,8 @@ KernelResult unanswered(const Children::Ending &ending, const protocol::Request 
 protocol::KernelLowered namesIn(const ir::Kernel &kernel) {
   protocol::KernelLowered names;
   for (const ir::Parameter &parameter : kernel.parameters)
-    if (!parameter.isHostValue) names.scalars.push_back(parameter.name);
+    if (!parameter.isHostValue)
+      names.scalars.push_back(parameter.name);
   for (const ir::Object &object : kernel.objects)
     if (object.origin == ir::Object::Origin::Argument)
       names.buffers.push_back(object.name);
@@ -129,15 +130,15 @@ private:
     // The prover stops a little before it would be killed, so it can say what it was working on.
     const double seconds = request_.timeoutSeconds;
     verify::KernelOptions options = request_.check;
-    
+
     options.deadline = secondsFromNow(seconds - std::min(1.0, seconds / 10));
     KernelChecked checked{.kernel = kernel};
     try {
       program_.choose(task.options);
       const frontend::Launched launched = lower(task, frontend::HostFacts::All, options);
-protocol::KernelLowered names = namesIn(launched.kernel);
-checkPinned(task, names.scalars);
-names.kernel = kernel;
+      protocol::KernelLowered names = namesIn(launched.kernel);
+      checkPinned(task, names.scalars);
+      names.kernel = kernel;
       names.fingerprint = fingerprintOf(launched, options);
       parent.send(encode(names));
       const std::optional<std::string> reply = parent.receive();
@@ -158,29 +159,38 @@ names.kernel = kernel;
   }
 
   /// Also sets the launch in `options`.
-frontend::Launched lower(const Task &task, frontend::HostFacts facts, verify::KernelOptions &options) {
- frontend::Launched launched = program_.lowerLaunched(task.kernel, task.launch, facts);
- for (ir::Location &location : launched.kernel.locations) if (!location.inSystemHeader) location.file = tidyPath(location.file, file_.path);
- options.launch = launched.launch;
- options.launchIsFromHost = !launched.assumptions.empty();
- bindArguments(file_.invocation.arguments, launched.kernel, options.launch);
- return launched;
-}
+  frontend::Launched lower(const Task &task, frontend::HostFacts facts,
+                           verify::KernelOptions &options) {
+    frontend::Launched launched = program_.lowerLaunched(task.kernel, task.launch, facts);
+    for (ir::Location &location : launched.kernel.locations)
+      if (!location.inSystemHeader)
+        location.file = tidyPath(location.file, file_.path);
+    options.launch = launched.launch;
+    options.launchIsFromHost = !launched.assumptions.empty();
+    bindArguments(file_.invocation.arguments, launched.kernel, options.launch);
+    return launched;
+  }
 
-KernelResult checkLaunched(const Task &task, const frontend::Launched &launched, verify::KernelOptions options, frontend::HostFacts fallback = frontend::HostFacts::Outline) {
- try {
-  KernelResult result = tools_.check(launched.kernel, options);
-  result.assumptions.insert_range(result.assumptions.begin(), launched.assumptions);
-  result.notes.append_range(launched.notes);
-  return result;
- } catch (const InputError &) { if (!options.launchIsFromHost) throw; }
- // The site is never reached, or the user's word is against it.
- frontend::Launched general = lower(task, fallback, options);
- general.notes.emplace_back("checked for more launches than the site's, whose facts contradict each other or the stated preconditions");
- return checkLaunched(task, general, options, frontend::HostFacts::None);
-}
+  KernelResult checkLaunched(const Task &task, const frontend::Launched &launched,
+                             verify::KernelOptions options,
+                             frontend::HostFacts fallback = frontend::HostFacts::Outline) {
+    try {
+      KernelResult result = tools_.check(launched.kernel, options);
+      result.assumptions.insert_range(result.assumptions.begin(), launched.assumptions);
+      result.notes.append_range(launched.notes);
+      return result;
+    } catch (const InputError &) {
+      if (!options.launchIsFromHost)
+        throw;
+    }
+    // The site is never reached, or the user's word is against it.
+    frontend::Launched general = lower(task, fallback, options);
+    general.notes.emplace_back("checked for more launches than the site's, whose facts contradict "
+                               "each other or the stated preconditions");
+    return checkLaunched(task, general, options, frontend::HostFacts::None);
+  }
 
-void onKernelEvent(const Children::Event &event) {
+  void onKernelEvent(const Children::Event &event) {
     if (!event.message) {
       KernelChecked checked{event.id, unanswered(event.ending, request_)};
       checked.crashed = checked.result.verdict == verify::Verdict::Error;

@@ -96,7 +96,11 @@ public:
 
 } // namespace
 
-std::string fingerprintOf(const frontend::Launched &launched, const verify::KernelOptions &options) { Writer writer; writer.add(launched.kernel, launched.assumptions, launched.notes, protocol::encode(protocol::Request{.check = options}));
+std::string fingerprintOf(const frontend::Launched &launched,
+                          const verify::KernelOptions &options) {
+  Writer writer;
+  writer.add(launched.kernel, launched.assumptions, launched.notes,
+             protocol::encode(protocol::Request{.check = options}));
   return digestOf(writer.bytes);
 }
 

@@ -72,7 +72,10 @@ private:
     entry.file = entry.file.empty() ? file_.path : tidyPath(entry.file, file_.path);
     const std::string definition = std::format("{}:{}:{}", absolutePath(entry.file).string(),
                                                entry.line, withoutTemplateArguments(entry.name));
-    protocol::Subject subject{.definition = definition}; subject.launch = entry.launch; subject.entry = std::move(entry); return subject;
+    protocol::Subject subject{.definition = definition};
+    subject.launch = entry.launch;
+    subject.entry = std::move(entry);
+    return subject;
   }
 
   [[nodiscard]] bool selects(const protocol::KernelRule &rule,
@@ -129,12 +132,20 @@ private:
   void finish(Task task) {
     overlay(task.launch, file_.invocation.launch.value_or(request_.check.launch));
     // A whole launch takes the place of all the kernel's sites.
-std::string &label = task.subject.launch;
-if (const std::string &site = task.subject.entry.launch; !site.empty() && frontend::host::isWhole(task.launch)) {
- label = trim(label.substr(std::min(label.size(), site.size() + 1)));
- if (std::ranges::any_of(plan_.tasks, [&](const Task &other) { return other.subject.launch == label && other.subject.entry.name == task.subject.entry.name && other.subject.definition == task.subject.definition && other.kernel != task.kernel; })) return;
-}
-plan_.tasks.push_back(std::move(task)); }
+    std::string &label = task.subject.launch;
+    if (const std::string &site = task.subject.entry.launch;
+        !site.empty() && frontend::host::isWhole(task.launch)) {
+      label = trim(label.substr(std::min(label.size(), site.size() + 1)));
+      if (std::ranges::any_of(plan_.tasks, [&](const Task &other) {
+            return other.subject.launch == label &&
+                   other.subject.entry.name == task.subject.entry.name &&
+                   other.subject.definition == task.subject.definition &&
+                   other.kernel != task.kernel;
+          }))
+        return;
+    }
+    plan_.tasks.push_back(std::move(task));
+  }
 
   /// Keeps so many tasks of each definition, evenly spread.
   void sample() {
@@ -166,10 +177,11 @@ frontend::CompileOptions compileOptionsOf(const protocol::SourceFile &file,
   options.projectRoot = build.root;
   options.preceding = build.preceding;
   options.instances = build.instances;
-options.launch = file.invocation.launch.value_or(request.check.launch);
-options.exactNarrowing = request.check.checks.strictOverflow;
-// Arguments by position say what a launch file or a tool saw, in place of the host code.
-options.ignoreLaunches |= !file.invocation.arguments.scalars.empty() || !file.invocation.arguments.arrayBytes.empty();
+  options.launch = file.invocation.launch.value_or(request.check.launch);
+  options.exactNarrowing = request.check.checks.strictOverflow;
+  // Arguments by position say what a launch file or a tool saw, in place of the host code.
+  options.ignoreLaunches |=
+      !file.invocation.arguments.scalars.empty() || !file.invocation.arguments.arrayBytes.empty();
   if (!build.arch.empty())
     options.arch = build.arch;
   if (build.isCuda && !options.language)

@@ -87,7 +87,8 @@ public:
 
   KernelResult run() {
     const launch::Family &launch = request_.launch;
-    const bool launchGiven = (launch.block || kernel_.requiredBlock) && launch.grid && !launchIsFromHost_;
+    const bool launchGiven =
+        (launch.block || kernel_.requiredBlock) && launch.grid && !launchIsFromHost_;
     prove::Outcome outcome =
         prover_.prove(confirmInto(sightings_),
                       launchGiven ? prove::Extent::Everything : prove::Extent::UntilFirstFailure);
@@ -171,7 +172,7 @@ private:
   }
 
   const ir::Kernel &kernel_;
- bool launchIsFromHost_;
+  bool launchIsFromHost_;
   prove::Request request_;
   prove::Prover prover_;
   WitnessSearch search_;
