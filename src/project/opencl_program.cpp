@@ -115,7 +115,7 @@ bool looksLikeOwnMacro(std::string_view name) {
 } // namespace
 
 std::vector<std::string> precedingParts(const std::string &file, HostSources &host) {
-  if (textOf(file) == readFile(file).value_or(""))
+  if (std::string text = readFile(file).value_or(""); !unwrapRawStrings(text))
     return {};
   const std::filesystem::path self = absolutePath(file);
   const auto isSelf = [&](const std::string &other) {

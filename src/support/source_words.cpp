@@ -103,22 +103,23 @@ std::vector<Word> wordsOfSource(std::string_view source) {
   return words;
 }
 
-void unwrapRawStrings(std::string &source) {
+bool unwrapRawStrings(std::string &source) {
   std::vector<std::string_view> literals;
   Scanner scanner(source);
   while (const std::optional<Word> word = scanner.next()) {
     if (word->kind != Word::Kind::RawString)
-      return;
+      return false;
     literals.push_back(word->text);
   }
   if (literals.empty())
-    return;
+    return false;
   std::string blanked = source;
   std::ranges::replace_if(
       blanked, [](char letter) { return letter != '\n' && letter != '\r'; }, ' ');
   for (const std::string_view literal : literals)
     blanked.replace(literal.data() - source.data(), literal.size(), literal);
   source = std::move(blanked);
+  return true;
 }
 
 } // namespace lockstep

@@ -26,7 +26,7 @@ struct Word {
 [[nodiscard]] std::vector<Word> wordsOfSource(std::string_view source);
 
 /// If the source is nothing but raw string literals and comments, blanks all that is outside the
-/// literals, so that what they hold keeps its lines and columns.
-void unwrapRawStrings(std::string &source);
+/// literals, so that what they hold keeps its lines and columns. Says whether it did.
+bool unwrapRawStrings(std::string &source);
 
 } // namespace lockstep

@@ -132,7 +132,8 @@ private:
 
   void findLostKernels(const Unit &unit, const Fault &fault) {
     const auto *function = dyn_cast_or_null<clang::FunctionDecl>(unit.decl);
-    bool isOwn = function != nullptr && function->hasAttr<clang::CUDAGlobalAttr>();
+    const bool isPrototype = unit.span.end < tokens_.size() && tokens_[unit.span.end].kind == tok::semi;
+    bool isOwn = function != nullptr && function->hasAttr<clang::CUDAGlobalAttr>() && (isPrototype || function->doesThisDeclarationHaveABody());
     unit.forEachToken([&](std::size_t index) {
       // `__global__` stands for `__attribute__((global))`.
       const TokenLog::Token &token = tokens_[index];

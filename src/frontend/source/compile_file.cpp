@@ -131,7 +131,7 @@ public:
 
   /// Puts the program together as its host would.
   void assembleOpenCL() {
-    unwrapRawStrings(text_);
+    isPart_ = unwrapRawStrings(text_);
     std::string start;
     for (const std::string &file : options_.preceding) {
       std::string part = readSource(file, *options_.inputs);
@@ -164,6 +164,26 @@ public:
     return recent.errors < old.errors ? std::move(recent) : std::move(old);
   }
 
+  /// What an OpenCL program that fails may be waiting for from its host.
+  [[nodiscard]] std::string adviceOn(const Compilation &failure) const {
+    std::vector<std::string> macros;
+    for (const std::string &name : failure.undeclaredNames)
+      if (llvm::StringRef(name).upper() == name)
+        macros.push_back(name + " = VALUE");
+    std::string settings;
+    if (isPart_ && !failure.undeclaredNames.empty())
+      settings += "\n  after = [\"EACH FILE THAT THE HOST PUTS BEFORE THIS ONE\"]";
+    if (!macros.empty())
+      settings += "\n  macros = [{ " + llvm::join(macros, ", ") + " }]";
+    if (settings.empty())
+      return {};
+    const std::string path =
+        absolutePath(path_).lexically_proximate(absolutePath(options_.projectRoot));
+    return "\nhelp: if the host supplies what is missing, say so in lockstep.toml:\n  [[file]]\n  "
+           "path = \"" +
+           path + '"' + settings;
+  }
+
 private:
   Compilation run(const CommandLine &line, const std::vector<std::string> &prelude) {
     std::vector<std::string> arguments = join(line, prelude);
@@ -189,6 +209,7 @@ private:
   std::string path_;
   std::string text_;
   std::optional<Device> device_;
+  bool isPart_ = false;
   const CompileOptions &options_;
   llvm::LLVMContext &context_;
 };
@@ -220,7 +241,8 @@ Compilation compileFile(const fs::path &file, const CompileOptions &options,
         "cannot tell the language of '{}': its name must end in .cl, .opencl, .clcpp, .cu or .cuh",
         file.string()));
   if (!result.module)
-    throw InputError(result.diagnostics);
+    throw InputError(result.diagnostics +
+                     (extension.starts_with(".cl") ? compiler.adviceOn(result) : ""));
   for (Program::Entry &entry : result.entries)
     entry.assumptions.append_range(result.assumptions);
   return result;

@@ -61,7 +61,7 @@ public:
           context.getSourceManager().getPresumedLoc(kernel->getLocation());
       entry.file = place.getFilename();
       entry.line = place.getLine();
-      entry.uninstantiated = kernel->isTemplated();
+      entry.uninstantiated = kernel->isTemplated() && recovery_.isWhole(*kernel);
       if (entry.uninstantiated)
         entry.hiddenUse = recovery_.hiddenUse(*kernel).value_or("");
       else
@@ -149,7 +149,7 @@ private:
         for (const clang::FunctionDecl *instance : pattern->specializations()) {
           if (instance->isTemplateInstantiation() && instance->isDefined())
             all.push_back(instance->getDefinition());
-          else if (instance->isInvalidDecl() && instance->isUsed())
+          else if (instance->isInvalidDecl() && instance->isTemplateInstantiation() && instance->getPointOfInstantiation().isValid())
             all.push_back(instance);
         }
       if (all.size() == before || (definition->isTemplated() && recovery_.hiddenUse(*definition)))

@@ -98,11 +98,21 @@ public:
     TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
     result_.headerFailed |= diagnostic.getID() >= clang::diag::DIAG_START_SERIALIZATION &&
                             diagnostic.getID() < clang::diag::DIAG_START_LEX;
-    if (diagnostic.getID() != clang::diag::err_redefinition_different_typedef)
-      return;
-    llvm::SmallString<32> buffer;
-    result_.redefinedTypes.emplace_back(compiler_.getPreprocessor().getSpelling(
-        compiler_.getSourceManager().getSpellingLoc(diagnostic.getLocation()), buffer));
+    namespace diag = clang::diag;
+    const auto subject = [&] {
+      llvm::SmallString<32> buffer;
+      return compiler_.getPreprocessor()
+          .getSpelling(compiler_.getSourceManager().getSpellingLoc(diagnostic.getLocation()),
+                       buffer)
+          .str();
+    };
+    if (diagnostic.getID() == diag::err_redefinition_different_typedef)
+      result_.redefinedTypes.push_back(subject());
+    else if (llvm::is_contained<unsigned>(
+                 {diag::err_undeclared_var_use, diag::err_undeclared_var_use_suggest,
+                  diag::err_unknown_typename, diag::err_unknown_typename_suggest},
+                 diagnostic.getID()))
+      result_.undeclaredNames.insert(subject());
   }
 
 private:

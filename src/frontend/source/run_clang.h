@@ -5,6 +5,7 @@
 #include <expected>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,7 @@ struct Compilation {
   bool headerFailed = false;
   /// The names in typedefs that clash with earlier ones.
   std::vector<std::string> redefinedTypes;
+  std::set<std::string> undeclaredNames;
   std::vector<std::string> missingHeaders;
   /// What was taken for granted in order to compile the file.
   std::vector<std::string> assumptions;

@@ -81,7 +81,8 @@ public:
                           [this](const ir::Kernel &kernel, const verify::KernelOptions &) {
                             work(kernel.name);
                             return KernelResult{.verdict = Verdict::Verified};
-                          }};
+                          },
+                      .cache = cache};
     engine::run(request, tools, [this](const protocol::Message &message) {
       if (const auto *result = std::get_if<KernelResult>(&message))
         results.push_back(*result);
@@ -91,6 +92,7 @@ public:
   }
 
   protocol::Request request{.jobs = 2};
+  VerdictCache::Settings cache;
   bool discovered = false;
   std::function<void(std::string_view)> work = act;
   std::vector<KernelResult> results;
@@ -177,6 +179,81 @@ TEST_F(Scheduler, AnOptionMayHaveBeenForAFileThatFailed) {
   run({"a,c", "!refuse"});
   EXPECT_THAT(results, ElementsAre(verified("a"), failed("refused")));
   EXPECT_THAT(finished.errors, ElementsAre(HasSubstr("'b' (kernels: a, c)")));
+}
+
+TEST_F(Scheduler, TheSameKernelIsCheckedOnce) {
+  request.jobs = 1;
+  const std::filesystem::path mark = testing::TempDir() + std::to_string(getpid());
+  work = [&](std::string_view name) {
+    if (name == "a" && !std::filesystem::create_directory(mark))
+      throw InputError("checked again");
+  };
+  run({"a,b", "c,a"});
+  std::filesystem::remove(mark);
+  EXPECT_THAT(results, ElementsAre(verified("a"), verified("b"), verified("c"), verified("a")));
+}
+
+class Cache : public Scheduler {
+public:
+  void SetUp() override { cache.folder = testing::TempDir() + "cache" + std::to_string(getpid()); }
+  void TearDown() override { std::filesystem::remove_all(cache.folder); }
+
+  /// From now on, whatever is compiled or checked fails.
+  void forbidWork() {
+    work = [](std::string_view) { throw InputError("at work"); };
+  }
+};
+
+TEST_F(Cache, ServesOnlyTheSameProgramAndOptions) {
+  run({"a,refuse"});
+  forbidWork();
+  run({"a,refuse"});
+  EXPECT_THAT(results, ElementsAre(verified("a"), failed("refused")));
+  request.check.checks.strictOverflow = true;
+  run({"a,refuse"});
+  EXPECT_THAT(results, ElementsAre(failed("at work")));
+  request.check.checks.strictOverflow = false;
+  cache.program = "newer";
+  run({"a,refuse"});
+  EXPECT_THAT(results, ElementsAre(failed("at work")));
+  cache.program = "";
+  request.reuseVerdicts = false;
+  run({"a,refuse"});
+  EXPECT_THAT(results, ElementsAre(failed("at work")));
+}
+
+TEST_F(Cache, KeepsNoCrashButTheKernelsBesideIt) {
+  run({"a,crash,throw", "!crash"});
+  work = [](std::string_view name) { act(name == "a" ? "refuse" : ""); };
+  run({"a,crash,throw", "!crash"});
+  EXPECT_THAT(results,
+              ElementsAre(verified("a"), verified("crash"), verified("throw"), verified("!crash")));
+}
+
+TEST_F(Cache, ATimeOutSaysThatItIsStoredAndYieldsToMoreTime) {
+  request.timeoutSeconds = 0.05;
+  run({"hang"});
+  work = [](std::string_view) {};
+  run({"hang"});
+  ASSERT_THAT(results, ElementsAre(unknown(Reason::Timeout, "0.05 s")));
+  EXPECT_THAT(results[0].notes, ElementsAre(HasSubstr("--no-cache")));
+  request.timeoutSeconds = 60;
+  run({"hang"});
+  EXPECT_THAT(results, ElementsAre(verified("hang")));
+}
+
+TEST_F(Cache, AnOldTimeOutIsTriedAgain) {
+  VerdictCache store(cache, request);
+  store.store("old", {.cutShortAt = std::time(nullptr) - 4000});
+  store.store("fact", {});
+  EXPECT_FALSE(store.find("old"));
+  EXPECT_TRUE(store.find("fact"));
+}
+
+TEST_F(Cache, StaysWithinItsSize) {
+  cache.mostBytes = std::uintmax_t{3} * 4096;
+  run({"a,b,c,d,e,f"});
+  EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(cache.folder)), 3);
 }
 
 TEST_F(Scheduler, OrderIsFixedAndAtMostTheJobsAreAtWork) {
