@@ -8,6 +8,7 @@
 #include "prove/check/preconditions.h"
 #include "prove/check/races.h"
 #include "prove/check/standing.h"
+#include "prove/model/builder.h"
 #include "prove/settle_model.h"
 #include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
@@ -17,23 +18,31 @@
 namespace lockstep::prove {
 namespace {
 
-void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
+void checkForDefects(Inquiry &inquiry) {
   const Checks &checks = inquiry.checks;
-  checkPreconditions(inquiry);
   checkModelled(inquiry);
   checkTargets(inquiry);
+  // Fixed arrays tell the most about the block that a kernel is meant for.
+  const bool boundsFirst = inquiry.endsAtFailure;
+  if (checks.has(DefectKind::OutOfBounds) && boundsFirst)
+    checkBounds(inquiry);
   const ExitedThreads exited = checkDivergence(inquiry);
   if (checks.has(DefectKind::Race))
     checkRaces(inquiry, exited);
   if (checks.has(DefectKind::Assertion))
     checkAssertions(inquiry);
-  if (checks.has(DefectKind::OutOfBounds))
+  if (checks.has(DefectKind::OutOfBounds) && !boundsFirst)
     checkBounds(inquiry);
+}
+
+void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
+  checkPreconditions(inquiry);
+  checkForDefects(inquiry);
   noteUncheckedBounds(inquiry);
   if (!inquiry.closed(DefectKind::Overflow))
     checkOverflow(inquiry, bounds);
   addStandingAssumptions(inquiry);
-  if (checks.has(DefectKind::Assertion))
+  if (inquiry.checks.has(DefectKind::Assertion))
     checkInvariants(inquiry);
 }
 
@@ -81,16 +90,7 @@ std::optional<Obstacle> Attempts::firstObstacle(Term precondition, Effort most) 
                   solver);
   Outcome outcome;
   Inquiry inquiry(problem, request.checks, outcome, pool.truth(true), nullptr, most);
-  checkModelled(inquiry);
-  checkTargets(inquiry);
-  // Fixed arrays tell the most about the block that a kernel is meant for.
-  if (request.checks.has(DefectKind::OutOfBounds))
-    checkBounds(inquiry);
-  const ExitedThreads exited = checkDivergence(inquiry);
-  if (request.checks.has(DefectKind::Race))
-    checkRaces(inquiry, exited);
-  if (request.checks.has(DefectKind::Assertion))
-    checkAssertions(inquiry);
+  checkForDefects(inquiry);
   if (outcome.proved())
     return std::nullopt;
   Obstacle obstacle = obstacleOf(problem, outcome.unsettled[0], inquiry.firstOpen);
@@ -98,12 +98,27 @@ std::optional<Obstacle> Attempts::firstObstacle(Term precondition, Effort most) 
   return obstacle;
 }
 
+std::vector<Term> Attempts::divisorsArePositive() {
+  const KernelFacts analysis(kernel);
+  Plan plan;
+  std::vector<Term> hopes;
+  for (const Hypothesis &hypothesis : buildModel(pool, kernel, analysis, space, plan).hypotheses)
+    if (const Claim &claim = hypothesis.claim; hypothesis.topic == Hypothesis::Topic::Range &&
+                                               claim.allowed.lo == 1 &&
+                                               claim.allowed.hi == infinity)
+      if (const Term hope = claim.value >= 1;
+          canBeStated(hope) && !std::ranges::contains(hopes, hope))
+        hopes.push_back(hope);
+  return hopes;
+}
+
 bool Attempts::admitsRun(Term precondition, std::span<const ir::ValueId> sites,
                          const Exercises &exercises) {
   SettledModel settled = settleModel(kernel, space, request.checks, precondition, solver);
   Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted,
                   solver);
-  return tryCandidates(problem, runThrough(problem, sites) && settled.pinnedCells, exercises);
+  const Term run = runThrough(problem, sites) && settled.pinnedCells;
+  return trySamples(problem, run, exercises) || tryCandidates(problem, run, exercises);
 }
 
 bool Attempts::canBeStated(Term formula) const {

@@ -21,6 +21,8 @@ public:
 
   /// An attempt at a proof that looks for no witness and states no bounds.
   [[nodiscard]] std::optional<Obstacle> firstObstacle(Term precondition, Effort most);
+  /// For each divisor that is made of the open values alone: that it is positive.
+  [[nodiscard]] std::vector<Term> divisorsArePositive();
   /// Whether a precondition admits a launch of ordinary size that exercises the sites.
   [[nodiscard]] bool admitsRun(Term precondition, std::span<const ir::ValueId> sites,
                                const Exercises &exercises);

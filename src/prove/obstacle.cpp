@@ -1,5 +1,6 @@
 #include "prove/obstacle.h"
 
+#include "prove/check/bounds.h"
 #include "prove/model/history.h"
 #include "prove/terms/logic.h"
 
@@ -19,6 +20,23 @@ const Point *pointOf(const AccessModel &model, ir::ValueId site) {
   lookIn(model.subscripts);
   lookIn(model.assertions);
   return found;
+}
+
+Term excessAt(Problem &problem, const Suspicion &suspicion, Term question) {
+  std::vector<Term> sides;
+  for (const Claim &subscript : problem.model.subscripts)
+    if (subscript.site == suspicion.sites[0])
+      sides = {subscript.value - subscript.allowed.hi, -subscript.value};
+  for (const Access &access : problem.model.accesses)
+    if (access.site == suspicion.sites[0] && access.object == suspicion.object &&
+        access.object < problem.kernel.objects.size()) {
+      sides = {-access.offset};
+      if (const Term length = lengthOf(problem, access.object); length.exists())
+        sides.push_back(access.offset + access.bytes - length);
+    }
+  const auto asked =
+      std::ranges::find_if(sides, [&](Term side) { return beyond(side > 0, question).isTrue(); });
+  return asked == sides.end() ? Term{} : *asked;
 }
 
 Int fullWarp(const LaunchSpace &space) {
@@ -88,7 +106,10 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
     const Point *at = pointOf(model, site);
     if (at == nullptr)
       continue;
-    obstacle.runs.push_back(problem.being(*at, {}));
+    if (suspicion.kind == DefectKind::OutOfBounds)
+      obstacle.excess = excessAt(problem, suspicion, question);
+    obstacle.runs.push_back(problem.being(
+        *at, obstacle.excess.exists() ? std::vector{obstacle.excess} : std::vector<Term>{}));
     obstacle.repeats.append_range(repeatsOf(problem, *at));
   }
   return obstacle;

@@ -17,6 +17,8 @@ struct Obstacle {
   /// launch of ordinary size, and those that come to them again in each loop around.
   std::vector<Term> runs;
   std::vector<Term> repeats;
+  /// For an index that is out of bounds: by how much.
+  Term excess;
   /// The thread ids in the question.
   LaunchSpace::Dimensions localId;
   /// In a group, for the defect not to be hidden.

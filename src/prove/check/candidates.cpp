@@ -19,6 +19,13 @@ constexpr std::array<Range, 6> searchRanges = {{
     {-twoTo(24), twoTo(24)},
     {},
 }};
+/// The sizes that a sample wishes for.
+struct Sample {
+  std::array<Int, 3> block;
+  Int argument = 0;
+};
+constexpr std::array<Sample, 4> samples = {
+    {{{32, 1, 1}, 2}, {{64, 2, 2}, 65}, {{1024, 1, 1}, 2}, {{32, 32, 1}, 300}}};
 constexpr unsigned mostCandidates = 2;
 constexpr unsigned mostUndecided = 2;
 constexpr Int largestGroupSimulated = 1024;
@@ -72,15 +79,15 @@ public:
   }
 
   /// Fixes the sizes and arguments first, which leaves the solver a linear question.
-  Solution sampled(Int wish) {
+  Solution sampled(const Sample &sample) {
     std::vector<Wish> open = {{space_.warpSize, ir::warpWidth},
-                              {space_.block[0], ir::warpWidth},
-                              {space_.block[1], 1},
-                              {space_.block[2], 1}};
-    for (const std::span<const Term> sizes :
-         {std::span<const Term>(space_.parameters), std::span<const Term>(space_.grid)})
-      for (const Term size : sizes)
-        open.push_back({size, wish});
+                              {space_.block[0], sample.block[0]},
+                              {space_.block[1], sample.block[1]},
+                              {space_.block[2], sample.block[2]}};
+    for (const Term argument : space_.parameters)
+      open.push_back({argument, sample.argument});
+    for (const Term size : space_.grid)
+      open.push_back({size, 2});
     std::erase_if(open, [](const Wish &one) {
       return !one.variable->isVariable() || !one.variable->has(trait::open);
     });
@@ -198,6 +205,23 @@ private:
 
 } // namespace
 
+bool trySamples(Problem &problem, Term formula,
+                const std::function<bool(const Candidate &)> &accept) {
+  if (!formula->has(trait::open))
+    return false;
+  Search search(problem, formula);
+  std::vector<std::vector<Int>> tried;
+  return std::ranges::any_of(samples, [&](const Sample &sample) {
+    if (tried.size() == mostCandidates)
+      return false;
+    const Solution solution = search.sampled(sample);
+    if (solution.answer != Answer::Satisfiable || std::ranges::contains(tried, solution.values))
+      return false;
+    tried.push_back(solution.values);
+    return accept(search.candidateFrom(solution.values));
+  });
+}
+
 bool tryCandidates(Problem &problem, Term formula,
                    const std::function<bool(const Candidate &)> &accept) {
   Search search(problem, formula);
@@ -210,12 +234,11 @@ bool tryCandidates(Problem &problem, Term formula,
     tried.push_back(solution.values);
     return accept(search.candidateFrom(solution.values));
   };
-  if (formula->has(trait::nonlinear) && formula->has(trait::open) && succeeds(search.sampled(2)))
-    return true;
+
   for (const Range &range : searchRanges) {
     if (succeeds(search.within(range, formula)))
       return true;
-    if (tried.size() > mostCandidates || undecided >= mostUndecided)
+    if (tried.size() >= mostCandidates || undecided >= mostUndecided)
       break;
   }
   return succeeds(search.withSizesFrom({5, 3, 2})) ||

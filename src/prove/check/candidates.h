@@ -11,4 +11,8 @@ namespace lockstep::prove {
 [[nodiscard]] bool tryCandidates(Problem &problem, Term formula,
                                  const std::function<bool(const Candidate &)> &accept);
 
+/// The same for a few ordinary launches alone, which is quick.
+[[nodiscard]] bool trySamples(Problem &problem, Term formula,
+                              const std::function<bool(const Candidate &)> &accept);
+
 } // namespace lockstep::prove

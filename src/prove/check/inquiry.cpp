@@ -1,6 +1,5 @@
 #include "prove/check/inquiry.h"
 
-#include "prove/check/candidates.h"
 #include "prove/terms/logic.h"
 
 #include <algorithm>
@@ -34,7 +33,7 @@ bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
     return formula.isFalse();
   ++ruledOut;
   if (confirm_ != nullptr && problem.solver.decide(formula, Effort::Cheap) == Answer::Unknown &&
-      runBlind(suspicion))
+      (witnessBy(trySamples, suspicion, formula) || (!endsAtFailure && runBlind(suspicion))))
     return false;
   if (impossible(formula))
     return true;
@@ -49,9 +48,13 @@ bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
 }
 
 bool Inquiry::witness(const Suspicion &suspicion, Term formula) {
+  return witnessBy(tryCandidates, suspicion, formula);
+}
+
+bool Inquiry::witnessBy(decltype(tryCandidates) &search, const Suspicion &suspicion, Term formula) {
   if (confirm_ == nullptr || confirmed_.contains(suspicion.kind) ||
-      !tryCandidates(problem, formula && forWitness_,
-                     [&](const Candidate &candidate) { return (*confirm_)(suspicion, candidate); }))
+      !search(problem, formula && forWitness_,
+              [&](const Candidate &candidate) { return (*confirm_)(suspicion, candidate); }))
     return false;
   confirmed_.insert(suspicion.kind);
   outcome.refuted = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "prove/check/candidates.h"
 #include "prove/check/problem.h"
 #include "prove/prover.h"
 
@@ -44,6 +45,7 @@ public:
 
 private:
   void record(Suspicion suspicion);
+  bool witnessBy(decltype(tryCandidates) &search, const Suspicion &suspicion, Term formula);
   bool runBlind(const Suspicion &suspicion);
 
   Term forWitness_;

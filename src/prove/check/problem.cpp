@@ -9,6 +9,9 @@
 namespace lockstep::prove {
 namespace {
 
+/// A larger limit on a value tells a proof nothing.
+constexpr Int largestLimit = twoTo(80);
+
 Term differs(const LaunchSpace::Dimensions &ids, Substitution &second) {
   std::vector<Term> cases;
   for (const Term id : ids)
@@ -67,14 +70,16 @@ Term Problem::below(const Claim &claim) const {
   if (claim.known.lo >= claim.allowed.lo)
     return pool.truth(false);
   return being(claim.at, {claim.value}) &&
-         inRange(claim.value, {claim.known.lo, claim.allowed.lo - 1});
+         inRange(claim.value, {claim.known.lo < -largestLimit ? -infinity : claim.known.lo,
+                               claim.allowed.lo - 1});
 }
 
 Term Problem::above(const Claim &claim) const {
   if (claim.known.hi <= claim.allowed.hi)
     return pool.truth(false);
   return being(claim.at, {claim.value}) &&
-         inRange(claim.value, {claim.allowed.hi + 1, claim.known.hi});
+         inRange(claim.value,
+                 {claim.allowed.hi + 1, claim.known.hi > largestLimit ? infinity : claim.known.hi});
 }
 
 Term Problem::otherThread() {

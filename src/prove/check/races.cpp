@@ -188,14 +188,16 @@ private:
 void checkRaces(Inquiry &inquiry, const ExitedThreads &exited, std::optional<ir::ObjectId> only) {
   Problem &problem = inquiry.problem;
   const std::vector<ir::Object> &objects = problem.kernel.objects;
-  std::map<ir::ObjectId, std::vector<const Access *>> byObject;
+  // Local memory comes first, since it tells the most about the block that a kernel is meant for.
+  std::map<std::pair<ir::Space, ir::ObjectId>, std::vector<const Access *>> byObject;
   for (const Access &access : problem.model.accesses)
     if (access.object < objects.size() && objects[access.object].space != ir::Space::Private &&
         access.object == only.value_or(access.object))
-      byObject[access.object].push_back(&access);
+      byObject[{objects[access.object].space, access.object}].push_back(&access);
 
   std::map<std::pair<ir::Space, bool>, Ordering> orderings;
-  for (const auto &[object, accesses] : byObject) {
+  for (const auto &[key, accesses] : byObject) {
+    const ir::ObjectId object = key.second;
     if (std::ranges::all_of(accesses,
                             [](const Access *x) { return x->mode == Access::Mode::Read; }))
       continue;

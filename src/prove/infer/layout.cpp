@@ -40,6 +40,12 @@ struct Stride {
   std::ptrdiff_t place = 0;
 };
 
+/// A stride, and what it must step over.
+struct Extent {
+  Term radix;
+  Term size;
+};
+
 class Reader {
 public:
   Reader(Term formula, const LaunchSpace &space)
@@ -47,14 +53,30 @@ public:
 
   /// Gives the conditions for all but the outermost digit to stay within their strides.
   void read(Term difference) {
-    const std::size_t known = layout.conditions.size();
+    found_.clear();
     if (!separate(difference)) {
-      layout.conditions.resize(known);
-      layout.isIncomplete = true;
+      isIncomplete_ = true;
+      return;
+    }
+    // Deduction keeps several forms of one equation, and the guards may fit only one of them.
+    const std::size_t before = kept_.size();
+    for (const Extent &extent : found_) {
+      const auto same =
+          std::ranges::find(std::span(kept_).first(before), extent.radix, &Extent::radix);
+      if (same == std::span(kept_).first(before).end())
+        kept_.push_back(extent);
+      else if (context_.upperBound(extent.size - same->size) <= 0)
+        *same = extent;
     }
   }
 
-  Layout layout;
+  [[nodiscard]] Layout layout() {
+    Layout result{.isIncomplete = isIncomplete_};
+    for (const auto &[radix, size] : kept_)
+      if (!maximiser_.isNegative(size - radix - 1))
+        result.conditions.push_back(radix >= size);
+    return result;
+  }
 
 private:
   std::vector<Stride> stridesIn(Term sum) const {
@@ -111,8 +133,8 @@ private:
 
   bool exceed(Term radix, Term low) {
     const Term extent = extentOf(low);
-    if (extent.exists() && !maximiser_.isNegative(extent - radix - 1))
-      layout.conditions.push_back(radix >= extent);
+    if (extent.exists())
+      found_.push_back({radix, extent});
     return extent.exists();
   }
 
@@ -146,6 +168,9 @@ private:
   const LaunchSpace &space_;
   Context context_;
   Maximiser maximiser_;
+  std::vector<Extent> found_;
+  std::vector<Extent> kept_;
+  bool isIncomplete_ = false;
 };
 
 } // namespace
@@ -155,7 +180,7 @@ Layout layoutOf(Term formula, const LaunchSpace &space) {
   for (const Term part : conjunctsOf(formula))
     if (part->kind == Kind::Zero && part->has(trait::twin) && part->has(trait::open))
       reader.read(part->operands[0]);
-  return std::move(reader.layout);
+  return reader.layout();
 }
 
 } // namespace lockstep::prove

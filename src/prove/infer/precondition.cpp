@@ -35,7 +35,8 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
     // The simulator knows nothing of what was inferred about entries.
     const Confirm none = [](const Suspicion &, const Candidate &) { return false; };
     Inference inference{
-        .outcome = attempts.run(all, all->has(trait::data) ? none : confirm, Extent::Everything),
+        .outcome = attempts.run(all, all->has(trait::data) ? none : confirm,
+                                found.proves ? Extent::Everything : Extent::UntilFirstFailure),
         .isIncomplete = found.isIncomplete};
     for (const Term condition : found.conditions)
       inference.conditions.push_back(textOf(condition));

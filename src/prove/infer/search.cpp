@@ -8,12 +8,15 @@
 #include "support/error.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace lockstep::prove {
 namespace {
 
 constexpr int mostAttemptsToProve = 32;
 constexpr int mostAttemptsToWeaken = 16;
+constexpr std::uint64_t mostWorkToProve = 20'000'000;
+constexpr std::uint64_t mostWorkToWeaken = 4'000'000;
 constexpr unsigned mostConditionsChosen = 8;
 constexpr unsigned mostAlternatives = 3;
 constexpr unsigned mostLayoutRounds = 4;
@@ -26,6 +29,11 @@ std::optional<std::pair<Term, Int>> blockSizeIn(Term condition, const LaunchSpac
   if (sum.addends.size() != 1 || !std::ranges::contains(space.block, sum.addends[0].monomial))
     return std::nullopt;
   return std::pair(sum.addends[0].monomial, -sum.constant);
+}
+
+bool mentionsBlock(Term condition, const LaunchSpace &space) {
+  return std::ranges::any_of(
+      space.block, [&](Term size) { return !size.isConstant() && mentions(condition, size); });
 }
 
 } // namespace
@@ -41,7 +49,7 @@ ConditionSearch::ConditionSearch(Attempts &owner, std::function<bool(Term)> isRe
       isRealistic_(std::move(isRealistic)) {}
 
 std::optional<Obstacle> ConditionSearch::attempt(const Conditions &conditions) {
-  if (--attemptsLeft_ < 0)
+  if (--attemptsLeft_ < 0 || isSpent())
     return Obstacle{};
   try {
     return attempts_.firstObstacle(allOf(pool_, conditions), effort_);
@@ -53,9 +61,7 @@ std::optional<Obstacle> ConditionSearch::attempt(const Conditions &conditions) {
 /// Whether a condition leaves room for a full warp, for several groups, and for the accesses in
 /// question to be made as often as before. One that leaves a single thread proves anything.
 bool ConditionSearch::spares(const Obstacle &obstacle, Term condition) {
-  const bool ofBlock = std::ranges::any_of(attempts_.space.block, [&](Term size) {
-    return !size.isConstant() && mentions(condition, size);
-  });
+  const bool ofBlock = mentionsBlock(condition, attempts_.space);
   const auto excludes = [&](Term run) {
     return solver_.refutesQuickly(run && condition) && !solver_.refutesQuickly(run);
   };
@@ -153,27 +159,30 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
     return explore(std::move(smaller), depth + 1);
 
   unsigned tried = 0;
-  const auto with = [&](Term condition, bool keepsLayout) -> std::optional<State> {
+  const auto with = [&](Term condition) -> std::optional<State> {
     if (tried == mostAlternatives || !spares(*obstacle, condition))
       return std::nullopt;
     ++tried;
-    State next{state.chosen, keepsLayout ? state.layout : Conditions{}};
+    State next = state;
+    if (mentionsBlock(condition, attempts_.space))
+      std::erase_if(next.layout, [&](Term old) { return mentionsBlock(old, attempts_.space); });
     next.chosen.append_range(conjunctsOf(condition));
     return explore(std::move(next), depth + 1);
   };
   for (const Term shape : simple_.blocksExcluding(obstacle->question))
-    if (std::optional<State> found = with(shape, false))
+    if (std::optional<State> found = with(shape))
       return found;
   tried = 0;
   for (const Term condition : simple_.othersAgainst(*obstacle))
     if (const Term question = obstacle->question && condition;
-        tried < mostAlternatives &&
+        tried < mostAlternatives && !isSpent() &&
+
         (condition->has(trait::data) ? solver_.refutes(withEntryFacts(question), Effort::Brief)
                                      : solver_.refutesQuickly(question)))
-      if (std::optional<State> found = with(condition, true))
+      if (std::optional<State> found = with(plainer(condition, obstacle->question)))
         return found;
   // The question may only have been too hard for a brief effort.
-  if (!solver_.refutes(obstacle->question, Effort::Full))
+  if (isSpent() || !solver_.refutes(obstacle->question, Effort::Full))
     return std::nullopt;
   effort_ = Effort::Full;
   return explore(std::move(state), depth + 1);
@@ -201,7 +210,9 @@ ConditionSearch::State ConditionSearch::withOpenBlock(State state) {
     if (!fixed)
       others.push_back(condition);
   }
-  if (flat > 0 && threads > 1) {
+  if (threads == 1) {
+    prove(others);
+  } else if (flat > 0) {
     others.push_back(space.groupSize() <= threads);
     if (prove(others))
       return state;
@@ -231,12 +242,17 @@ void ConditionSearch::dropUnneeded(Conditions &conditions, std::size_t begin, st
 
 ConditionSearch::Result ConditionSearch::run() {
   attemptsLeft_ = mostAttemptsToProve;
+  workLimit_ = pool_.work + mostWorkToProve;
   const Conditions ordinary = simple_.ordinarySizes();
-  std::optional<State> found = explore({ordinary}, 0);
+  State start{ordinary};
+  start.chosen.append_range(simple_.flatBlock());
+  std::optional<State> found = explore(start, 0);
+  furthest_.isIncomplete |= isSpent() || attemptsLeft_ < 0;
   if (!found)
     return furthest_;
 
   attemptsLeft_ = mostAttemptsToWeaken;
+  workLimit_ = pool_.work + mostWorkToWeaken;
   const State state = withOpenBlock(std::move(*found));
   Conditions conditions = state.all();
   for (std::size_t i = conditions.size(); i-- > ordinary.size();) {
@@ -246,8 +262,14 @@ ConditionSearch::Result ConditionSearch::run() {
                               !conditions[i]))
       conditions = std::move(others);
   }
-  if (state.chosen.size() > ordinary.size() + 1)
-    dropUnneeded(conditions, ordinary.size(), std::min(conditions.size(), state.chosen.size()));
+  // The last choice was made for a question that all the others left open.
+  for (const Term chosen :
+       state.chosen | std::views::drop(ordinary.size()) | std::views::reverse | std::views::drop(1))
+    if (const auto place =
+            static_cast<std::size_t>(std::ranges::find(conditions, chosen) - conditions.begin());
+        place < conditions.size() && !mentionsBlock(chosen, attempts_.space))
+      dropUnneeded(conditions, place, place + 1);
+
   dropUnneeded(conditions, 0, ordinary.size());
   return {.conditions = std::move(conditions), .proves = true};
 }

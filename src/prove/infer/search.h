@@ -36,6 +36,7 @@ private:
     [[nodiscard]] Conditions all() const;
   };
 
+  [[nodiscard]] bool isSpent() const { return pool_.work > workLimit_; }
   [[nodiscard]] std::optional<Obstacle> attempt(const Conditions &conditions);
   [[nodiscard]] std::optional<Obstacle> addLayout(State &state);
   [[nodiscard]] bool settlesByLayout(Obstacle &obstacle, State &state);
@@ -52,6 +53,7 @@ private:
   SimpleConditions simple_;
   std::function<bool(Term)> isRealistic_;
   int attemptsLeft_ = 0;
+  std::uint64_t workLimit_ = 0;
   /// Raised once a question turns out to need a solver.
   Effort effort_ = Effort::Cheap;
   Result furthest_;

@@ -2,6 +2,7 @@
 
 #include "ir/slice.h"
 #include "prove/model/entries.h"
+#include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
 
 #include <algorithm>
@@ -14,16 +15,6 @@ namespace {
 constexpr Int largestBlock = 1024;
 constexpr std::size_t mostSizesRelated = 8;
 constexpr std::size_t mostShapes = 4;
-
-/// Marks the arguments of which a value is a product.
-void markFactors(const ir::Kernel &kernel, ir::ValueId value, std::vector<bool> &marked) {
-  const ir::Instruction &made = kernel[value];
-  if (made.op == ir::Op::Parameter)
-    marked[made.immediate] = true;
-  else if (made.op == ir::Op::Mul || (made.op >= ir::Op::Trunc && made.op <= ir::Op::SExt))
-    for (const ir::ValueId operand : made.operands)
-      markFactors(kernel, operand, marked);
-}
 
 bool readsGroupId(const ir::Kernel &kernel, unsigned dimension) {
   return std::ranges::any_of(kernel.instructions, [&](const ir::Instruction &user) {
@@ -39,8 +30,8 @@ bool readsGroupId(const ir::Kernel &kernel, unsigned dimension) {
 } // namespace
 
 SimpleConditions::SimpleConditions(Attempts &owner)
-    : kernel_(owner.kernel), space_(owner.space), pool_(owner.pool), solver_(owner.solver),
-      decisive_(ir::feedsAnyDecision(kernel_)) {
+    : attempts_(owner), kernel_(owner.kernel), space_(owner.space), pool_(owner.pool),
+      solver_(owner.solver), decisive_(ir::feedsAnyDecision(kernel_)) {
   std::set<Int> sizes;
   for (ir::ValueId id = 0; const ir::Instruction &instruction : kernel_.instructions) {
     const bool isSize = instruction.op == ir::Op::CheckIndex ||
@@ -55,21 +46,42 @@ SimpleConditions::SimpleConditions(Attempts &owner)
 }
 
 std::vector<Term> SimpleConditions::ordinarySizes() const {
-  std::vector<bool> used(kernel_.parameters.size());
-  std::vector<bool> divides(kernel_.parameters.size());
-  for (ir::ValueId id = 0; id < decisive_.size(); ++id) {
-    const ir::Instruction &instruction = kernel_[id];
-    if (decisive_[id] && instruction.op == ir::Op::Parameter)
-      used[instruction.immediate] = true;
-    if (decisive_[id] && instruction.op >= ir::Op::UDiv && instruction.op <= ir::Op::SRem)
-      markFactors(kernel_, instruction.operands[1], divides);
-  }
   std::vector<Term> conditions;
-  for (std::size_t i = 0; i < used.size(); ++i)
-    if (const Term argument = space_.parameters[i];
-        used[i] && argument->has(trait::open) && !kernel_.parameters[i].isHostValue)
-      conditions.push_back(argument >= (divides[i] ? 1 : 0));
-  std::erase_if(conditions, [](Term condition) { return condition.isTrue(); });
+  for (const Term positive : attempts_.divisorsArePositive()) {
+    const Polynomial divisor =
+        Polynomial::of(positive->operands.empty() ? pool_.constant(0) : positive->operands[0]);
+    if (divisor.addends.size() == 1 && divisor.addends[0].coefficient == 1 &&
+        divisor.constant == -1)
+      for (const Term factor : factorsOf(divisor.addends[0].monomial))
+        conditions.push_back(factor >= 1);
+    else
+      conditions.push_back(positive);
+  }
+  for (ir::ValueId id = 0; id < decisive_.size(); ++id)
+    if (decisive_[id] && kernel_[id].op == ir::Op::Parameter)
+      if (const Term argument = space_.parameters[kernel_[id].immediate];
+          attempts_.canBeStated(argument) && !std::ranges::contains(conditions, argument >= 1))
+        conditions.push_back(argument >= 0);
+  const Term all = allOf(pool_, conditions);
+  return all.isTrue() || all.isFalse() ? std::vector<Term>{} : conjunctsOf(all);
+}
+
+/// A library reads every dimension for a thread's linear id, even where a block is meant to be
+/// flat.
+std::vector<Term> SimpleConditions::flatBlock() const {
+  std::array<std::set<ir::LocationId>, 3> readAt;
+  for (const ir::Instruction &user : kernel_.instructions)
+    for (const ir::ValueId operand : user.operands)
+      if (kernel_[operand].op == ir::Op::LocalId && user.location != ir::none &&
+          !kernel_.locations[user.location].inSystemHeader)
+        readAt[kernel_[operand].immediate].insert(user.location);
+  const auto isForLinearId = [&](ir::LocationId place) {
+    return std::ranges::all_of(readAt, [&](const auto &places) { return places.contains(place); });
+  };
+  std::vector<Term> conditions;
+  for (unsigned d = 1; d < 3; ++d)
+    if (!space_.block[d].isConstant() && std::ranges::all_of(readAt[d], isForLinearId))
+      conditions.push_back(equal(space_.block[d], 1));
   return conditions;
 }
 
@@ -210,10 +222,12 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
         conditions.insert(conditions.end(),
                           {zero(remainder(argument, threads)), equal(argument, threads)});
   }
-  if (obstacle.suspicion.kind == DefectKind::OutOfBounds)
-    for (const Int size : sizes_ | std::views::reverse)
-      for (const Term argument : arguments)
-        conditions.push_back(argument <= size);
+  if (obstacle.excess.exists()) {
+    Context context(obstacle.runs.back());
+    if (const Term most = Maximiser(obstacle.runs.back(), context).highest(obstacle.excess);
+        most.exists() && attempts_.canBeStated(most))
+      conditions.push_back(most <= 0);
+  }
   if (obstacle.suspicion.kind == DefectKind::Race)
     conditions.append_range(entryConditions(obstacle));
   std::erase_if(conditions,

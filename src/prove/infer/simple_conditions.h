@@ -13,6 +13,8 @@ public:
 
   /// That sizes are not negative, and divisors not zero.
   [[nodiscard]] std::vector<Term> ordinarySizes() const;
+  /// That the dimensions of the block which only libraries read are 1.
+  [[nodiscard]] std::vector<Term> flatBlock() const;
   /// Shapes of a group that exclude a defect, the likeliest first.
   [[nodiscard]] std::vector<Term> blocksExcluding(Term defect) const;
   /// The largest size of a dimension that is fixed already, whose threads alone have no defect.
@@ -28,6 +30,7 @@ private:
   [[nodiscard]] std::vector<Term> argumentsIn(Term term) const;
   [[nodiscard]] std::vector<Term> entryConditions(const Obstacle &obstacle) const;
 
+  Attempts &attempts_;
   const ir::Kernel &kernel_;
   const LaunchSpace &space_;
   TermPool &pool_;

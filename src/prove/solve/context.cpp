@@ -226,6 +226,7 @@ Int Context::upperBound(Term term) {
 }
 
 Int Context::search(const Polynomial &sum, unsigned depth) {
+  pool_.work += sum.addends.size();
   Int best = intervalOf(sum).hi;
   if (--stepsLeft_ <= 0 || depth == 0)
     return best;

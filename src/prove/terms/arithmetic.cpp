@@ -274,4 +274,19 @@ Term expandRemainders(Term a) {
   return result;
 }
 
+Term foldRemainders(Term a) {
+  const std::vector<Addend> addends = Polynomial::of(a).addends;
+  for (const auto &[monomial, coefficient] : addends)
+    for (const Term factor : factorsOf(monomial)) {
+      if (factor->kind != Kind::Quotient || coefficient > 0)
+        continue;
+      const Term dividend = factor->operands[0];
+      const Term divisor = factor->operands[1];
+      const Term rest = a - (dividend - divisor * factor);
+      if (!mentions(rest, factor) && Polynomial::of(rest).addends.size() + 1 < addends.size())
+        return rest + remainder(dividend, divisor);
+    }
+  return a;
+}
+
 } // namespace lockstep::prove

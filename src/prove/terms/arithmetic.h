@@ -37,4 +37,7 @@ namespace lockstep::prove {
 /// The same value, with each remainder in the sum written by way of its quotient.
 [[nodiscard]] Term expandRemainders(Term a);
 
+/// The same value, with `a - d * (a / d)` written as a remainder. Each divisor must be positive.
+[[nodiscard]] Term foldRemainders(Term a);
+
 } // namespace lockstep::prove

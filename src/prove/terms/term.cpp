@@ -150,6 +150,7 @@ Term TermPool::apply(Symbol symbol, std::vector<Term> arguments) {
 }
 
 Term TermPool::intern(Node node) {
+  ++work;
   node.hash = hashOf(node);
   if (const auto found = index_.find(&node); found != index_.end())
     return Term(*found);

@@ -200,6 +200,9 @@ public:
   [[nodiscard]] const std::vector<Term> &multipliers() const { return seenMultipliers_; }
   void noteMultiplier(Term factor);
 
+  /// Steps of reasoning so far. Unlike time, this is the same in every run.
+  std::uint64_t work = 0;
+
 private:
   struct NodeHash {
     std::size_t operator()(const Node *node) const noexcept { return node->hash; }
