@@ -79,4 +79,4 @@ template <class T, int N> __global__ void fill(T *p) { p[N] = 0; }
 template <class T> __global__ void never(T *) {}
 }
 template <class T> void launch(T *p) { space::fill<T, 4><<<1, 32>>>(p); }
-int main() { launch<float>(nullptr); }
+void start(float *p) { launch(p); }
