@@ -11,6 +11,8 @@ namespace lockstep::frontend {
 
 /// On a library function whose body is not used: its name in the table of built-ins.
 inline constexpr llvm::StringLiteral builtinAttribute = "lockstep-builtin";
+/// The note of the `Op::Assert` that a trap is.
+inline constexpr llvm::StringLiteral trapNote = "trap";
 /// A call with a pointer and the number of an address space, which says whether it points there.
 inline constexpr llvm::StringLiteral spaceTestName = "__lockstep_is_in_space";
 

@@ -7,9 +7,6 @@ namespace lockstep::frontend {
 
 inline constexpr ir::Spaces allMemory{true, true, true};
 
-/// The note of the `Op::Assert` that a trap is.
-inline constexpr llvm::StringLiteral trapNote = "trap";
-
 /// The parts of an intrinsic's name after `llvm.nvvm.`.
 llvm::SmallVector<llvm::StringRef> partsOf(const Call &c);
 /// What a user calls the feature that an instruction which is not modelled is part of, or nothing.

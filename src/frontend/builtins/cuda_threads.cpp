@@ -165,6 +165,8 @@ void excusePlaceholder(Function &function) {
   Call(*cast<CallInst>(trap))
       .assume("it is never launched on this architecture, where it only traps");
   trap->eraseFromParent();
+  function.front().getTerminator()->eraseFromParent();
+  ReturnInst::Create(function.getContext(), &function.front());
 }
 
 void addCudaThreads(BuiltinTable &table) {
@@ -178,11 +180,13 @@ void addCudaThreads(BuiltinTable &table) {
   table.add("llvm.nvvm.atomic.*", scopedAtomic);
   table.add("llvm.nvvm.ldu.global.*",
             [](Call &c) { return c.loadScalars(c.type(), c[0], Align(c.constant(1))); });
-  // Grid dependency control orders whole kernels, and nothing within one.
+  // Dependency control and a graph's conditions concern whole kernels, and nothing within one.
   table.add(
       "llvm.nvvm.nanosleep __cccl_thread_sleep_for llvm.nvvm.griddepcontrol.* llvm.nvvm.prefetch* "
-      "cudaGridDependencySynchronize cudaTriggerProgrammaticLaunchCompletion",
+      "cudaGraphSetConditional",
       [](Call &) { return nullptr; });
+  table.add("malloc free __cudaCDP2Malloc __cudaCDP2Free",
+            [](Call &) -> Value * { throw Unmodelled{"memory that is allocated on the device"}; });
   table.add("cudaLaunchDevice* __cudaCDP2LaunchDevice* cudaGetParameterBuffer* "
             "__cudaCDP2GetParameterBuffer* cudaGraphLaunch",
             [](Call &) -> Value * { throw Unmodelled{"a kernel launch from the device"}; });

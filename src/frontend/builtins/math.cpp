@@ -182,7 +182,10 @@ void addIntrinsics(BuiltinTable &table) {
   table.add("llvm.is.constant.*", [](Call &c) { return c.getFalse(); });
   table.add("llvm.lifetime.* llvm.invariant.* llvm.prefetch.* llvm.var.annotation.* llvm.donothing",
             [](Call &c) { return c.type()->isVoidTy() ? nullptr : PoisonValue::get(c.type()); });
-  table.add("llvm.trap llvm.debugtrap __assertfail",
+  table.add("llvm.trap", [](Call &c) {
+    return c.primitive({.op = ir::Op::Assert}, c.getVoidTy(), {c.getFalse()}, trapNote);
+  });
+  table.add("llvm.debugtrap __assertfail",
             [](Call &c) { return c.statement(ir::Op::Assert, {c.getFalse()}); });
 }
 

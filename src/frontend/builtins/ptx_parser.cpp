@@ -13,6 +13,9 @@ std::string withoutComments(StringRef text) {
     // What `%=` becomes, to make a label unique.
     if (text.consume_front("${:uid}"))
       continue;
+    // Assembly without operands keeps an escaped percent sign.
+    if (text.starts_with("%%"))
+      text = text.drop_front();
     if (text.consume_front("//")) {
       text = text.split('\n').second;
     } else if (text.consume_front("/*")) {

@@ -4,6 +4,9 @@
 
 #include <__clang_cuda_runtime_wrapper.h>
 
+// nvcc includes this by itself.
+#include <assert.h>
+
 // Code that tests nvcc's version should take the path that it takes with this toolkit.
 #ifndef __CUDACC_VER_MAJOR__
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)

@@ -38,23 +38,6 @@ __LOCKSTEP_FUNCTION void qcom_sub_group_constant_load8(__constant void *, __cons
 #ifdef cl_qcom_extra_vector_types
 typedef half half32 __attribute__((ext_vector_type(32)));
 typedef float float32 __attribute__((ext_vector_type(32)));
-// Clang names lanes by hexadecimal digits alone.
-#define sg hi.s0
-#define sh hi.s1
-#define si hi.s2
-#define sj hi.s3
-#define sk hi.s4
-#define sl hi.s5
-#define sm hi.s6
-#define sn hi.s7
-#define so hi.s8
-#define sp hi.s9
-#define sq hi.sa
-#define sr hi.sb
-#define ss hi.sc
-#define st hi.sd
-#define su hi.se
-#define sv hi.sf
 #endif
 
 #define __LOCKSTEP_QCOM_SHUFFLE(T, name)                                                           \

@@ -1,5 +1,7 @@
 #include "frontend/recovery/token_log.h"
 
+#include "frontend/source/dialects.h"
+
 #include <clang/Lex/Preprocessor.h>
 
 #include <algorithm>
@@ -7,7 +9,7 @@
 namespace lockstep::frontend {
 
 TokenLog::TokenLog(clang::Preprocessor &preprocessor) : sources_(preprocessor.getSourceManager()) {
-  preprocessor.setTokenWatcher([this](const clang::Token &token) {
+  acceptDialects(preprocessor, [this](const clang::Token &token) {
     if (!token.isAnnotation() && token.getLocation().isValid())
       tokens_.push_back({token.getLocation(), token.getKind(),
                          token.is(clang::tok::identifier) ? token.getIdentifierInfo() : nullptr});

@@ -1,6 +1,7 @@
 #include "frontend/source/run_clang.h"
 
 #include "frontend/recovery/recovery.h"
+#include "frontend/source/dialects.h"
 #include "frontend/source/instances.h"
 #include "frontend/source/kernel_collector.h"
 #include "frontend/source/missing_headers.h"
@@ -62,6 +63,7 @@ protected:
     // All of an OpenCL file is device code, and so is all of one that was written for GPUVerify.
     const bool hasHostCode = compiler.getLangOpts().CUDA && !options_.gpuverify;
     supplyMissingHeaders(compiler.getPreprocessor(), options_, hasHostCode, result_);
+    acceptDialects(compiler.getPreprocessor());
     addInstancePragma(compiler, options_.instances);
     recovery_ = std::make_unique<Recovery>(compiler, hasHostCode, result_);
     consumers.push_back(recovery_->analyser());

@@ -14,7 +14,7 @@ __device__ int elsewhere(int);
 __global__ void external(int *p) { *p = elsewhere(1); }
 
 // CHECK-LABEL: kernel allocates{{$}}
-// CHECK: unsupported "a call to 'malloc'"
+// CHECK: unsupported "memory that is allocated on the device"
 __global__ void allocates(void **p) { *p = malloc(4); }
 
 __device__ void one(int *p) { *p = 1; }
