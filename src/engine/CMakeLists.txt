@@ -1,4 +1,4 @@
-lockstep_layer(engine PUBLIC lockstep_protocol PRIVATE lockstep_ir)
+lockstep_layer(engine PUBLIC lockstep_protocol PRIVATE lockstep_frontend)
 
 add_executable(lockstep-engine main.cpp)
 target_link_libraries(lockstep-engine PRIVATE lockstep_engine lockstep_verify lockstep_frontend)

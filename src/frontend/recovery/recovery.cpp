@@ -170,6 +170,10 @@ std::optional<std::string> Recovery::errorIn(const clang::FunctionDecl &function
   return withAdvice(fault->text);
 }
 
+bool Recovery::isBroken(const clang::FunctionDecl &function) const {
+  return state_ && state_->damage && state_->damage->of(function).drops;
+}
+
 std::optional<Wreck> Recovery::wreck() const {
   if (!state_ || !state_->damage)
     return std::nullopt;

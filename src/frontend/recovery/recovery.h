@@ -37,6 +37,8 @@ public:
   [[nodiscard]] bool hasFailed() const;
   /// The diagnostics of an error that bears on this function or on anything that it reaches.
   [[nodiscard]] std::optional<std::string> errorIn(const clang::FunctionDecl &function);
+  /// Whether code may be missing from the text of this very function.
+  [[nodiscard]] bool isBroken(const clang::FunctionDecl &function) const;
   /// Nothing if the file has no error.
   [[nodiscard]] std::optional<Wreck> wreck() const;
   /// Where an error may hide a launch or an instantiation of this kernel, and which error.

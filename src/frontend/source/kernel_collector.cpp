@@ -61,7 +61,7 @@ public:
           context.getSourceManager().getPresumedLoc(kernel->getLocation());
       entry.file = place.getFilename();
       entry.line = place.getLine();
-      entry.uninstantiated = kernel->isTemplated() && recovery_.isWhole(*kernel);
+      entry.uninstantiated = kernel->isTemplated() && !recovery_.isBroken(*kernel);
       if (entry.uninstantiated)
         entry.hiddenUse = recovery_.hiddenUse(*kernel).value_or("");
       else
