@@ -1,7 +1,6 @@
 #include "simulate/clock.h"
 
 #include <algorithm>
-#include <functional>
 
 namespace lockstep::simulate {
 
@@ -26,31 +25,34 @@ Tick Clock::latest(GroupIndex group) const {
   return ticks == nullptr ? 0 : std::ranges::max(*ticks);
 }
 
-void Clock::join(const Clock &other) {
+std::uint64_t Clock::join(const Clock &other) {
   if (other.empty() || isCopyOf(other))
-    return;
+    return 0;
   if (empty()) {
     groups_ = other.groups_;
-    return;
+    return 0;
   }
   Groups joined = *groups_;
+  std::uint64_t effort = effortFor(0) * (joined.size() + other.groups_->size());
   for (const auto &[group, theirs] : *other.groups_) {
     Ticks &ours = joined[group];
-    if (ours == nullptr || ours == theirs ||
-        std::ranges::equal(*ours, *theirs, std::less_equal{})) {
+    if (ours == nullptr || ours == theirs) {
       ours = theirs;
       continue;
     }
-    if (std::ranges::equal(*theirs, *ours, std::less_equal{}))
-      continue;
+    effort += effortFor(ours->size());
     std::vector<Tick> later(ours->size());
     std::ranges::transform(*ours, *theirs, later.begin(), std::ranges::max);
-    ours = std::make_shared<const std::vector<Tick>>(std::move(later));
+    if (later == *theirs)
+      ours = theirs;
+    else if (later != *ours)
+      ours = std::make_shared<const std::vector<Tick>>(std::move(later));
   }
   if (joined == *other.groups_)
     groups_ = other.groups_;
   else if (joined != *groups_)
     groups_ = std::make_shared<const Groups>(std::move(joined));
+  return effort;
 }
 
 } // namespace lockstep::simulate

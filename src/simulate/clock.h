@@ -24,7 +24,12 @@ public:
   [[nodiscard]] Tick of(Thread thread) const;
   /// The latest tick of any thread of the group.
   [[nodiscard]] Tick latest(GroupIndex group) const;
-  void join(const Clock &other);
+  /// Gives the work that it took.
+  std::uint64_t join(const Clock &other);
+  /// The work of handling one group's ticks, in simple steps.
+  [[nodiscard]] static constexpr std::uint64_t effortFor(std::size_t lanes) {
+    return 32 + lanes / 2;
+  }
 
 private:
   using Ticks = std::shared_ptr<const std::vector<Tick>>;

@@ -27,10 +27,26 @@ Wait waitAt(const ir::Instruction &instruction) {
   }
 }
 
+bool handsOff(const ir::Kernel &kernel) {
+  return std::ranges::any_of(kernel.instructions, [](const ir::Instruction &x) {
+    return x.op == Op::Fence || (isAtomic(x) && x.order != ir::Order::Relaxed);
+  });
+}
+
+bool drawsTicket(const ir::Kernel &kernel, const ir::Instruction &instruction) {
+  using enum ir::AtomicOp;
+  if (instruction.op != Op::Atomic)
+    return false;
+  const auto op = static_cast<ir::AtomicOp>(instruction.immediate);
+  const ir::Instruction &step = kernel[instruction.operands[1]];
+  return op == IncrementWrap || op == DecrementWrap ||
+         ((op == Add || op == Sub) && (step.op != Op::Constant || step.immediate != 0));
+}
+
 Flow::Flow(const ir::Kernel &analysed)
     : kernel_(analysed), roots_(kernel_.instructions.size()), allObjects_(kernel_.objects.size()),
       contended_(kernel_.objects.size()), ordered_(kernel_.objects.size()),
-      used_(kernel_.instructions.size()) {
+      used_(kernel_.instructions.size()), hasHandOff_(simulate::handsOff(kernel_)) {
   std::ranges::iota(allObjects_, 0);
   findTargets();
   for (const ir::Block &block : kernel_.blocks)
@@ -39,11 +55,10 @@ Flow::Flow(const ir::Kernel &analysed)
   for (const ir::Instruction &instruction : kernel_.instructions) {
     for (const ir::ValueId operand : instruction.operands)
       used_[operand] = true;
-    const bool hasOrder = isAtomic(instruction) && instruction.order != ir::Order::Relaxed;
-    hasHandOff_ |= instruction.op == Op::Fence || hasOrder;
+
     hasWarpScope_ |= (instruction.op == Op::Fence || isAtomic(instruction)) &&
                      instruction.scope == ir::Scope::Warp;
-    if (hasOrder)
+    if (isAtomic(instruction) && instruction.order != ir::Order::Relaxed)
       for (const ir::ObjectId object : targets(instruction.operands[0]))
         ordered_[object] = true;
     if (!writes(instruction.op))

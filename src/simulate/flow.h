@@ -38,6 +38,12 @@ enum class Wait : std::uint8_t { Warp, SubGroup, NamedBarrier, PhaseBarrier, Gro
           instruction.scope != ir::Scope::None);
 }
 
+/// Whether there is a fence or an atomic that orders memory.
+[[nodiscard]] bool handsOff(const ir::Kernel &kernel);
+
+/// Whether an atomic moves a counter, and gives the caller its place in the queue.
+[[nodiscard]] bool drawsTicket(const ir::Kernel &kernel, const ir::Instruction &instruction);
+
 /// Static facts about where a kernel's pointers and branches lead.
 class Flow {
 public:
@@ -47,7 +53,6 @@ public:
   [[nodiscard]] const std::vector<ir::ObjectId> &targets(ir::ValueId pointer) const;
   /// Whether several threads can reach the object, and some instruction may write it.
   [[nodiscard]] bool isContended(ir::ObjectId object) const { return contended_[object]; }
-  /// Whether there is a fence or an atomic that orders memory.
   [[nodiscard]] bool handsOff() const { return hasHandOff_; }
   /// Whether some atomic on the object has a memory order.
   [[nodiscard]] bool statesOrders(ir::ObjectId object) const { return ordered_[object]; }
@@ -68,7 +73,7 @@ private:
   std::vector<bool> contended_;
   std::vector<bool> ordered_;
   std::vector<bool> used_;
-  bool hasHandOff_ = false;
+  bool hasHandOff_;
   bool hasWarpScope_ = false;
   std::map<ir::BlockId, Influence> influences_;
 };

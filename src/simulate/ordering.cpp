@@ -15,10 +15,6 @@ void forSides(ir::Spaces spaces, Visit visit) {
     visit(ImageSide);
 }
 
-void join(View &view, const View &other, ir::Spaces spaces = allSpaces) {
-  forSides(spaces, [&](std::size_t side) { view[side].join(other[side]); });
-}
-
 /// Visits the matching clocks of several `Knowledge`s.
 template <class Visit, class... Each>
 void forClocks(ir::Spaces spaces, Visit visit, Each &...each) {
@@ -62,6 +58,10 @@ bool Ordering::hasSeen(Side side, GroupIndex other, Tick when, Lane lane) const 
   return !views_.empty() && when < views_[lane].known[side].latest(other);
 }
 
+void Ordering::join(View &view, const View &other, ir::Spaces spaces) {
+  forSides(spaces, [&](std::size_t side) { effort_ += view[side].join(other[side]); });
+}
+
 Knowledge &Ordering::knowledgeOf(Lane lane) {
   views_.resize(size_);
   return views_[lane];
@@ -92,10 +92,10 @@ View Ordering::past(const Lanes &lanes, ir::Spaces spaces) {
       ticks[lane] = tick_;
       const Clock &known = knowledgeOf(lane).known[side];
       if (previous == nullptr || !previous->isCopyOf(known))
-        view[side].join(known);
+        effort_ += view[side].join(known);
       previous = &known;
     }
-    view[side].join(Clock(group_, std::move(ticks)));
+    effort_ += Clock::effortFor(size_) + view[side].join(Clock(group_, std::move(ticks)));
   });
   return view;
 }
@@ -182,26 +182,26 @@ Mailbox::key_type Ordering::audience(Lane lane, Level level) const {
           level == WarpLevel ? lane / warpSize_ : ir::none};
 }
 
-void Ordering::fence(Lane lane, const ir::Instruction &instruction) {
-  Knowledge &own = knowledgeOf(lane);
-  if (acquires(instruction.order))
-    for (const Level level : levelsWithin(instruction.scope))
-      learn(lane, own.found[level], instruction.spaces);
-  if (releases(instruction.order)) {
+void Ordering::fence(const Lanes &lanes, const ir::Instruction &instruction) {
+  for (const Lane lane : lanes) {
+    Knowledge &own = knowledgeOf(lane);
+    if (acquires(instruction.order))
+      for (const Level level : levelsWithin(instruction.scope))
+        learn(lane, own.found[level], instruction.spaces);
+    if (!releases(instruction.order))
+      continue;
+    // The present takes in whatever an earlier fence had.
     const View view = past({lane}, instruction.spaces);
     for (const Level level : levelsWithin(instruction.scope))
-      join(own.fenced[level], view);
+      forSides(instruction.spaces, [&](std::size_t side) { own.fenced[level][side] = view[side]; });
   }
 }
 
 void Ordering::acquire(Lane lane, const ir::Instruction &instruction, const Mailbox &mailbox,
-                       bool statesOrders) {
+                       bool needsNoFence) {
   if (instruction.op == ir::Op::Store)
     return;
-  // The atomic functions that predate memory orders are relaxed, yet CUDA's own examples take over
-  // from one with no fence after it. So there a read-modify-write acquires.
-  const bool atOnce =
-      acquires(instruction.order) || (instruction.op == ir::Op::Atomic && !statesOrders);
+  const bool atOnce = needsNoFence || acquires(instruction.order);
   for (const Level level : levelsWithin(instruction.scope)) {
     const auto released = mailbox.find(audience(lane, level));
     if (released == mailbox.end())

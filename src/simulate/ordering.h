@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace lockstep::simulate {
@@ -71,13 +72,18 @@ public:
   /// The two halves of a barrier at which some threads arrive, and others wait.
   [[nodiscard]] Knowledge send(const Lanes &lanes, ir::Spaces spaces = allSpaces);
   void receive(const Lanes &lanes, const Knowledge &sent);
-  void fence(Lane lane, const ir::Instruction &instruction);
-  /// The reading and the writing half of an atomic access. `statesOrders` is Flow's answer.
+  void fence(const Lanes &lanes, const ir::Instruction &instruction);
+  /// The reading and the writing half of an atomic access. `needsNoFence` makes a relaxed one
+  /// acquire.
   void acquire(Lane lane, const ir::Instruction &instruction, const Mailbox &mailbox,
-               bool statesOrders);
+               bool needsNoFence);
   void release(Lane lane, const ir::Instruction &instruction, Mailbox &mailbox);
 
+  /// The work on clocks since the last call, in what simple steps it takes as long as.
+  [[nodiscard]] std::uint64_t takeEffort() { return std::exchange(effort_, 0); }
+
 private:
+  void join(View &view, const View &other, ir::Spaces spaces = allSpaces);
   Knowledge &knowledgeOf(Lane lane);
   /// The levels that a scope takes in, of those that the kernel tells apart.
   [[nodiscard]] std::span<const Level> levelsWithin(ir::Scope scope) const;
@@ -94,6 +100,7 @@ private:
   Lane width_;
   Lane warpSize_;
   Tick tick_ = 0;
+  std::uint64_t effort_ = 0;
   std::array<Tick, sideCount> intervals_ = {};
   /// By lane, the tick of the last barrier that the thread took part in.
   std::array<std::vector<Tick>, sideCount> settled_;

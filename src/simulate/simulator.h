@@ -80,6 +80,9 @@ struct RunOptions {
   Checks checks;
   /// The groups to run, in the order in which they start; empty for the whole grid.
   std::vector<launch::Dim3> groups;
+  /// Lets threads that poll go first whenever an atomic changes memory. Without it, threads that
+  /// are at one atomic make it together and go on.
+  bool interleaves = false;
   /// Instructions summed over threads, after which the run is cut short.
   std::uint64_t maxSteps = 200'000'000;
   /// Once there is a finding that is not invented, run only this many more steps.

@@ -30,6 +30,16 @@ double volume(const launch::Dim3 &sizes) {
          static_cast<double>(sizes[2]);
 }
 
+/// Whether the kernel may count on the lanes of a warp staying together.
+bool reliesOnConvergence(const ir::Kernel &kernel, const Checks &checks) {
+  return checks.lockStepWidth > 1 ||
+         std::ranges::any_of(kernel.instructions, [](const ir::Instruction &x) {
+           return x.unsynchronised ||
+                  (x.op == ir::Op::Warp &&
+                   static_cast<ir::WarpOp>(x.immediate) == ir::WarpOp::ActiveMask);
+         });
+}
+
 bool reaches(const ir::Kernel &kernel, const simulate::RunResult &result,
              const std::vector<ir::ValueId> &sites) {
   return std::ranges::all_of(
@@ -130,36 +140,37 @@ std::vector<Sighting> WitnessSearch::sightingsIn(const simulate::RunResult &resu
   return seen;
 }
 
-/// Where groups wait for each other or count each other, those that the solver chose may not be
-/// enough, and their order matters.
-std::vector<WitnessSearch::Groups> WitnessSearch::schedulesFor(const prove::Candidate &candidate) {
-  const launch::Dim3 &grid = candidate.launch.grid;
-  const bool meets = kernel_.uses(ir::Op::GridBarrier);
+/// Where threads wait for each other or count each other, the groups that the solver chose may not
+/// be enough, and their order matters. The first is always the solver's choice.
+std::vector<simulate::RunOptions> WitnessSearch::schedulesFor(const prove::Candidate &candidate) {
+  std::vector schedules = {optionsFor(candidate.groups)};
   bool signals = false;
   for (ir::ObjectId object = 0; object < kernel_.objects.size(); ++object)
-    signals |= kernel_.objects[object].space == ir::Space::Global && steering().isSignal(object);
-  if (!meets && !signals)
-    return {candidate.groups};
+    signals |= steering().isSignal(object);
+  if (!signals && !kernel_.uses(ir::Op::GridBarrier))
+    return schedules;
+  const launch::Dim3 &grid = candidate.launch.grid;
   Groups all = candidate.groups;
-  if (volume(grid) <= mostCooperatingGroups &&
-      volume(grid) * volume(candidate.launch.block) <= mostCooperatingThreads && !all.empty()) {
+  if (!all.empty() && volume(grid) <= mostCooperatingGroups &&
+      volume(grid) * volume(candidate.launch.block) <= mostCooperatingThreads) {
     all.clear();
     for (std::uint64_t i = 0; i < grid[0] * grid[1] * grid[2]; ++i)
       all.push_back({i % grid[0], i / grid[0] % grid[1], i / grid[0] / grid[1]});
   }
-  std::vector<Groups> schedules = {candidate.groups};
   if (all.size() > candidate.groups.size())
-    schedules.push_back(all);
+    schedules.push_back(optionsFor(all));
   if (signals && all.size() > 1)
-    schedules.emplace_back(all.rbegin(), all.rend());
+    schedules.push_back(optionsFor({all.rbegin(), all.rend()}));
+  if (signals && steering().flow().handsOff() && !reliesOnConvergence(kernel_, request_.checks))
+    schedules.emplace_back(optionsFor(all)).interleaves = true;
   return schedules;
 }
 
 std::vector<Sighting> WitnessSearch::tryVariants(const prove::Suspicion &suspicion,
                                                  const launch::Launch &partial,
-                                                 const Groups &groups, bool dataSteers) {
-  simulate::RunOptions options = optionsFor(groups);
-  for (std::size_t variant = 0, cutShort = 0; variant < variantCount && cutShort < 2; ++variant) {
+                                                 simulate::RunOptions options, std::size_t variants,
+                                                 bool dataSteers) {
+  for (std::size_t variant = 0, cutShort = 0; variant < variants && cutShort < 2; ++variant) {
     const launch::Launch input = completed(kernel_, steering(), partial, variant);
     simulate::RunResult result = run(input, options);
     if (!dataSteers && result.steps > stepsForWitness &&
@@ -213,10 +224,14 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
   bool dataSteers = !levers.empty() || suspicion.sites.empty();
   for (ir::ValueId id = 0; id < slice.size(); ++id)
     dataSteers |= slice[id] && kernel_[id].op == ir::Op::Parameter && ir::isFloat(kernel_[id].type);
-  for (const Groups &groups : schedulesFor(candidate))
-    if (std::vector<Sighting> seen = tryVariants(suspicion, candidate.launch, groups, dataSteers);
-        !seen.empty())
+  // The first variant starts counters at zero, which makes the likeliest witness.
+  const std::vector<simulate::RunOptions> schedules = schedulesFor(candidate);
+  for (const simulate::RunOptions &options : std::span(schedules).subspan(1))
+    if (auto seen = tryVariants(suspicion, candidate.launch, options, 1, dataSteers); !seen.empty())
       return seen;
+  if (auto seen = tryVariants(suspicion, candidate.launch, schedules[0], variantCount, dataSteers);
+      !seen.empty())
+    return seen;
   if (levers.empty() || searched_ >= stepsForAllSearches)
     return {};
   const std::optional<Sighting> found = searchData(
@@ -236,6 +251,7 @@ Sighting WitnessSearch::plainest(Sighting sighting) {
   if (levers.empty() || sighting.options.maxSteps > stepsForSearch / 4)
     return sighting;
   simulate::RunOptions options = optionsFor(sighting.options.groups);
+  options.interleaves = sighting.options.interleaves;
   options.maxSteps = stepsForSearch / 4;
   for (const Lever &lever : levers)
     options.traced.insert_range(lever.reads);

@@ -42,10 +42,11 @@ private:
   [[nodiscard]] simulate::RunOptions optionsFor(const Groups &groups) const;
   [[nodiscard]] simulate::RunResult run(const launch::Launch &input,
                                         const simulate::RunOptions &options);
-  [[nodiscard]] std::vector<Groups> schedulesFor(const prove::Candidate &candidate);
+  [[nodiscard]] std::vector<simulate::RunOptions> schedulesFor(const prove::Candidate &candidate);
   [[nodiscard]] std::vector<Sighting> tryVariants(const prove::Suspicion &suspicion,
                                                   const launch::Launch &partial,
-                                                  const Groups &groups, bool dataSteers);
+                                                  simulate::RunOptions options,
+                                                  std::size_t variants, bool dataSteers);
   [[nodiscard]] std::optional<Sighting> searchData(const prove::Suspicion &suspicion,
                                                    const std::vector<Lever> &levers,
                                                    const launch::Launch &start,

@@ -1,6 +1,7 @@
 #include "prove/check/races.h"
 
 #include "prove/check/bundles.h"
+#include "prove/check/hand_off.h"
 #include "prove/check/ordering.h"
 #include "prove/check/tickets.h"
 #include "prove/model/entries.h"
@@ -46,8 +47,9 @@ bool alike(const PlacedAccess &x, const PlacedAccess &y) {
 
 class RaceCheck {
 public:
-  RaceCheck(Inquiry &owner, Ordering &order, ir::ObjectId id, std::vector<PlacedAccess> all)
-      : inquiry_(owner), problem_(owner.problem), ordering_(order), object_(id),
+  RaceCheck(Inquiry &owner, Ordering &order, HandOffs &handed, ir::ObjectId id,
+            std::vector<PlacedAccess> all)
+      : inquiry_(owner), problem_(owner.problem), ordering_(order), handOffs_(handed), object_(id),
         accesses_(std::move(all)),
         otherGroup_(problem_.kernel.objects[id].space != ir::Space::Local &&
                             owner.checks.racesBetweenGroups
@@ -150,7 +152,7 @@ private:
   }
 
   bool ruleOut(const Access &a, const Access &b, Term race, Substitution &other) {
-    if (problem_.solver.refutesAtOnce(race))
+    if (problem_.solver.refutesAtOnce(race) || handOffs_.order(a, b, race, other))
       return true;
     race = withEntryFacts(race);
     Suspicion suspicion{DefectKind::Race, {a.site, b.site}, object_};
@@ -177,6 +179,7 @@ private:
   Inquiry &inquiry_;
   Problem &problem_;
   Ordering &ordering_;
+  HandOffs &handOffs_;
   ir::ObjectId object_;
   std::vector<PlacedAccess> accesses_;
   Term otherGroup_;
@@ -196,6 +199,7 @@ void checkRaces(Inquiry &inquiry, const ExitedThreads &exited, std::optional<ir:
       byObject[{objects[access.object].space, access.object}].push_back(&access);
 
   std::map<std::pair<ir::Space, bool>, Ordering> orderings;
+  HandOffs handOffs(inquiry);
   for (const auto &[key, accesses] : byObject) {
     const ir::ObjectId object = key.second;
     if (std::ranges::all_of(accesses,
@@ -211,13 +215,13 @@ void checkRaces(Inquiry &inquiry, const ExitedThreads &exited, std::optional<ir:
       PlacedAccess placed = ordering.place(*access);
       std::vector<std::size_t> &kept = similar[{
           access->offset->id, placed.lastBarrier.empty() ? ir::none : placed.lastBarrier[0].site}];
-      if (!ordering.dependsOnPosition() &&
+      if (!ordering.dependsOnPosition() && !handOffs.exist() &&
           std::ranges::any_of(kept, [&](std::size_t i) { return alike(distinct[i], placed); }))
         continue;
       kept.push_back(distinct.size());
       distinct.push_back(std::move(placed));
     }
-    RaceCheck(inquiry, ordering, object, std::move(distinct)).run();
+    RaceCheck(inquiry, ordering, handOffs, object, std::move(distinct)).run();
   }
 }
 

@@ -52,6 +52,8 @@ struct Access {
   bool anyLane = false;
   /// What is stored, or what is read if nothing races; there may be no term.
   Term value;
+  /// What an atomic load or a read-modify-write reads.
+  Term found;
   /// Set for a copy of the thread's own, which lasts until the thread has waited for this batch.
   Term batch;
   /// The thread's batches below this are complete; there may be no term.
@@ -160,6 +162,7 @@ struct AccessModel {
   /// Reads that only assertions make. They are no accesses, but see what racing writes do.
   std::vector<Access> probes;
   std::vector<Event> synchronisations;
+  std::vector<Event> fences;
   std::vector<Event> unsupported;
   std::vector<Point> returns;
   std::vector<Claim> subscripts;

@@ -23,18 +23,13 @@ public:
     switch (instruction_.op) {
     case Load: load(); break;
     case Store: store(); break;
-    case Atomic:
-      access(given(0), scalar(instruction_.type, Access::Mode::Atomic));
-      walk_.memory.store(id_, given(0), ir::bytesOf(instruction_.type), {});
-      setArbitraryValue();
-      takeTicket();
-      break;
+    case Atomic: update(); break;
     case Copy:
       accessElements(0, Access::Mode::Write, count(2), 1, walk_.pool.constant(1));
       accessElements(1, Access::Mode::Read, count(2), 1, walk_.pool.constant(1));
       break;
     case Set: accessElements(0, Access::Mode::Write, count(2), 1, walk_.pool.constant(1)); break;
-    case Fence: break;
+    case Fence: model_.fences.push_back({id_, walk_.at}); break;
     case ThreadCopy: copyForThread(); break;
     case AwaitCopies: walk_.landed = signedOperand(0).term; break;
     case AsyncCopy: copyAsynchronously(); break;
@@ -120,7 +115,10 @@ private:
     Access made = scalar(instruction_.type, Access::Mode::Read);
     made.value = bitsOfValue(walk_, walk_.values[id_]);
     if (!instruction_.ghost) {
+      if (instruction_.scope != ir::Scope::None)
+        made.found = made.value;
       access(given(0), made);
+      walk_.memory.passAtomic(id_);
     } else if (walk_.analysis.feedsAssertion[id_]) {
       // The thread that the assertion speaks of need not be either of the two that race.
       Substitution third;
@@ -145,6 +143,17 @@ private:
       access(given(0), made);
     walk_.memory.store(id_, given(0), made.bytes,
                        made.mode == Access::Mode::Write ? given(1) : Value{});
+    walk_.memory.passAtomic(id_);
+  }
+
+  void update() {
+    setArbitraryValue();
+    Access made = scalar(instruction_.type, Access::Mode::Atomic);
+    made.found = bitsOfValue(walk_, walk_.values[id_]);
+    access(given(0), made);
+    walk_.memory.store(id_, given(0), made.bytes, {});
+    walk_.memory.passAtomic(id_);
+    takeTicket();
   }
 
   /// Records an atomic addition or subtraction as a ticket, on the hypothesis that it uses up no

@@ -1,6 +1,7 @@
 #include "prove/model/walk.h"
 
 #include "ir/slice.h"
+#include "simulate/flow.h"
 
 namespace lockstep::prove {
 namespace {
@@ -103,6 +104,6 @@ KernelFacts::KernelFacts(const ir::Kernel &kernel)
       atomics(static_cast<std::size_t>(
           std::ranges::count(kernel.instructions, ir::Op::Atomic, &ir::Instruction::op))),
       hasClaims(kernel.uses(ir::Op::Assert) || kernel.uses(ir::Op::Invariant)),
-      reachedWith(blocksReachedTogether(kernel)) {}
+      handsOff(simulate::handsOff(kernel)), reachedWith(blocksReachedTogether(kernel)) {}
 
 } // namespace lockstep::prove

@@ -204,6 +204,14 @@ void Memory::passBarrier(const Event &barrier) {
   }
 }
 
+void Memory::passAtomic(ir::ValueId site) {
+  if (!walk_.analysis.handsOff || walk_.kernel[site].scope == ir::Scope::None)
+    return;
+  for (const ir::ObjectId object : walk_.plan.written)
+    if (walk_.kernel.objects[object].space != ir::Space::Private)
+      changesOf(object).push_back(renewal(std::format("handed{}", site), false));
+}
+
 Memory::Mark Memory::mark() const {
   Mark sizes;
   for (const ir::ObjectId object : walk_.plan.written)

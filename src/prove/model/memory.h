@@ -26,6 +26,8 @@ public:
   /// With no term, `value` is unknown; with no bytes, so is the extent.
   void store(ir::ValueId site, const Value &pointer, Int bytes, const Value &value);
   void passBarrier(const Event &barrier);
+  /// In a kernel with fences, an atomic may order another thread's writes before this one's reads.
+  void passAtomic(ir::ValueId site);
 
   /// How many changes each object has had.
   using Mark = std::map<ir::ObjectId, std::size_t>;

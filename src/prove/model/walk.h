@@ -29,6 +29,7 @@ struct KernelFacts {
   std::size_t atomics = 0;
   /// The kernel has assertions or invariants, whose proofs need facts that others do not.
   bool hasClaims = false;
+  bool handsOff = false;
   /// By block: an earlier one that threads come to exactly when they come here, or else none.
   std::vector<ir::BlockId> reachedWith;
 };

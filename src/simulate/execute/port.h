@@ -141,9 +141,12 @@ private:
   }
 
   [[gnu::noinline]] void noteRead(Storage &storage) {
+    // The atomic functions that predate memory orders are relaxed, yet in CUDA's own examples the
+    // group that draws the last ticket takes over with no fence.
     if (handsOff_)
       group_.ordering.acquire(access_.thread.lane, instruction_, storage.mailboxes[access_.offset],
-                              run_.program.flow.statesOrders(access_.object));
+                              drawsTicket(run_.kernel, instruction_) &&
+                                  !run_.program.flow.statesOrders(access_.object));
     if (isTraced_ && run_.log.wantsRead(step_.source, access_.object, access_.offset))
       run_.log.noteRead({access_.object,
                          {access_.offset, access_.bytes,

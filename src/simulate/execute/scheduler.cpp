@@ -43,10 +43,7 @@ void execute(Group &group, const Step &step, const Lanes &lanes) {
   case Op::Atomic: readModifyWrite(group, step, lanes); break;
   case Op::Copy: copyBytes(group, step, lanes); break;
   case Op::Set: setBytes(group, step, lanes); break;
-  case Op::Fence:
-    for (const Lane lane : lanes)
-      group.ordering.fence(lane, run.kernel[step.source]);
-    break;
+  case Op::Fence: group.ordering.fence(lanes, run.kernel[step.source]); break;
   case Op::ThreadCopy: startThreadCopies(group, step, lanes); break;
   case Op::AwaitCopies: awaitThreadCopies(group, step, lanes); break;
   case Op::Collective: combineAtOnce(group, step, lanes); break;
@@ -96,6 +93,18 @@ void discountExits(Group &group) {
     completeNamedBarriers(group);
 }
 
+/// Makes an atomic for one lane after another, and has them all yield once it changes memory.
+void interleave(Group &group, const Step &step, Bundle bundle) {
+  const std::uint64_t changes = group.run.changes;
+  auto next = bundle.lanes.begin();
+  while (next != bundle.lanes.end() && group.run.changes == changes)
+    execute(group, step, {*next++});
+  (group.run.changes == changes ? group.runnable : group.yielded)
+      .add({bundle.position + 1, {bundle.lanes.begin(), next}});
+  if (next != bundle.lanes.end())
+    group.yielded.add({bundle.position, {next, bundle.lanes.end()}});
+}
+
 /// Runs the earliest bundle until it waits, leaves its block or catches up with another.
 void advance(Group &group) {
   Log &log = group.run.log;
@@ -108,6 +117,8 @@ void advance(Group &group) {
       return leaveBlock(group, step, std::move(bundle.lanes));
     if (step.waits != Wait::None)
       return arrive(group, step.waits, std::move(bundle));
+    if (group.run.options.interleaves && isAtomic(group.run.kernel[step.source]))
+      return interleave(group, step, std::move(bundle));
     execute(group, step, bundle.lanes);
   }
   group.runnable.add(std::move(bundle));
@@ -119,6 +130,7 @@ void takeTurn(Group &group) {
   if (!group.yielded.empty())
     group.runnable = std::exchange(group.yielded, {});
   for (std::uint64_t nextCheck = 0; !log.hasEnded();) {
+    log.spend(group.ordering.takeEffort());
     if (log.steps() >= nextCheck) {
       group.checkMemoryLimit();
       nextCheck = log.steps() + stepsBetweenLimitChecks;
@@ -189,7 +201,10 @@ void runGrid(Run &run) {
     // A group that polls may also write, so a turn that changes memory counts for starting
     // another group, but not towards a hang.
     resident.push_back(std::move(group));
-    idleTurns = run.changes == changes ? idleTurns + 1 : std::min(idleTurns + 1, resident.size());
+    if (run.changes == changes)
+      ++idleTurns;
+    else
+      idleTurns = run.options.interleaves ? 0 : std::min(idleTurns + 1, resident.size());
     if (idleTurns > maxIdleTurns * resident.size())
       run.log.end(RunResult::End::OutOfSteps, "threads wait for a write that never comes");
   }

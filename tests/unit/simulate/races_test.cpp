@@ -114,7 +114,8 @@ TEST(Races, LockStep) {
 
 TEST(HandOffs, AFlagNeedsAFenceOfTheRightScope) {
   const auto findings = [](const char *fence) {
-    return cuda(std::format("if (g == 0) {{ while (atomicAdd(in, 0) == 0); out[1] = out[0]; }}"
+    return cuda(std::format("if (g == 0) {{ while (atomicAdd(in, 0) == 0); __threadfence();"
+                            "  out[1] = out[0]; }}"
                             "if (g == 7) {{ out[0] = 1; {}; atomicExch(in, 1); }}",
                             fence),
                 4, 2)
