@@ -143,7 +143,7 @@ __global__ void two_locks(int *mutexes, int *sum) {
   unlock(&mutexes[threadIdx.x % 2]);
 }
 
-// CHECK-LABEL: unlocked_by_a_stranger: {{defect|unknown}}
+// CHECK-LABEL: unlocked_by_a_stranger: defect
 __global__ void unlocked_by_a_stranger(int *mutex, int *sum) {
   if (threadIdx.x != 31) {
     lock(mutex);
@@ -161,7 +161,7 @@ __global__ void result_ignored(int *mutex, int *sum) {
 }
 
 // Another holder may have changed the cell between two holds.
-// CHECK-LABEL: stale_value: {{defect|unknown}}
+// CHECK-LABEL: stale_value: defect
 __global__ void stale_value(int *mutex, int *cell) {
   lock(mutex);
   *cell = threadIdx.x;
