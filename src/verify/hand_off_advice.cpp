@@ -16,6 +16,7 @@ using ir::Op;
 using ir::Order;
 
 constexpr std::size_t mostRepairs = 24;
+constexpr std::uint64_t stepsForClocks = 4'000'000;
 
 /// One way to strengthen the fences or the atomics of a line.
 struct Repair {
@@ -111,9 +112,11 @@ private:
         case Kind::Scope: x.scope = needed_; break;
         }
       }
-    // Orders and scopes do not change the schedule, so the same steps make the same accesses.
+    // Orders and scopes do not change the schedule, but following them takes steps.
+    simulate::RunOptions options = sighting_.options;
+    options.maxSteps = options.stepsAfterFinding = 4 * options.maxSteps + stepsForClocks;
     return std::ranges::any_of(
-        simulate::Simulator(changed).run(sighting_.input, sighting_.options).findings,
+        simulate::Simulator(changed).run(sighting_.input, options).findings,
         [&](const simulate::Finding &finding) { return areAlike(finding, race_); });
   }
 

@@ -10,7 +10,7 @@ namespace lockstep::verify {
 struct Sighting {
   simulate::Finding finding;
   launch::Launch input;
-  /// For running it again, up to the same step.
+  /// For running it again. The limit on steps is the number that the run took.
   simulate::RunOptions options;
   bool usesUninitialised = false;
 };
