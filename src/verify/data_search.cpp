@@ -23,8 +23,8 @@ constexpr std::uint64_t fewestRuns = 8;
 constexpr std::int64_t largestOrdinaryIndex = 1 << 24;
 constexpr std::int64_t widestMixture = 8;
 
-std::int64_t valueOf(const simulate::InitialRead &read) {
-  return simulate::signExtend(read.cell.bits, 8U * read.cell.bytes);
+std::int64_t valueOf(const launch::Cell &cell) {
+ return simulate::signExtend(cell.bits, 8U * cell.bytes);
 }
 
 void setCell(const ir::Kernel &kernel, launch::Launch &input, ir::ObjectId object,
@@ -56,21 +56,26 @@ void setRows(const ir::Kernel &kernel, launch::Launch &input, ir::ObjectId objec
 
 } // namespace
 
-bool isWellFormed(const std::vector<Lever> &levers, const simulate::RunResult &run) {
+bool isWellFormed(const ir::Kernel &kernel, const std::vector<Lever> &levers, const launch::Launch &input) {
   return std::ranges::all_of(levers, [&](const Lever &lever) {
-    std::map<std::int64_t, std::int64_t> entries;
-    for (const simulate::InitialRead &read : run.reads)
-      // A byte may well be an index above 127.
-      if (read.object == lever.object && read.cell.bytes >= sizeof(std::int32_t))
-        entries[read.cell.byteOffset] = valueOf(read);
+    const auto &[length, fill, cells] = input.buffers.at(kernel.objects[lever.object].name);
+    // Each cell and its neighbours, by index. A byte may well be an index above 127.
+    std::map<std::int64_t, std::int64_t> entries = {{0, fill.at(0)}};
+    for (const launch::Cell &cell : cells) {
+      const std::int64_t index = cell.byteOffset / cell.bytes;
+      entries[index] = cell.bytes < sizeof(std::int32_t) ? static_cast<std::int64_t>(cell.bits) : valueOf(cell);
+      for (const std::int64_t beside : {std::max<std::int64_t>(index - 1, 0), index + 1})
+        entries.try_emplace(beside, fill.at(beside));
+    }
     const auto values = entries | std::views::values;
     // A test against a landmark may be there to catch a negative entry.
     const auto isOrdinary = [&](std::int64_t value) {
       return value >= (lever.landmarks.empty() ? 0 : -1) && value <= largestOrdinaryIndex;
     };
+    const bool ascends = fill.pattern != Pattern::Scattered && std::ranges::is_sorted(values);
     return lever.role == Role::Compared ||
-           (std::ranges::all_of(values, isOrdinary) &&
-            (lever.role != Role::Offsets || std::ranges::is_sorted(values)));
+           (isOrdinary(fill.low) && isOrdinary(fill.high) && std::ranges::all_of(values, isOrdinary) &&
+            (lever.role != Role::Offsets || ascends));
   });
 }
 
@@ -191,7 +196,7 @@ void DataSearch::changeCell(launch::Launch &input, const Seed &parent) {
   const std::int64_t offset = early()->cell.byteOffset;
   std::int64_t value = 0;
   switch (draw(lever.role == Role::Compared || !lever.landmarks.empty() ? 5 : 3)) {
-  case 0: value = valueOf(*early()); break;
+  case 0: value = valueOf(early()->cell); break;
   case 1: value = static_cast<std::int64_t>(draw(8)); break;
   case 2: {
     // The place of something that a thread reads.

@@ -9,9 +9,9 @@
 
 namespace lockstep::verify {
 
-/// Whether the entries that a run read look as their use suggests: offsets ascend, and indices are
-/// small and not negative.
-[[nodiscard]] bool isWellFormed(const std::vector<Lever> &levers, const simulate::RunResult &run);
+/// Whether buffers look as their use suggests: offsets ascend, and indices are small and not
+/// negative.
+[[nodiscard]] bool isWellFormed(const ir::Kernel &kernel, const std::vector<Lever> &levers, const launch::Launch &input);
 
 /// Looks for buffer contents that show a defect. It changes only what steers the suspect
 /// instructions, keeps that well formed, and goes on from the inputs that reach new code.

@@ -180,8 +180,13 @@ void Steering::findLandmarks(Lever &lever) const {
       continue;
     for (const std::size_t side : {0U, 1U}) {
       const ir::ValueId other = withoutCasts(kernel_, instruction.operands[1 - side]);
-      if ((kernel_[other].op == Op::Constant || kernel_[other].op == Op::Parameter) &&
-          std::ranges::contains(lever.reads, withoutCasts(kernel_, instruction.operands[side])))
+      const ir::ValueId read = withoutCasts(kernel_, instruction.operands[side]);
+      if ((kernel_[other].op != Op::Constant && kernel_[other].op != Op::Parameter) ||
+          sourceOf(kernel_[read]) == ir::none)
+        continue;
+      // The entry may have been staged in other memory.
+      const std::vector<bool> origins = slice({read}, Through::Memory);
+      if (std::ranges::any_of(lever.reads, [&](ir::ValueId x) { return origins[x]; }))
         lever.landmarks.push_back(other);
     }
   }

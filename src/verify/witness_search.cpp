@@ -206,7 +206,7 @@ std::optional<Sighting> WitnessSearch::searchData(const prove::Suspicion &suspic
     options.maxSteps = steps;
     simulate::RunResult result = run(input, options);
     for (Sighting &sighting : sightingsIn(result, input, options, suspicion))
-      if (accept(sighting, result)) {
+      if (accept(sighting)) {
         found = std::move(sighting);
         return std::nullopt;
       }
@@ -236,7 +236,7 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
     return {};
   const std::optional<Sighting> found = searchData(
       suspicion, levers, completed(kernel_, steering(), candidate.launch, 0),
-      optionsFor(candidate.groups), true, [&](const Sighting &seen, const simulate::RunResult &) {
+      optionsFor(candidate.groups), true, [&](const Sighting &seen) {
         return seen.finding.kind == suspicion.kind;
       });
   return found ? std::vector{*found} : std::vector<Sighting>{};
@@ -248,18 +248,16 @@ Sighting WitnessSearch::plainest(Sighting sighting) {
     if (party.instruction != ir::none)
       suspicion.sites.push_back(party.instruction);
   const std::vector<Lever> levers = leversOf(steering().sliceFor(suspicion.sites));
-  if (levers.empty() || sighting.options.maxSteps > stepsForSearch / 4)
+  if (sighting.options.maxSteps > stepsForSearch / 4)
     return sighting;
   simulate::RunOptions options = optionsFor(sighting.options.groups);
   options.interleaves = sighting.options.interleaves;
   options.maxSteps = stepsForSearch / 4;
-  for (const Lever &lever : levers)
-    options.traced.insert_range(lever.reads);
 
-  bool wellFormed = isWellFormed(levers, run(sighting.input, options));
-  const Accept isAsGood = [&](const Sighting &seen, const simulate::RunResult &result) {
+  bool wellFormed = isWellFormed(kernel_, levers, sighting.input);
+  const Accept isAsGood = [&](const Sighting &seen) {
     return areAlike(seen.finding, sighting.finding) &&
-           (!wellFormed || isWellFormed(levers, result));
+           (!wellFormed || isWellFormed(kernel_, levers, seen.input));
   };
   // Only an index that is out of range can show that an access leaves its array.
   if (!wellFormed && suspicion.kind != DefectKind::OutOfBounds) {
@@ -270,23 +268,15 @@ Sighting WitnessSearch::plainest(Sighting sighting) {
     sighting = better.value_or(sighting);
   }
   std::size_t tried = 0;
-  for (const Lever &lever : levers) {
-    const std::string &name = kernel_.objects[lever.object].name;
-    // The cells of offsets ascend only together.
-    for (std::size_t i =
-             lever.role == Lever::Role::Offsets ? 0 : sighting.input.buffers.at(name).cells.size();
-         i-- > 0 && tried++ < mostCellsTried;) {
+  for (const auto &[name, buffer] : launch::Launch(sighting.input).buffers)
+    for (std::size_t i = buffer.cells.size(); i-- > 0 && tried++ < mostCellsTried;) {
       launch::Launch input = sighting.input;
       std::vector<launch::Cell> &cells = input.buffers.at(name).cells;
       cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(i));
-      const simulate::RunResult result = run(input, options);
-      const std::vector<Sighting> seen = sightingsIn(result, input, options, suspicion);
-      if (const auto same =
-              std::ranges::find_if(seen, [&](const Sighting &x) { return isAsGood(x, result); });
-          same != seen.end())
+      const std::vector<Sighting> seen = sightingsIn(run(input, options), input, options, suspicion);
+      if (const auto same = std::ranges::find_if(seen, isAsGood); same != seen.end())
         sighting = *same;
     }
-  }
   return sighting;
 }
 

@@ -35,7 +35,7 @@ public:
 
 private:
   using Groups = std::vector<launch::Dim3>;
-  using Accept = std::function<bool(const Sighting &, const simulate::RunResult &)>;
+  using Accept = std::function<bool(const Sighting &)>;
 
   [[nodiscard]] const Steering &steering();
   [[nodiscard]] std::vector<Lever> leversOf(const std::vector<bool> &slice);

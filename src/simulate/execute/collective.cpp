@@ -56,7 +56,8 @@ void combine(Group &group, const Step &step, std::span<const Lane> lanes, Lane f
   Registers &registers = group.registers;
   const auto [kind, op] = ir::Collective::unpack(step.operation.immediate);
   const Bits *values = registers[step.in[0]];
-  Taint taint = group.run.kernel[step.source].unsynchronised ? madeUp : 0;
+  // Which threads are there together is up to the device. A shuffle needs only one of them.
+  Taint taint = group.run.kernel[step.source].unsynchronised && kind != Shuffle ? madeUp : 0;
   if (kind == Broadcast || kind == Shuffle) {
     for (const Lane lane : lanes) {
       const Bits source = first + registers[step.in[1]][lane];

@@ -15,12 +15,12 @@ Trial inSubGroups(const std::string &body, std::uint64_t width = 4, std::uint64_
   return trial;
 }
 
-std::vector<int> valuesOf(Trial trial) {
+std::vector<int> valuesOf(Trial &&trial) {
   EXPECT_EQ(trial.findings(), "");
   return trial.read<int>("out", trial.launch.block[0]);
 }
 
-Cause causeOf(Trial trial, const std::string &expected) {
+Cause causeOf(Trial &&trial, const std::string &expected) {
   EXPECT_EQ(trial.findings(), expected);
   return trial.result.findings.at(0).cause;
 }
