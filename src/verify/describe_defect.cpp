@@ -41,7 +41,7 @@ Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
         {"sub-group size", std::to_string(kernel.requiredSubGroup.value_or(input.subGroupSize))});
   for (const ir::Parameter &parameter : kernel.parameters)
     witness.arguments.push_back(
-        {parameter.isHostValue ? "the host's " + parameter.name : parameter.name,
+        {parameter.name,
          ir::formatScalar(input.scalars.at(parameter.name), parameter.type, parameter.isSigned)});
   std::vector<NamedValue> fills;
   for (ir::ObjectId id = 0; id < kernel.objects.size(); ++id) {

@@ -2,6 +2,7 @@
 #include "ir/print.h"
 #include "support/error.h"
 
+#include <algorithm>
 #include <iostream>
 #include <span>
 
@@ -11,7 +12,7 @@ using namespace lockstep;
 
 constexpr const char *usage =
     "usage: lockstep-dump-ir FILE [--gpuverify] [--ignore-invariants] [--arch=SM] "
-    "[--assume=EXPR] [--size=NAME=EXPR] [COMPILER FLAG]...";
+    "[--launches] [--assume=EXPR] [--size=NAME=EXPR] [COMPILER FLAG]...";
 
 frontend::CompileOptions parseOptions(std::span<char *> arguments) {
   frontend::CompileOptions options;
@@ -27,10 +28,19 @@ frontend::CompileOptions parseOptions(std::span<char *> arguments) {
       options.assumptions.push_back(value);
     else if (argument.starts_with("--size="))
       options.sizes[value.substr(0, value.find('='))] = value.substr(value.find('=') + 1);
-    else
+    else if (argument != "--launches")
       options.flags.push_back(argument);
   }
   return options;
+}
+
+void printLaunch(frontend::Program &program, std::size_t index) {
+  const frontend::Program::Entry &entry = program.kernels()[index];
+  const frontend::Launched launched = program.lowerLaunched(index, {}, frontend::HostFacts::All);
+  std::cout << entry.name << " [" << entry.launch << "]\n";
+  for (const auto &lines : {launched.assumptions, launched.notes})
+    for (const std::string &line : lines)
+      std::cout << "  " << line << '\n';
 }
 
 void dump(std::span<char *> arguments) {
@@ -42,13 +52,15 @@ void dump(std::span<char *> arguments) {
   for (std::size_t i = 0; i < program->kernels().size(); ++i)
     if (const auto &entry = program->kernels()[i]; entry.uninstantiated)
       std::cout << "uninstantiated " << entry.name << '\n';
+    else if (std::ranges::contains(arguments, std::string_view("--launches")))
+      printLaunch(*program, i);
     else
       std::cout << ir::print(program->lower(i));
 }
 
 } // namespace
 
-/// Prints the IR of each kernel in a file.
+/// Prints the IR of each kernel in a file, or what is known of its launches.
 int main(int count, char **arguments) {
   try {
     dump(std::span(arguments, count).subspan(1));

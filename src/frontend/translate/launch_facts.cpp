@@ -1,13 +1,18 @@
 #include "frontend/translate/launch_facts.h"
 
 #include "frontend/host/launches/describe.h"
+#include "frontend/host/launches/eliminate.h"
 #include "frontend/host/launches/given.h"
+#include "frontend/host/launches/reciprocal.h"
 #include "frontend/translate/data_flow.h"
+#include "frontend/translate/reciprocals.h"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/Module.h>
 
 #include <format>
 #include <ranges>
+#include <utility>
 
 namespace lockstep::frontend {
 using namespace llvm;
@@ -144,10 +149,6 @@ void LaunchFacts::bind(Emitter &emit) {
       starts[index] = argumentAt(index)->value;
       objects_[index] = *immediateOf(starts[index], ir::Op::Address);
     }
-  for (const Expr condition : known_.launch.conditions) {
-    Value *bounds = quotientAsBounds(emit, condition);
-    require(emit, bounds != nullptr ? bounds : valueOf(emit, condition));
-  }
   for (const auto &[index, start] : starts) {
     const host::Part &part = known_.signature.parts[index];
     const auto moved = known_.launch.pointers.find(index);
@@ -170,11 +171,48 @@ void LaunchFacts::setLength(Emitter &emit, ir::ObjectId object, Expr bytes, std:
   emit.statement(ir::Op::SetLength, {value}, object);
 }
 
-void LaunchFacts::finish(Function &function, const launch::Family &given) {
-  Emitter emit(&*function.getEntryBlock().getFirstInsertionPt());
-  emit.SetCurrentDebugLocation({});
+void LaunchFacts::restoreDivisions(Function &function) {
   host::Launch &launch = known_.launch;
-  limitBlock(emit, function, given);
+  StringMap<std::size_t> parts;
+  for (std::size_t part = 0; part < known_.signature.parts.size(); ++part)
+    parts[argumentAt(part)->name] = part;
+  const auto constantAt = [&](std::size_t part) {
+    const auto found = launch.constants.find(host::firstPartSlot + part);
+    return found == launch.constants.end()
+               ? nullptr
+               : known_.pool->constant(found->second, host::unsignedType);
+  };
+  const auto known = std::exchange(launch.reciprocals, {});
+  frontend::restoreDivisions(
+      function, [&](Emitter &emit, StringRef first, StringRef second) -> Value * {
+        if (!parts.contains(first) || !parts.contains(second))
+          return nullptr;
+        const std::size_t multiplier = parts.at(first);
+        const std::size_t shift = parts.at(second);
+        Expr divisor = nullptr;
+        if (known.contains(multiplier) && known.at(multiplier).shift == shift)
+          divisor = (launch.reciprocals[multiplier] = known.at(multiplier)).divisor;
+        else if (constantAt(multiplier) != nullptr && constantAt(shift) != nullptr)
+          divisor = divisorBehind(*known_.pool, constantAt(multiplier), constantAt(shift));
+        return divisor != nullptr ? valueOf(emit, divisor) : nullptr;
+      });
+}
+
+void LaunchFacts::dropUnused(Function &function) {
+  if (known_.launch.sites.empty())
+    return;
+  StringSet<> used;
+  for (const CallInst *call : allOf<CallInst>(function))
+    if (immediateOf(call, ir::Op::Parameter) && !call->use_empty())
+      used.insert(asPrimitive(call)->note);
+  for (const auto [index, part] : enumerate(known_.signature.parts))
+    if (!part.isPointer && !used.contains(argumentAt(index)->name))
+      unused_.insert(index);
+  eliminateUnusedParts(*known_.pool, unused_, known_.launch);
+}
+
+void LaunchFacts::finish(Function &function, const launch::Family &given) {
+  host::Launch &launch = known_.launch;
   // What the host puts in its buffers is not known, so an index from there proves nothing.
   if (!launch.lengths.empty()) {
     const std::set<ir::ObjectId> direct = objectsIndexedWithoutData(function);
@@ -182,12 +220,23 @@ void LaunchFacts::finish(Function &function, const launch::Family &given) {
       return !direct.contains(objects_.at(length.first)) || length.second->low > largestBuffer;
     });
   }
-  for (const auto &[part, bytes] : launch.lengths)
-    setLength(emit, objects_.at(part), bytes, largestBuffer);
+
   const GlobalVariable *shared = dynamicSharedIn(function);
   if (shared == nullptr ||
       (launch.sharedBytes != nullptr && launch.sharedBytes->low > largestShared))
     launch.sharedBytes = nullptr;
+  restoreDivisions(function);
+  dropUnused(function);
+
+  Emitter emit(&*function.getEntryBlock().getFirstInsertionPt());
+  emit.SetCurrentDebugLocation({});
+  limitBlock(emit, function, given);
+  for (const Expr condition : launch.conditions) {
+    Value *bounds = quotientAsBounds(emit, condition);
+    require(emit, bounds != nullptr ? bounds : valueOf(emit, condition));
+  }
+  for (const auto &[part, bytes] : launch.lengths)
+    setLength(emit, objects_.at(part), bytes, largestBuffer);
   if (launch.sharedBytes != nullptr && !launch.sharedBytes->isConstant())
     setLength(emit, declarations_.objectOf(*shared), launch.sharedBytes, largestShared);
 }
@@ -237,7 +286,10 @@ launch::Family LaunchFacts::family(launch::Family given) const {
 }
 
 std::vector<std::string> LaunchFacts::assumptions() const {
-  std::vector<std::string> all = assumptionsOf(known_.signature, known_.launch);
+  host::Launch shown = known_.launch;
+  for (const std::size_t part : unused_)
+    shown.constants.erase(host::firstPartSlot + part);
+  std::vector<std::string> all = assumptionsOf(known_.signature, shown);
   if (limitsBlock_)
     all.push_back(std::format("a block has at most {} threads, as __launch_bounds__ says",
                               *known_.signature.mostThreads));

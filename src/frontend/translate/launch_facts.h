@@ -11,9 +11,9 @@ class LaunchFacts {
 public:
   LaunchFacts(host::HostLaunch known, Arguments &arguments, Declarations &declarations);
 
-  /// Before the kernel is called: states the conditions, and moves the pointers.
+  /// Before the kernel is called: moves the pointers.
   void bind(Emitter &emit);
-  /// Once the function is normalised: states the lengths and the limit on the block.
+  /// Once the function is normalised: states the rest, where it bears on what the kernel does.
   void finish(llvm::Function &function, const launch::Family &given);
 
   /// Adds the constants to what the user gave.
@@ -27,6 +27,8 @@ private:
   llvm::Value *leafValue(Emitter &emit, host::Expr leaf);
   llvm::Value *quotientAsBounds(Emitter &emit, host::Expr condition);
   void setLength(Emitter &emit, ir::ObjectId object, host::Expr bytes, std::uint64_t most);
+  void restoreDivisions(llvm::Function &function);
+  void dropUnused(llvm::Function &function);
   void limitBlock(Emitter &emit, llvm::Function &function, const launch::Family &given);
 
   host::HostLaunch known_;
@@ -34,6 +36,8 @@ private:
   Declarations &declarations_;
   /// By part, before any was moved.
   std::map<std::size_t, ir::ObjectId> objects_;
+  /// The integer parts that the kernel does not read.
+  std::set<std::size_t> unused_;
   bool limitsBlock_ = false;
 };
 

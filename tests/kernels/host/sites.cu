@@ -40,7 +40,7 @@ static void launch(Kernel kernel, const dim3 &block, Arguments &&...arguments) {
   kernel<<<1, block>>>(std::forward<Arguments>(arguments)...);
 }
 // The site is where the kernel is named.
-// CHECK: wrapped [sites.cu:[[#@LINE+5]]]: verified
+// CHECK: wrapped [sites.cu:[[#@LINE+6]]]: verified
 // CHECK-NOT: any launch
 PROBE(wrapped)
 // CHECK: wrappedLarge{{( \[.*\])?}}: {{unknown|defect}}

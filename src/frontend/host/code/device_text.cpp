@@ -18,7 +18,7 @@ public:
   }
 
   void MacroDefined(const clang::Token &name, const clang::MacroDirective * /*macro*/) override {
-    if (isInside())
+    if (isInside() && !sources_.isInSystemHeader(name.getLocation()))
       macros_.insert(name.getIdentifierInfo()->getName());
   }
 
@@ -72,8 +72,9 @@ public:
   }
 
   void FileChanged(clang::SourceLocation place, FileChangeReason reason,
-                   clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*before*/) override {
-    if (reason == EnterFile && isInside())
+                   clang::SrcMgr::CharacteristicKind kind, clang::FileID /*before*/) override {
+    // A library is the same wherever it is first included.
+    if (reason == EnterFile && kind == clang::SrcMgr::C_User && isInside())
       text_.mark(place, sources_.getLocForEndOfFile(sources_.getFileID(place)));
   }
 

@@ -8,7 +8,7 @@ namespace {
 constexpr unsigned mostIterationsWithLaunches = 16;
 constexpr unsigned mostIterations = 65;
 /// How many of the iterations may be the last.
-constexpr unsigned mostExits = 16;
+constexpr unsigned mostExits = 33;
 constexpr std::size_t smallLoop = 150;
 
 } // namespace

@@ -127,6 +127,9 @@ std::vector<std::string> assumptionsOf(const Signature &signature, const Launch 
       facts.push_back(constantText(signature, slot, value));
   for (const Expr condition : launch.conditions)
     facts.push_back(text(condition));
+  for (const auto &[part, reciprocal] : launch.reciprocals)
+    facts.push_back(std::format("{} and {} divide by {}", name(part), name(reciprocal.shift),
+                                text(reciprocal.divisor)));
   if (launch.sharedBytes != nullptr)
     facts.push_back(text(launch.sharedBytes) + " bytes of dynamic shared memory");
   for (const auto &[part, length] : launch.lengths)
@@ -145,11 +148,12 @@ std::vector<std::string> assumptionsOf(const Signature &signature, const Launch 
     assumptions.push_back("no other file calls " +
                           listed({launch.callers.begin(), launch.callers.end()}));
   std::vector<std::string> narrowed;
-  for (const std::size_t slot : launch.narrowed)
-    narrowed.push_back(slotName(signature, slot));
+  for (const Expr slot : launch.mentions(Kind::Slot))
+    if (launch.narrowed.contains(slot->number()))
+      narrowed.push_back(slotName(signature, slot->number()));
   if (!narrowed.empty())
     assumptions.push_back(
-        std::format("what the host passes as {} fits in 32 bits", listed(std::move(narrowed))));
+        std::format("the host loses no bits in passing {}", listed(std::move(narrowed))));
   return assumptions;
 }
 

@@ -41,6 +41,8 @@ public:
     for (const Expr condition : launch.conditions)
       if (hasSlot(condition))
         count(condition, isMultipleOfSlot(condition) ? 2 : 1);
+      else
+        noteBound(condition);
     for (const Expr length : launch.lengths | std::views::values)
       count(length, 1);
     if (launch.sharedBytes != nullptr)
@@ -87,6 +89,23 @@ private:
         uses_[unknown] += weight;
   }
 
+  /// Has an unknown that is compared with a constant stand for itself clamped, whose range shows.
+  void noteBound(Expr condition) {
+    const bool holds = condition->kind != Not;
+    const Expr less = holds ? condition : condition->at(0);
+    if (less->kind != Less)
+      return;
+    const bool isFirst = less->at(0)->kind == Unknown;
+    const Expr unknown = less->at(isFirst ? 0 : 1);
+    const Expr limit = less->at(isFirst ? 1 : 0);
+    if (unknown->kind != Unknown || !limit->isConstant())
+      return;
+    const Wide step = isFirst ? -1 : 1;
+    Expr &clamped = clamped_.try_emplace(unknown, unknown).first->second;
+    clamped = pool_.binary(isFirst == holds ? Min : Max, clamped,
+                           pool_.constant(limit->value + (holds ? step : 0), limit->type));
+  }
+
   Expr either(Expr condition, Expr then, Expr otherwise) {
     return isKept(condition) ? pool_.choice(condition, then, otherwise)
                              : pool_.binary(Or, then, otherwise);
@@ -106,10 +125,11 @@ private:
       return bound > -largestBoundKept && bound < largestBoundKept;
     };
     std::vector<Expr> facts;
-    if (isTelling(value->low))
-      facts.push_back(pool_.atMost(number(value->low), subject));
-    if (isTelling(value->high))
-      facts.push_back(pool_.atMost(subject, number(value->high)));
+    const Expr range = pool_.substitute(value, clamped_);
+    if (isTelling(range->low))
+      facts.push_back(pool_.atMost(number(range->low), subject));
+    if (isTelling(range->high))
+      facts.push_back(pool_.atMost(subject, number(range->high)));
     if (const std::uint64_t divisor = divisorOf(value); divisor > 1 && isTelling(divisor))
       facts.push_back(pool_.equal(pool_.binary(Rem, subject, number(divisor)), number(0)));
     if (value->kind == Min || value->kind == Max)
@@ -122,6 +142,7 @@ private:
 
   Pool &pool_;
   ExprMap<unsigned> uses_;
+  ExprMap<Expr> clamped_;
 };
 
 } // namespace
@@ -143,6 +164,19 @@ void eliminateLooseUnknowns(Pool &pool, Launch &launch) {
       changed = true;
     }
   }
+}
+
+void eliminateUnusedParts(Pool &pool, const std::set<std::size_t> &unused, Launch &launch) {
+  ExprSet loose = launch.mentions(Slot);
+  std::erase_if(loose, [&](Expr slot) { return !unused.contains(slot->number() - firstPartSlot); });
+  loose.merge(launch.mentions(HostValue));
+  ExprMap<Expr> unknowns;
+  ExprMap<Expr> leaves;
+  for (const Expr leaf : loose)
+    leaves[unknowns[leaf] = pool.unknown(leaf->type)] = leaf;
+  launch.rewrite([&](Expr expr) { return pool.substitute(expr, unknowns); });
+  eliminateLooseUnknowns(pool, launch);
+  launch.rewrite([&](Expr expr) { return pool.substitute(expr, leaves); });
 }
 
 } // namespace lockstep::frontend::host

@@ -8,4 +8,7 @@ namespace lockstep::frontend::host {
 /// large to help a proof. What is left follows from what was there.
 void eliminateLooseUnknowns(Pool &pool, Launch &launch);
 
+/// The same for the arguments that the kernel turns out not to read, which are given by part.
+void eliminateUnusedParts(Pool &pool, const std::set<std::size_t> &unused, Launch &launch);
+
 } // namespace lockstep::frontend::host

@@ -101,6 +101,10 @@ void yieldToOptions(Pool &pool, const Signature &signature, const launch::Family
       launch = outlineOf(launch);
     for (const Expr slot : values | std::views::keys)
       launch.constants.erase(slot->number());
+    std::erase_if(launch.reciprocals, [&](const auto &entry) {
+      return values.contains(slotOf(pool, signature, firstPartSlot + entry.first)) ||
+             values.contains(slotOf(pool, signature, firstPartSlot + entry.second.shift));
+    });
     if (given.sharedBytes)
       launch.sharedBytes = nullptr;
     for (const auto [index, part] : std::views::enumerate(signature.parts))

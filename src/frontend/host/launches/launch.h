@@ -73,6 +73,14 @@ struct Launch {
     friend bool operator==(const Pointer &, const Pointer &) = default;
   };
 
+  /// With this shift, a multiplier divides.
+  struct Reciprocal {
+    std::size_t shift = 0;
+    Expr divisor = nullptr;
+
+    friend bool operator==(const Reciprocal &, const Reciprocal &) = default;
+  };
+
   std::set<Place> sites;
   std::set<std::string> callers;
   /// By slot. For a pointer, only null.
@@ -83,6 +91,8 @@ struct Launch {
   std::map<std::size_t, Pointer> pointers;
   /// In bytes, by the part that owns the buffer.
   std::map<std::size_t, Expr> lengths;
+  /// By the part that is the multiplier. None is constant.
+  std::map<std::size_t, Reciprocal> reciprocals;
   ExprMap<std::string> hostNames;
   /// Slots of 32 bits that are taken to hold the whole of a wider value.
   std::set<std::size_t> narrowed;
@@ -91,6 +101,8 @@ struct Launch {
 
   /// The parts of one kind in all of its expressions.
   [[nodiscard]] ExprSet mentions(Kind kind) const;
+  /// Changes those expressions that may hold host values.
+  void rewrite(const std::function<Expr(Expr)> &change);
 };
 
 [[nodiscard]] Expr slotOf(Pool &pool, const Signature &signature, std::size_t slot);

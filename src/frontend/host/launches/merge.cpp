@@ -34,7 +34,7 @@ bool sameBlock(const Launch &a, const Launch &b) {
 
 bool sameButForConditions(const Launch &a, const Launch &b) {
   return a.constants == b.constants && a.pointers == b.pointers && a.lengths == b.lengths &&
-         a.sharedBytes == b.sharedBytes;
+         a.sharedBytes == b.sharedBytes && a.reciprocals == b.reciprocals;
 }
 
 template <class Map>
@@ -73,6 +73,7 @@ private:
       all.hostNames.insert_range(one.hostNames);
       intersect(all.constants, one.constants);
       intersect(all.lengths, one.lengths);
+      intersect(all.reciprocals, one.reciprocals);
       if (all.sharedBytes != one.sharedBytes)
         all.sharedBytes = nullptr;
       if (all.pointers != one.pointers) {

@@ -1,6 +1,7 @@
 #include "frontend/host/launches/restate.h"
 
 #include "frontend/host/launches/eliminate.h"
+#include "frontend/host/launches/reciprocal.h"
 
 #include <algorithm>
 #include <ranges>
@@ -9,6 +10,23 @@ namespace lockstep::frontend::host {
 namespace {
 
 using enum Kind;
+
+/// A hash or a mask may well be meant to lose its upper bits.
+bool looksLikeSize(Expr expr) {
+  constexpr Wide largestFactor = Wide{1} << 20U;
+  if (expr->isConstant())
+    return expr->value < largestFactor && expr->value > -largestFactor;
+  return expr->type == boolType ||
+         (!std::ranges::contains(std::array{And, Or, Xor, Shl}, expr->kind) &&
+          std::ranges::all_of(expr->operands(), looksLikeSize));
+}
+
+/// Whether `part` occurs other than in `whole`.
+bool occursOutside(Expr expr, Expr part, Expr whole) {
+  return expr == part || (expr != whole && std::ranges::any_of(expr->operands(), [&](Expr operand) {
+                            return occursOutside(operand, part, whole);
+                          }));
+}
 
 class Restater {
 public:
@@ -26,11 +44,7 @@ public:
     eliminateLooseUnknowns(pool_, launch_);
     for (const std::vector<std::size_t> &parts : pointersByBuffer())
       addPointers(parts);
-    numberHostValues();
-    const ExprSet slots = launch_.mentions(Slot);
-    std::erase_if(launch_.narrowed, [&](std::size_t slot) {
-      return !slots.contains(slotOf(pool_, signature_, slot));
-    });
+    launch_.rewrite([&](Expr expr) { return numbered(expr); });
     return std::move(launch_);
   }
 
@@ -41,13 +55,21 @@ private:
   Expr restated(Expr expr) { return pool_.substitute(expr, names_); }
   void state(Expr condition) { addConjuncts(pool_, condition, launch_.conditions); }
 
+  /// Whether anything but the conversion `narrow` uses the value.
+  [[nodiscard]] bool isUsedWhole(Expr wide, Expr narrow) const {
+    const auto uses = [&](Expr expr) { return occursOutside(expr, wide, narrow); };
+    return std::ranges::any_of(visit_.values, uses) || std::ranges::any_of(visit_.facts, uses) ||
+           std::ranges::any_of(visit_.lengths, uses) || uses(visit_.sharedBytes);
+  }
+
   /// The value before a conversion that can be undone.
   [[nodiscard]] Expr coreOf(Expr value) const {
     if (value->kind != Convert || value->at(0)->type == boolType)
       return value;
     const Expr inner = value->at(0);
     const bool mayNarrow = !exactNarrowing_ && value->type.bits == unsignedType.bits &&
-                           inner->type.bits > value->type.bits;
+                           inner->type.bits > value->type.bits && looksLikeSize(inner) &&
+                           (inner->kind != Unknown || isUsedWhole(inner, value));
     return inner->fits(value->type) || inner->type.bits == value->type.bits || mayNarrow ? inner
                                                                                          : value;
   }
@@ -60,6 +82,11 @@ private:
         launch_.constants[slot] = value->value;
       else if (!isPointer(slot))
         open.push_back(slot);
+    const std::map<std::size_t, Launch::Reciprocal> reciprocals = findReciprocals(open);
+    for (const auto &[part, reciprocal] : reciprocals)
+      std::erase_if(open, [&](std::size_t slot) {
+        return slot == firstPartSlot + part || slot == firstPartSlot + reciprocal.shift;
+      });
     std::ranges::stable_sort(open, {}, [&](std::size_t slot) {
       const Expr core = coreOf(visit_.values[slot]);
       return std::tuple(core->size, slot < firstPartSlot,
@@ -67,6 +94,26 @@ private:
     });
     for (const std::size_t slot : open)
       define(slot);
+    for (const auto &[part, reciprocal] : reciprocals)
+      if (const Expr divisor = restated(reciprocal.divisor); isInKernelTerms(divisor)) {
+        launch_.reciprocals[part] = {reciprocal.shift, divisor};
+        // The host has divided by it.
+        state(pool_.atMost(pool_.constant(1, unsignedType), divisor));
+      }
+  }
+
+  /// Of several shifts that fit a multiplier, it takes the nearest.
+  [[nodiscard]] std::map<std::size_t, Launch::Reciprocal>
+  findReciprocals(const std::vector<std::size_t> &slots) const {
+    std::map<std::size_t, Launch::Reciprocal> found;
+    for (const std::size_t multiplier : slots)
+      for (const std::size_t shift :
+           {multiplier + 1, multiplier - 1, multiplier + 2, multiplier - 2})
+        if (std::min(multiplier, shift) >= firstPartSlot && std::ranges::contains(slots, shift))
+          if (const Expr divisor =
+                  divisorBehind(pool_, visit_.values[multiplier], visit_.values[shift]))
+            found.try_emplace(multiplier - firstPartSlot, shift - firstPartSlot, divisor);
+    return found;
   }
 
   void define(std::size_t index) {
@@ -157,15 +204,6 @@ private:
       launch_.hostNames[entry->second] = pool_.about(expr).name;
     }
     return entry->second;
-  }
-
-  void numberHostValues() {
-    for (Expr &condition : launch_.conditions)
-      condition = numbered(condition);
-    for (Expr &length : launch_.lengths | std::views::values)
-      length = numbered(length);
-    if (launch_.sharedBytes != nullptr)
-      launch_.sharedBytes = numbered(launch_.sharedBytes);
   }
 
   Pool &pool_;
