@@ -66,30 +66,18 @@ public:
       : addresses_(addresses), type_(type), pointerType_(PointerType::get(type->getContext(), 0)) {}
 
   /// Whether each step to the value starts from one address, and keeps all its bits.
-  bool hasAnchor(Value *value) {
-    SmallSetVector<Value *, 16> steps;
-    steps.insert(value);
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-      Value *step = steps[i];
-      if (step->getType()->getScalarSizeInBits() < type_->getBitWidth() || !isAddress(step))
-        return false;
-      if (isa<PtrToIntInst>(step))
-        continue;
-      unsigned sources = 0;
-      for (Value *operand : cast<Instruction>(step)->operands())
-        if (isAddress(operand)) {
-          steps.insert(operand);
-          ++sources;
-        } else if (isa<PHINode, SelectInst>(step) && !operand->getType()->isIntegerTy(1) &&
-                   !isUnset(operand)) {
-          return false;
-        }
-      if (const auto *operation = dyn_cast<BinaryOperator>(step);
-          operation != nullptr &&
-          (sources != 1 || !(operation->isCommutative() || isAddress(operation->getOperand(0)))))
-        return false;
-    }
-    return true;
+  [[nodiscard]] bool hasAnchor(Value *value) const {
+    return isAddress(value) && all_of(stepsTo(value), [&](const Instruction *step) {
+             if (step->getType()->getScalarSizeInBits() < type_->getBitWidth())
+               return false;
+             if (isa<BinaryOperator>(step))
+               return !isAddress(step->getOperand(1)) ||
+                      (step->isCommutative() && !isAddress(step->getOperand(0)));
+             return isa<CastInst>(step) || all_of(step->operands(), [&](const Value *option) {
+                      return isAddress(option) || isUnset(option) ||
+                             option->getType()->isIntegerTy(1);
+                    });
+           });
   }
 
   Anchored trace(Value *value) {
@@ -108,6 +96,17 @@ private:
   }
   [[nodiscard]] bool isAddress(const Value *value) const { return addresses_.contains(value); }
   [[nodiscard]] Constant *zero() const { return ConstantInt::get(type_, 0); }
+
+  /// The addresses from which one is computed, itself included.
+  [[nodiscard]] SmallSetVector<Instruction *, 16> stepsTo(Value *address) const {
+    SmallSetVector<Instruction *, 16> steps;
+    steps.insert(cast<Instruction>(address));
+    for (std::size_t i = 0; i < steps.size(); ++i)
+      for (Value *operand : steps[i]->operands())
+        if (isAddress(operand))
+          steps.insert(cast<Instruction>(operand));
+    return steps;
+  }
 
   Anchored make(Instruction &step) {
     Emitter emit(&step);
@@ -138,14 +137,19 @@ private:
   }
 
   /// Whether the operation leaves alone the bits in which the start of the object may differ.
-  static bool ignoresStart(const BinaryOperator &step, const Value *other, const Value *pointer) {
-    const auto *variable = dyn_cast<GlobalVariable>(getUnderlyingObject(pointer, 0));
-    if (variable == nullptr || !step.isBitwiseLogicOp())
+  bool ignoresStart(BinaryOperator &step, const Value *other) const {
+    if (!step.isBitwiseLogicOp())
       return false;
     const KnownBits bits = computeKnownBits(other, step.getDataLayout(), nullptr, nullptr, nullptr,
                                             /*UseInstrInfo=*/false);
-    const APInt kept = step.getOpcode() == Instruction::And ? bits.One : bits.Zero;
-    return (~kept).ult(variable->getAlign().valueOrOne().value());
+    const APInt changed = ~(step.getOpcode() == Instruction::And ? bits.One : bits.Zero);
+    SmallVector<const Value *> bases;
+    for (const Instruction *source : make_filter_range(stepsTo(&step), IsaPred<PtrToIntInst>))
+      getUnderlyingObjects(source->getOperand(0), bases, nullptr, 0);
+    return all_of(bases, [&](const Value *base) {
+      const auto *variable = dyn_cast<GlobalVariable>(base);
+      return variable != nullptr && changed.ult(variable->getAlign().valueOrOne().value());
+    });
   }
 
   Anchored compute(BinaryOperator &step) {
@@ -158,7 +162,7 @@ private:
     };
     if (step.getOpcode() == Instruction::Add || step.getOpcode() == Instruction::Sub)
       return {pointer, apply(distance)};
-    if (ignoresStart(step, other, pointer)) {
+    if (ignoresStart(step, other)) {
       Value *offset = emit.CreateTrunc(
           emit.primitive(ir::Op::PointerOffset, emit.getInt64Ty(), {pointer}), type_);
       return {pointer, emit.CreateSub(apply(emit.CreateAdd(offset, distance)), offset)};

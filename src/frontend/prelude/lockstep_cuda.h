@@ -14,6 +14,9 @@
 #define __CUDACC_VER_BUILD__ 0
 #endif
 
+// Clang has these too, but cooperative groups count on them only under nvcc.
+#define _CG_CLUSTER_INTRINSICS_AVAILABLE
+
 // Clang ignores this attribute. To a kernel, such a variable is like any other on the device.
 #undef __managed__
 #define __managed__ __attribute__((device))
