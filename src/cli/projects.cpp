@@ -32,10 +32,11 @@ project::Project &Projects::of(const fs::path &path) {
   std::error_code ignored;
   project::Project *&known = byFolder_[fs::is_directory(path, ignored) ? path : path.parent_path()];
   if (known == nullptr) {
-    const fs::path root = named_.projectFile
-                              ? (named_.projectFile->parent_path() / ".").lexically_normal()
-                              : project::rootOf(path, paths_);
-    known = &projects_.try_emplace(absolutePath(root), root, named_).first->second;
+    const project::Root root =
+        named_.projectFile
+            ? project::Root{(named_.projectFile->parent_path() / ".").lexically_normal()}
+            : project::rootOf(path, paths_);
+    known = &projects_.try_emplace(absolutePath(root.folder), root, named_).first->second;
   }
   return *known;
 }

@@ -5,6 +5,7 @@
 #include "support/text.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <set>
 #include <span>
@@ -107,9 +108,10 @@ private:
 
 /// Only a name in capitals that is not the language's own makes the host code worth reading.
 bool looksLikeOwnMacro(std::string_view name) {
+  constexpr std::array reserved{"_",      "CL_",  "CLK_",   "FLT_",      "DBL_",
+                                "HALF_M", "M_PI", "OPENCL", "EXTENSION", "INFINITY"};
   return name.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos &&
-         !name.starts_with("CLK_") && !name.starts_with('_') && name != "OPENCL" &&
-         name != "EXTENSION";
+         std::ranges::none_of(reserved, [&](const char *start) { return name.starts_with(start); });
 }
 
 } // namespace

@@ -32,33 +32,35 @@ Build withMacros(Build build, const std::vector<std::string> &macros) {
 
 } // namespace
 
-fs::path rootOf(const fs::path &path, const std::vector<std::string> &given) {
+Root rootOf(const fs::path &path, const std::vector<std::string> &given) {
   constexpr std::array tops{projectFileName, ".git", ".hg"};
   constexpr std::array builds{"CMakeLists.txt",        "Makefile",
                               "meson.build",           "setup.py",
                               "compile_commands.json", "build/compile_commands.json"};
   std::error_code error;
   fs::path folder = absolutePath(fs::is_directory(path, error) ? path : path.parent_path());
-  fs::path root = folder;
+  Root root{folder, false};
   for (; folder.has_relative_path(); folder = folder.parent_path()) {
     const auto holds = [&](const char *name) { return isPresent(folder / name); };
     const auto isHere = [&](const std::string &other) {
       return fs::equivalent(other, folder, error);
     };
     if (std::ranges::any_of(tops, holds)) {
-      root = folder;
+      root = {folder};
       break;
     }
     if (std::ranges::any_of(builds, holds) || std::ranges::any_of(given, isHere))
-      root = folder;
+      root = {folder};
   }
-  return path.is_absolute() ? root : root.lexically_proximate(absolutePath("."));
+  if (!path.is_absolute())
+    root.folder = root.folder.lexically_proximate(absolutePath("."));
+  return root;
 }
 
-Project::Project(fs::path root, const NamedFiles &named)
-    : root_(std::move(root)),
+Project::Project(const Root &root, const NamedFiles &named)
+    : root_(root.folder), searched_(root.isSearched ? root_.string() : ""),
       filePath_(named.projectFile.value_or((root_ / projectFileName).lexically_normal())),
-      namedCommands_(named.compileCommands), host_(root_) {
+      namedCommands_(named.compileCommands), host_(searched_) {
   if (!named.projectFile && !isPresent(filePath_))
     return;
   const std::optional<std::string> text = readFile(filePath_);
@@ -96,7 +98,7 @@ Project::Builds Project::commandedBuilds(const std::string &file) {
   const CompileCommands *commands = commandsIn(fs::path(file).parent_path());
   const std::vector<BuildFlags> ways =
       commands ? commands->flagsOf(file) : std::vector<BuildFlags>();
-  Builds builds(std::max<std::size_t>(ways.size(), 1), {.root = root_});
+  Builds builds(std::max<std::size_t>(ways.size(), 1), {.root = searched_});
   for (std::size_t index = 0; index < ways.size(); ++index) {
     addFlags(builds[index], ways[index]);
     if (ways.size() > 1)
@@ -157,7 +159,9 @@ std::vector<protocol::SourceFile> Project::buildsOf(const protocol::SourceFile &
                                    ", as in the host code");
     for (const auto &macros : macroSets.empty() ? decltype(macroSets)(1) : macroSets) {
       Build build = withMacros(common, macros);
-      const Builds further = isOpenCL ? readHostCode(file.path, given, build) : Builds();
+      // The kernels of GPUVerify's users state their macros in their options.
+      const Builds further =
+          isOpenCL && !given.gpuverify ? readHostCode(file.path, given, build) : Builds();
       builds.push_back(std::move(build));
       if (macroSets.empty())
         builds.append_range(further);

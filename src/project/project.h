@@ -18,17 +18,21 @@ struct NamedFiles {
   std::optional<std::filesystem::path> compileCommands;
 };
 
+struct Root {
+  std::filesystem::path folder;
+  /// False for the folder of a stray file, which may be as large as the user's home.
+  bool isSearched = true;
+};
+
 /// The top folder of the project that holds this file or folder, spelt relative if that is.
 /// `given` are the paths of the command, each of which lies within one project.
-[[nodiscard]] std::filesystem::path rootOf(const std::filesystem::path &path,
-                                           const std::vector<std::string> &given);
+[[nodiscard]] Root rootOf(const std::filesystem::path &path, const std::vector<std::string> &given);
 
 /// All that a project says about how its files are compiled. Methods throw InputError.
 class Project {
 public:
-  Project(std::filesystem::path root, const NamedFiles &named);
+  Project(const Root &root, const NamedFiles &named);
 
-  [[nodiscard]] const std::filesystem::path &root() const { return root_; }
   /// Where its lockstep.toml is, or would be.
   [[nodiscard]] const std::filesystem::path &filePath() const { return filePath_; }
   [[nodiscard]] const ProjectFile &file() const { return file_; }
@@ -49,6 +53,8 @@ private:
                                     protocol::Build &build);
 
   std::filesystem::path root_;
+  /// The same, or empty if it is not to be searched.
+  std::string searched_;
   std::filesystem::path filePath_;
   ProjectFile file_;
   std::optional<std::filesystem::path> namedCommands_;

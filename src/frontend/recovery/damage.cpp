@@ -59,7 +59,7 @@ Damage::Cause Damage::of(const clang::Decl &decl) const {
 
 void Damage::place(const Fault &fault) {
   if (const auto *standIn = llvm::dyn_cast_or_null<clang::TypedefNameDecl>(fault.standIn)) {
-    markName(standIn->getIdentifier(), {&fault, false}, true);
+    markName(standIn->getIdentifier(), {&fault, false}, fault.inSystemHeader);
     worsen(decls_[standIn->getUnderlyingType()->getAsTagDecl()->getCanonicalDecl()],
            {&fault, false});
     return;

@@ -24,6 +24,8 @@ struct Fault {
   std::vector<const clang::Decl *> instances;
   /// For an unknown type, what was declared in its place. Clang then dropped nothing.
   const clang::NamedDecl *standIn = nullptr;
+  /// Whether that type was first named there.
+  bool inSystemHeader = false;
 };
 
 } // namespace lockstep::frontend

@@ -115,9 +115,11 @@ public:
     file->addDecl(standIn);
     const std::string place = placeOf(compiler_.getSourceManager(), typo.getLoc());
     const std::string message = "unknown type name '" + name->getName().str() + "'";
-    log_.faults.push_back({.text = place + ": error: " + message + "\n",
-                           .brief = place + ": " + message,
-                           .standIn = standIn});
+    log_.faults.push_back(
+        {.text = place + ": error: " + message + "\n",
+         .brief = place + ": " + message,
+         .standIn = standIn,
+         .inSystemHeader = compiler_.getSourceManager().isInSystemHeader(typo.getLoc())});
     return {standIn};
   }
 
