@@ -1,11 +1,14 @@
 #include "cli/source_files.h"
 
 #include "support/files.h"
+#include "support/text.h"
 
 #include <algorithm>
 
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <set>
 
 namespace lockstep::cli {
 namespace {
@@ -28,6 +31,7 @@ public:
       else
         add(path, false);
     }
+    addLoneHeaders();
     return std::move(found_);
   }
 
@@ -46,10 +50,34 @@ private:
       if (!entry.is_directory(ignored)) {
         if (isKernelSource(entry.path()))
           add(entry.path(), true);
+        else if (extensionOf(entry.path()) == ".cuh")
+          headers_.push_back(entry.path());
       } else if (!entry.is_symlink(ignored)) {
         search(entry.path());
       }
     }
+  }
+
+  /// A header with kernels that nothing includes is compiled by itself, as NVRTC would do.
+  void addLoneHeaders() {
+    if (headers_.empty())
+      return;
+    std::set<fs::path> included;
+    const auto readIncludes = [&](const fs::path &file) {
+      const std::string text = readFile(file).value_or("");
+      for (const std::string_view line : split(text, '\n'))
+        if (trim(line).starts_with('#') && line.contains("include")) {
+          const std::string_view rest = line.substr(line.find_first_of("\"<") + 1);
+          included.insert(fs::path(rest.substr(0, rest.find_first_of("\">"))).filename());
+        }
+      return text.contains("__global__");
+    };
+    for (const protocol::SourceFile &file : found_.files)
+      readIncludes(file.path);
+    std::erase_if(headers_, std::not_fn(readIncludes));
+    for (const fs::path &header : headers_)
+      if (!included.contains(header.filename()))
+        add(header, true);
   }
 
   void add(const fs::path &file, bool discovered) {
@@ -64,6 +92,7 @@ private:
   }
 
   SourceFiles found_;
+  std::vector<fs::path> headers_;
   std::map<fs::path, std::size_t> indices_;
 };
 

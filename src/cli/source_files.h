@@ -16,7 +16,8 @@ struct SourceFiles {
 [[nodiscard]] ir::Language languageOf(const std::string &path);
 
 /// Replaces each folder by the kernel sources below it, in sorted order, without following links
-/// to folders. A file that is reached twice is listed once.
+/// to folders. A file that is reached twice is listed once. A CUDA header comes last, if it has
+/// kernels and none of the others includes it.
 [[nodiscard]] SourceFiles findSourceFiles(const std::vector<std::string> &paths);
 
 } // namespace lockstep::cli

@@ -62,7 +62,7 @@ std::string likenessOf(const KernelResult &result) {
 }
 
 struct Entry {
-  /// The first, with the assumptions of all.
+  /// The first of them.
   KernelResult shown;
   std::size_t others = 0;
 };
@@ -72,16 +72,15 @@ std::vector<Entry> entriesOf(const Run &run) {
   std::map<std::string, std::size_t> places;
   for (const KernelResult &result : run.kernels) {
     const auto [place, isNew] = places.try_emplace(likenessOf(result), entries.size());
-    if (isNew) {
+    if (isNew)
       entries.push_back({result});
-      continue;
-    }
-    Entry &entry = entries[place->second];
-    ++entry.others;
-    for (const std::string &assumption : result.assumptions)
-      if (!std::ranges::contains(entry.shown.assumptions, assumption))
-        entry.shown.assumptions.push_back(assumption);
+    else
+      ++entries[place->second].others;
   }
+  // Where nothing is promised, nothing is taken for granted.
+  for (Entry &entry : entries)
+    if (entry.shown.reason && entry.shown.reason != verify::Reason::NeedsPrecondition)
+      entry.shown.assumptions.clear();
   std::ranges::stable_sort(entries, {}, [](const Entry &entry) { return gravityOf(entry.shown); });
   return entries;
 }
@@ -125,7 +124,7 @@ std::string tallyOf(const Run &run) {
   for (std::size_t gravity = 0; gravity < headings.size(); ++gravity)
     if (const auto count = std::ranges::count(gravest | std::views::values, gravity))
       parts.push_back(std::format("{} {}", count, headings[gravity]));
-  return std::format("{}, each by its worst result: {}\n--full shows each of the {} in full\n",
+  return std::format("{}, each by its worst result: {}\n--full shows each of the {}, with all its assumptions and notes\n",
                      countOf(gravest.size(), "definition"), join(parts, ", "),
                      countOf(run.kernels.size(), "result"));
 }

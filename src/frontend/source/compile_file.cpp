@@ -192,6 +192,10 @@ private:
     if (options_.invariantsAsCandidates)
       arguments.insert(arguments.end(), {"-include", preludePath("only_candidates.h")});
     Compilation result = runClang(arguments, path_, text_, options_, context_);
+    if (result.launchesFromDevice) {
+      arguments.emplace_back("-fgpu-rdc");
+      result = runClang(arguments, path_, text_, options_, context_);
+    }
     const bool mayLackGroups =
         text_.contains("cooperative_groups") && !text_.contains("cooperative_groups.h");
     if (!options_.gpuverify || result.module || (result.redefinedTypes.empty() && !mayLackGroups))

@@ -101,6 +101,8 @@ public:
     result_.headerFailed |= diagnostic.getID() >= clang::diag::DIAG_START_SERIALIZATION &&
                             diagnostic.getID() < clang::diag::DIAG_START_LEX;
     namespace diag = clang::diag;
+    result_.launchesFromDevice |=
+        diagnostic.getID() == diag::err_cuda_device_kernel_launch_require_rdc;
     const auto subject = [&] {
       llvm::SmallString<32> buffer;
       return compiler_.getPreprocessor()

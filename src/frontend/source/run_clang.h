@@ -48,6 +48,8 @@ struct Compilation {
   unsigned errors = 0;
   /// The precompiled header was missing or damaged.
   bool headerFailed = false;
+  /// A kernel launches another, which takes relocatable device code.
+  bool launchesFromDevice = false;
   /// The names in typedefs that clash with earlier ones.
   std::vector<std::string> redefinedTypes;
   std::set<std::string> undeclaredNames;
