@@ -50,7 +50,8 @@ std::vector<Launch> launchesFrom(Pool &pool, const Signature &signature, std::ve
       continue;
     seen.push_back(visit);
     for (const Visit &one : casesOf(pool, signature, std::move(visit)))
-      launches.push_back(restate(pool, signature, one, exactNarrowing));
+      if (std::optional<Launch> launch = restate(pool, signature, one, exactNarrowing))
+        launches.push_back(std::move(*launch));
   }
   return launches;
 }

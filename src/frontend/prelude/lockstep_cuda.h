@@ -6,6 +6,7 @@
 
 // nvcc includes this by itself.
 #include <assert.h>
+#include <type_traits>
 
 // Code that tests nvcc's version should take the path that it takes with this toolkit.
 #ifndef __CUDACC_VER_MAJOR__
@@ -20,6 +21,18 @@
 // Clang ignores this attribute. To a kernel, such a variable is like any other on the device.
 #undef __managed__
 #define __managed__ __attribute__((device))
+
+// nvcc has these for the host too.
+#define __LOCKSTEP_HOST_EXTREMUM(name, op)                                                         \
+  template <class A, class B,                                                                      \
+            class = typename std::enable_if<__is_arithmetic(A) && __is_arithmetic(B)>::type>       \
+  __attribute__((host)) auto name(A a, B b) -> decltype(a + b) {                                   \
+    const decltype(a + b) first = a, second = b;                                                   \
+    return second op first ? second : first;                                                       \
+  }
+__LOCKSTEP_HOST_EXTREMUM(min, <)
+__LOCKSTEP_HOST_EXTREMUM(max, >)
+#undef __LOCKSTEP_HOST_EXTREMUM
 
 // Stands in for each type of a missing header, so that host code which passes it on compiles.
 struct __lockstep_missing_type {

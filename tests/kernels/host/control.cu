@@ -180,3 +180,31 @@ void callers() {
   later(passedOn);
   recursive(1);
 }
+
+// CHECK: countsDown [control.cu:{{.*}}]: verified
+PROBE(countsDown)
+// CHECK: countsUp [control.cu:{{.*}}]: {{unknown|defect}}
+PROBE(countsUp)
+// CHECK: halves [control.cu:{{.*}}]: verified
+PROBE(halves)
+// CHECK: powerOfTwo [control.cu:{{.*}}]: verified
+PROBE(powerOfTwo)
+// CHECK: powerOfThree [control.cu:{{.*}}]: {{unknown|defect}}
+PROBE(powerOfThree)
+void induction(int n) {
+  for (int i = 9; i > n; --i)
+    countsDown<<<1, 1>>>(i);
+  for (int i = 9; i < n; ++i)
+    countsUp<<<1, 1>>>(i);
+  for (int i = 8; input(); i >>= 1)
+    halves<<<1, 1>>>(i);
+  int two = 1, three = 1;
+  while (two < n)
+    two *= 2;
+  while (three < n)
+    three *= 3;
+  if (two < 16)
+    powerOfTwo<<<1, 1>>>(two);
+  if (three < 28)
+    powerOfThree<<<1, 1>>>(three);
+}

@@ -45,3 +45,11 @@ void launches() {
   launcher(1);
   launcher(UNDECLARED);
 }
+
+// CHECK: inDamagedTemplate [errors.cu:{{.*}}]: verified
+PROBE(inDamagedTemplate)
+template <class T> void generic(T n) {
+  undeclared();
+  inDamagedTemplate<<<1, 1>>>(n);
+}
+void instantiate() { generic(1); }

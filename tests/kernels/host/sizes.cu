@@ -126,3 +126,11 @@ __global__ void __launch_bounds__(65) looselyBounded() {
   __shared__ int row[64];
   row[threadIdx.x] = 1;
 }
+
+// Clang takes a lambda for device code too, and gives its launches another form.
+// CHECK: inLambda [{{.*}}]: verified
+// CHECK-NEXT: (block 32,8; grid 5)
+TILE(inLambda)
+void lambda(int *out) {
+  [=](auto rows) { inLambda<<<5, dim3(32, rows)>>>(out); }(8);
+}

@@ -159,3 +159,12 @@ void reals(int n) {
   roundedDown<<<1, 1>>>((int)floor(n / 4.0));
   roundedUp<<<1, 1>>>((int)ceil(n / 4.0));
 }
+
+// CHECK: cudaMinimum [values.cu:{{.*}}]: verified
+PROBE(cudaMinimum)
+// CHECK: unsignedMaximum [values.cu:{{.*}}]: {{unknown|defect}}
+PROBE(unsignedMaximum)
+void overloads(int n) {
+  cudaMinimum<<<1, 1>>>(min(n, 9));
+  unsignedMaximum<<<1, 1>>>(max(n, 9u));
+}

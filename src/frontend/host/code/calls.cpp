@@ -26,8 +26,8 @@ bool isHelper(const Function &function) {
            (mentions.size <= largestHelper && mentions.loops <= 1);
   const llvm::StringRef name = libraryName(*function.decl);
   return mentions.size <= largestLibraryHelper &&
-         (function.decl->isConstexpr() || name == "swap" || name.starts_with("make_") ||
-          function.decl->hasAttr<clang::CUDADeviceAttr>());
+         (function.decl->isConstexpr() || name == "swap" || name == "min" || name == "max" ||
+          name.starts_with("make_") || function.decl->hasAttr<clang::CUDADeviceAttr>());
 }
 
 } // namespace

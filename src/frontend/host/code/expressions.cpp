@@ -197,6 +197,8 @@ Expr Interpreter::evaluateLoad(const clang::Expr &place) {
     machine_.escapeContents(address);
     return pool_.unknown(type, nameOf(place));
   }
+  if (const Expr base = pool_.split(address).first; base->kind == Kind::Unknown)
+    machine_.assume(pool_.nonZero(base));
   const Expr value = machine_.load(address, type);
   if (value->kind == Kind::Unknown && pool_.about(value).name.empty())
     pool_.about(value).name = nameOf(place);

@@ -106,6 +106,8 @@ private:
   bool endsWithin(const Loop &loop, unsigned iterations, unsigned exits);
   bool unroll(const Loop &loop);
   void summarise(const Loop &loop);
+  /// What holds of the variables at each arrival at the head, which is the present state.
+  Expr invariantOf(const Machine::Widening &widening, State end, bool ofCounters);
   const Mentions &mentionsOf(const clang::Stmt &code);
 
   // expressions.cpp

@@ -1,5 +1,6 @@
 #include "frontend/host/code/interpreter.h"
 
+#include <bit>
 #include <utility>
 
 namespace lockstep::frontend::host {
@@ -10,6 +11,34 @@ constexpr unsigned mostIterations = 65;
 /// How many of the iterations may be the last.
 constexpr unsigned mostExits = 33;
 constexpr std::size_t smallLoop = 150;
+
+/// What stays true of a variable that starts at `first`, where `next` is itself with a constant.
+Expr inductionFact(Pool &pool, Expr first, Expr next) {
+  using enum Kind;
+  const Expr value = next->at(0);
+  const Wide step = next->at(1)->value;
+  const Type type = value->type;
+  if ((next->kind == Add || next->kind == Sub) && type.isSigned)
+    return (next->kind == Add) == (step > 0) ? pool.atMost(first, value)
+                                             : pool.atMost(value, first);
+  const bool isByTwos = next->kind == Shl || next->kind == Shr
+                            ? step > 0 && step < type.bits
+                            : step > 0 && std::has_single_bit(static_cast<std::uint64_t>(step));
+  const bool grows = next->kind == Mul || next->kind == Shl;
+  if (!isByTwos || (!grows && next->kind != Div && next->kind != Shr) || !first->isConstant() ||
+      first->value <= 0 || !std::has_single_bit(static_cast<std::uint64_t>(first->value)))
+    return pool.truth(true);
+  // It has one bit set, until that is shifted out.
+  const Type bits{type.bits, false};
+  const Expr pattern = pool.convert(value, bits);
+  const Expr hasOneBit =
+      pool.equal(pool.binary(And, pattern, pool.binary(Sub, pattern, pool.constant(1, bits))),
+                 pool.constant(0, bits));
+  const Expr isInRange = !grows ? pool.atMost(pattern, pool.convert(first, bits))
+                         : next->kind == Mul && type.isSigned ? pool.atMost(first, value)
+                                                              : pool.truth(true);
+  return pool.binary(And, hasOneBit, isInRange);
+}
 
 } // namespace
 
@@ -130,12 +159,39 @@ void Interpreter::summarise(const Loop &loop) {
     iterate(loop);
     const State end = std::exchange(machine_.now, std::move(start));
     const bool isWider = machine_.widen(end, widening);
+    const bool isSettled = !isWider && (!end.isLive || machine_.escapedAmong(objects) == escaped);
+    const Expr invariant =
+        isSettled && end.isLive
+            ? invariantOf(widening, end, catalogue_.leadsToLaunch(mentionsOf(*loop.whole)))
+            : pool_.truth(true);
     State wider = machine_.leave();
-    if (!isWider && (!end.isLive || machine_.escapedAmong(objects) == escaped))
+    if (isSettled && invariant->is(1))
       return;
     head.restore();
     machine_.now = std::move(wider);
+    if (isSettled) {
+      machine_.assume(invariant);
+      iterate(loop);
+      machine_.now = {.isLive = false};
+      return;
+    }
   }
+}
+
+Expr Interpreter::invariantOf(const Machine::Widening &widening, State end, bool ofCounters) {
+  std::vector<Expr> facts;
+  for (const auto &[address, first] : widening.variables) {
+    if (first->holdsAddress || first->type.bits < unsignedType.bits)
+      continue;
+    const Expr value = machine_.load(address, first->type);
+    std::swap(machine_.now, end);
+    const Expr next = machine_.load(address, first->type);
+    std::swap(machine_.now, end);
+    if (next->at(0) == value && next->at(1) != nullptr && next->at(1)->isConstant() &&
+        (ofCounters || (next->kind != Kind::Add && next->kind != Kind::Sub)))
+      facts.push_back(inductionFact(pool_, first, next));
+  }
+  return pool_.allOf(facts);
 }
 
 } // namespace lockstep::frontend::host

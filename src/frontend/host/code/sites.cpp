@@ -20,14 +20,18 @@ Place Interpreter::placeOf(clang::SourceLocation location) const {
 void Interpreter::launch(const clang::CUDAKernelCallExpr &source) {
   const Expr pointer = evaluate(source.getCallee());
   Arguments sizes;
+  // In a function that may also run on the device, two null pointers come before the grid.
   for (const clang::Expr *size : source.getConfig()->arguments())
-    sizes.push_back(evaluate(size));
+    if (!sizes.empty() || size->getType()->isRecordType())
+      sizes.push_back(evaluate(size));
+  if (sizes.size() < 3)
+    throw Unfollowable();
   Arguments arguments;
   for (const clang::Expr *argument : source.arguments())
     arguments.push_back(evaluate(argument));
   frame().location = source.getBeginLoc();
   const clang::QualType type = source.getCallee()->getType()->getPointeeType();
-  launch(pointer, {sizes.at(0), sizes.at(1), sizes.at(2)},
+  launch(pointer, {sizes[0], sizes[1], pool_.convert(sizes[2], sizeType)},
          [&](const clang::FunctionDecl &kernel) -> std::optional<Arguments> {
            if (type.isNull() ||
                !context_.hasSameFunctionTypeIgnoringExceptionSpec(type, kernel.getType()))

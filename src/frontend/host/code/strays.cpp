@@ -2,7 +2,7 @@
 
 #include "frontend/recovery/wreck.h"
 
-#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 
@@ -80,6 +80,16 @@ bool isOnlyRead(const TokenLog &tokens, std::size_t index, const clang::Identifi
          (isArithmetic(before) || isArithmetic(after) || isOfCLibrary(callee));
 }
 
+/// Unless there is an error in it, an instance has either all that its template has, or no body.
+bool hasAllInstances(const clang::FunctionDecl &function) {
+  const clang::FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
+  if (generic == nullptr || function.getDeclContext()->isDependentContext())
+    return !function.isTemplated();
+  return llvm::all_of(generic->specializations(), [](const clang::FunctionDecl *instance) {
+    return !instance->isUsed() || (instance->hasBody() && !instance->isInvalidDecl());
+  });
+}
+
 Strays::Names straysOf(const Unit &unit, const TokenLog &tokens) {
   Accounted accounted;
   if (unit.decl != nullptr && !unit.decl->isInvalidDecl())
@@ -122,10 +132,10 @@ Strays::Strays(const Wreck *wreck, llvm::StringSet<> skipped)
     const bool hasFailed = failedTemplates.contains(decl);
     if (unit.inSystemHeader || (!hasFailed && !wreck->damage.of(unit).drops))
       continue;
-    // The tree of a template shows nothing of what its instances lack.
+    // The tree of a template does not show what a failed instance lacks.
     Unit text = unit;
     const auto *function = llvm::dyn_cast_or_null<clang::FunctionDecl>(unit.decl);
-    if (hasFailed || (function != nullptr && function->isTemplated()))
+    if (hasFailed || (function != nullptr && !hasAllInstances(*function)))
       text.decl = nullptr;
     Names names = straysOf(text, wreck->tokens);
     for (const clang::IdentifierInfo *name : names.all)

@@ -40,6 +40,8 @@ public:
       values_[a] = b;
     else if (atom->kind == Equal && holds && a->kind == Unknown && b->kind == Unknown)
       values_[std::max(a, b, ByAge())] = std::min(a, b, ByAge());
+    else if (atom->kind == Equal && !holds && b->is(boundsOf(a).first))
+      order(b, a, 1);
     else if (atom->kind == Less && holds)
       order(a, b, 1);
     else if (atom->kind == Less)
@@ -66,23 +68,31 @@ private:
   ExprMap<Bounds> bounds_;
 };
 
+/// Simplifies each fact by those after it, never by itself, and reverses their order. Nothing if
+/// they cannot all hold.
+std::optional<Knowledge> sweep(Pool &pool, std::vector<Expr> &facts) {
+  Knowledge knowledge(pool);
+  std::vector<Expr> kept;
+  for (const Expr fact : facts | std::views::reverse) {
+    const std::size_t before = kept.size();
+    addConjuncts(pool, knowledge.simplify(fact), kept);
+    for (const Expr conjunct : kept | std::views::drop(before)) {
+      if (conjunct->is(0))
+        return std::nullopt;
+      knowledge.learn(conjunct);
+    }
+  }
+  facts = std::move(kept);
+  return knowledge;
+}
+
 /// Says whether the facts may hold.
 bool simplify(Pool &pool, Visit &visit) {
-  // Each fact is simplified by those before it, and then by those after it, never by itself.
   for (int pass = 0; pass < 2; ++pass) {
-    Knowledge knowledge(pool);
-    std::vector<Expr> kept;
-    for (const Expr fact : visit.facts | std::views::reverse) {
-      const std::size_t before = kept.size();
-      addConjuncts(pool, knowledge.simplify(fact), kept);
-      for (const Expr conjunct : kept | std::views::drop(before)) {
-        if (conjunct->is(0))
-          return false;
-        knowledge.learn(conjunct);
-      }
-    }
-    visit.facts = std::move(kept);
-    visit.forEachValue([&](Expr &value) { value = knowledge.simplify(value); });
+    std::optional<Knowledge> knowledge = sweep(pool, visit.facts);
+    if (!knowledge)
+      return false;
+    visit.forEachValue([&](Expr &value) { value = knowledge->simplify(value); });
   }
   return true;
 }
@@ -138,6 +148,10 @@ Expr conditionToSplitOn(Pool &pool, const Signature &signature, const Visit &vis
 }
 
 } // namespace
+
+bool simplifyFacts(Pool &pool, std::vector<Expr> &facts) {
+  return sweep(pool, facts) && sweep(pool, facts);
+}
 
 void dropUnrelatedFacts(Visit &visit) {
   ExprSet related;

@@ -4,6 +4,9 @@
 
 namespace lockstep::frontend::host {
 
+/// Drops what follows plainly from the other facts. Says whether they may all hold.
+[[nodiscard]] bool simplifyFacts(Pool &pool, std::vector<Expr> &facts);
+
 /// Leaves only the facts that share an unknown with the launch, if only through other facts.
 void dropUnrelatedFacts(Visit &visit);
 

@@ -115,7 +115,7 @@ private:
   Expr describe(Expr subject, Expr value) {
     if (isKept(value))
       return pool_.equal(subject, value);
-    if (value->kind == Choice)
+    if (value->kind == Choice && value->size <= largestExpression)
       if (const Expr cases = either(value->at(0), describe(subject, value->at(1)),
                                     describe(subject, value->at(2)));
           isKept(cases))

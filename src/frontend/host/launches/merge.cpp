@@ -10,6 +10,17 @@ constexpr std::uint32_t largestDisjunction = 96;
 constexpr std::size_t mostValuesListed = 8;
 
 using Group = std::vector<Launch>;
+using Relation = bool (*)(const Launch &, const Launch &);
+
+std::vector<Group> groupsOf(std::vector<Launch> launches, Relation belongTogether) {
+  std::vector<Group> groups;
+  for (Launch &launch : launches) {
+    const auto group = std::ranges::find_if(
+        groups, [&](const Group &known) { return belongTogether(known.front(), launch); });
+    (group == groups.end() ? groups.emplace_back() : *group).push_back(std::move(launch));
+  }
+  return groups;
+}
 
 /// The pointers into buffers that more than one points into.
 std::map<std::size_t, Launch::Pointer> overlapsOf(const Launch &launch) {
@@ -29,7 +40,7 @@ bool sameBlock(const Launch &a, const Launch &b) {
     return std::ranges::subrange(launch.constants.begin(),
                                  launch.constants.lower_bound(firstGridSlot));
   };
-  return std::ranges::equal(block(a), block(b)) && sameOverlaps(a, b);
+  return std::ranges::equal(block(a), block(b));
 }
 
 bool sameButForConditions(const Launch &a, const Launch &b) {
@@ -49,18 +60,11 @@ class Merger {
 public:
   Merger(Pool &pool, const Signature &signature) : pool_(pool), signature_(signature) {}
 
-  std::vector<Launch> merge(std::vector<Launch> launches,
-                            bool (*belongTogether)(const Launch &, const Launch &)) {
-    std::vector<Group> groups;
-    for (Launch &launch : launches) {
-      const auto group = std::ranges::find_if(
-          groups, [&](const Group &known) { return belongTogether(known.front(), launch); });
-      (group == groups.end() ? groups.emplace_back() : *group).push_back(std::move(launch));
-    }
-    launches.clear();
-    for (const Group &group : groups)
-      launches.push_back(cover(group));
-    return launches;
+  std::vector<Launch> merge(std::vector<Launch> launches, Relation belongTogether) {
+    std::vector<Launch> merged;
+    for (const Group &group : groupsOf(std::move(launches), belongTogether))
+      merged.push_back(cover(group));
+    return merged;
   }
 
 private:
@@ -160,11 +164,17 @@ private:
 std::vector<Launch> mergeLaunches(Pool &pool, const Signature &signature,
                                   std::vector<Launch> launches, std::size_t most) {
   Merger merger(pool, signature);
-  launches = merger.merge(std::move(launches), sameButForConditions);
-  if (launches.size() <= most)
-    return launches;
-  std::vector<Launch> byBlock = merger.merge(launches, sameBlock);
-  return byBlock.size() <= most ? byBlock : merger.merge(std::move(launches), sameOverlaps);
+  std::vector<Launch> merged;
+  for (Group &alike : groupsOf(std::move(launches), sameOverlaps)) {
+    Group distinct = merger.merge(std::move(alike), sameButForConditions);
+    if (distinct.size() > most) {
+      Group byBlock = merger.merge(distinct, sameBlock);
+      distinct = byBlock.size() <= most ? std::move(byBlock)
+                                        : merger.merge(std::move(distinct), sameOverlaps);
+    }
+    merged.append_range(distinct | std::views::as_rvalue);
+  }
+  return merged;
 }
 
 } // namespace lockstep::frontend::host

@@ -13,8 +13,11 @@ constexpr Wide period = Wide{1} << width;
 
 unsigned shiftFor(Wide divisor) { return std::bit_width(static_cast<std::uint64_t>(divisor - 1)); }
 
-Expr unwidened(Expr expr) {
-  return expr->kind == Convert && expr->at(0)->fits(expr->type) ? expr->at(0) : expr;
+/// What the first condition in it compares with a constant.
+Expr subjectOf(Expr shift) {
+  while (shift->kind == Convert || shift->kind == Choice)
+    shift = shift->at(0);
+  return shift->kind == Less ? shift->at(shift->at(0)->isConstant() ? 1 : 0) : nullptr;
 }
 
 /// Whether it depends on `subject` only through comparisons with constants, which it adds.
@@ -39,7 +42,7 @@ bool isShiftFor(Pool &pool, Expr shift, Expr divisor) {
     return false;
   for (const Wide step : steps)
     for (const Wide value : {step - 1, step, step + 1})
-      if (value >= 1 && value < period &&
+      if (value >= std::max<Wide>(divisor->low, 1) && value <= divisor->high &&
           !pool.substitute(shift, {{divisor, pool.constant(value, unsignedType)}})
                ->is(shiftFor(value)))
         return false;
@@ -74,9 +77,11 @@ Expr divisorBehind(Pool &pool, Expr multiplier, Expr shift) {
   if (excess == nullptr || excess->kind != Sub || excess->at(1) != quotient->at(1))
     return nullptr;
   const Expr power = excess->at(0);
-  const Expr divisor = unwidened(quotient->at(1));
-  return divisor->type == unsignedType && power->kind == Shl && power->at(0)->is(1) &&
-                 isShiftFor(pool, power->at(1), divisor) && isShiftFor(pool, shift, divisor)
+  const Expr divisor = subjectOf(shift);
+  return divisor != nullptr && divisor->type == unsignedType &&
+                 pool.convert(divisor, sizeType) == quotient->at(1) && power->kind == Shl &&
+                 power->at(0)->is(1) && isShiftFor(pool, power->at(1), divisor) &&
+                 isShiftFor(pool, shift, divisor)
              ? divisor
              : nullptr;
 }

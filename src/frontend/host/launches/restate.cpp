@@ -1,5 +1,6 @@
 #include "frontend/host/launches/restate.h"
 
+#include "frontend/host/launches/cases.h"
 #include "frontend/host/launches/eliminate.h"
 #include "frontend/host/launches/reciprocal.h"
 
@@ -34,13 +35,20 @@ public:
       : pool_(pool), signature_(signature), visit_(visit), exactNarrowing_(exactNarrowing),
         launch_{.sites = {visit.site}, .callers = visit.callers} {}
 
-  Launch run() && {
+  std::optional<Launch> run() && {
     nameValuesBySlots();
     for (const Expr fact : visit_.facts)
       state(restated(fact));
     launch_.sharedBytes = restated(visit_.sharedBytes);
     for (const std::vector<std::size_t> &parts : pointersByBuffer())
       addLength(parts);
+    // What is taken for granted must not rule a launch out.
+    if (std::vector<Expr> simpler = launch_.conditions; simplifyFacts(pool_, simpler))
+      launch_.conditions = std::move(simpler);
+    else if (launch_.narrowed.empty())
+      return std::nullopt;
+    else
+      return Restater(pool_, signature_, visit_, true).run();
     eliminateLooseUnknowns(pool_, launch_);
     for (const std::vector<std::size_t> &parts : pointersByBuffer())
       addPointers(parts);
@@ -217,7 +225,8 @@ private:
 
 } // namespace
 
-Launch restate(Pool &pool, const Signature &signature, const Visit &visit, bool exactNarrowing) {
+std::optional<Launch> restate(Pool &pool, const Signature &signature, const Visit &visit,
+                              bool exactNarrowing) {
   return Restater(pool, signature, visit, exactNarrowing).run();
 }
 

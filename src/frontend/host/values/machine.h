@@ -56,6 +56,8 @@ public:
   struct Widening {
     std::set<std::uint32_t> openVersions;
     bool changesShared = false;
+    /// The addresses of the private cells that it changes, each with its value before the loop.
+    std::vector<std::pair<Expr, Expr>> variables;
   };
 
   Machine(Pool &pool, std::function<void(Expr function, Escape)> onEscape);

@@ -132,6 +132,9 @@ bool Machine::widen(const State &end, Widening &widening) {
                                (last.version == head->version && last.cells == head->cells);
     if (isShared(base) || (restIsCovered && kept.cells == head->cells))
       continue;
+    for (const auto &[at, value] : head->cells)
+      if (!kept.cells.contains(at))
+        widening.variables.emplace_back(pool_.offset(base, at), value);
     kept.version = ++versions_;
     widening.openVersions.insert(kept.version);
     head = std::make_shared<Block>(std::move(kept));
