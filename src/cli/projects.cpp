@@ -32,13 +32,24 @@ project::Project &Projects::of(const fs::path &path) {
   std::error_code ignored;
   project::Project *&known = byFolder_[fs::is_directory(path, ignored) ? path : path.parent_path()];
   if (known == nullptr) {
-    const project::Root root =
-        named_.projectFile
-            ? project::Root{(named_.projectFile->parent_path() / ".").lexically_normal()}
-            : project::rootOf(path, paths_);
+    project::Root root = project::rootOf(path, paths_);
+    if (named_.projectFile) {
+      const fs::path folder = (named_.projectFile->parent_path() / ".").lexically_normal();
+      if (matchesPath(literalPattern(absolutePath(folder).string()), path))
+        root = {folder};
+    }
     known = &projects_.try_emplace(absolutePath(root.folder), root, named_).first->second;
   }
   return *known;
+}
+
+std::vector<const project::ProjectFile *> Projects::projectFiles() const {
+  std::vector<const project::ProjectFile *> files;
+  // One that the user named is that of every project.
+  for (const project::Project &project : projects_ | std::views::values)
+    if (files.empty() || !named_.projectFile)
+      files.push_back(&project.file());
+  return files;
 }
 
 std::vector<protocol::SourceFile> Projects::otherCudaFiles() {
@@ -57,20 +68,20 @@ void Projects::addFiles(const std::vector<protocol::SourceFile> &files, bool kee
   if (keepArchitecture)
     for (protocol::SourceFile &file : request.files)
       file.build.arch.clear();
-  for (const project::Project &project : projects_ | std::views::values)
-    addRules(project.file(), request);
+  for (const project::ProjectFile *file : projectFiles())
+    addRules(*file, request);
 }
 
 void Projects::markAccepted(verify::KernelResult &result) const {
-  for (const project::Project &project : projects_ | std::views::values)
-    project::markAccepted(project.file(), result);
+  for (const project::ProjectFile *file : projectFiles())
+    project::markAccepted(*file, result);
 }
 
 std::vector<std::string>
 Projects::idleEntries(const std::vector<verify::KernelResult> &results) const {
   std::vector<std::string> messages;
-  for (const project::Project &project : projects_ | std::views::values)
-    messages.append_range(project::idleEntries(project.file(), results, paths_));
+  for (const project::ProjectFile *file : projectFiles())
+    messages.append_range(project::idleEntries(*file, results, paths_));
   return messages;
 }
 

@@ -31,6 +31,7 @@ public:
 
 private:
   project::Project &of(const std::filesystem::path &path);
+  [[nodiscard]] std::vector<const project::ProjectFile *> projectFiles() const;
 
   std::vector<std::string> paths_;
   project::NamedFiles named_;

@@ -124,7 +124,7 @@ void VerifyOptions::addProjectOptions(CLI::App &parser) {
   addValue(parser, "-p,--compile-commands", "PATH",
            "Its compile_commands.json, or the folder of that",
            [this](const std::string &text) { namedFiles_.compileCommands = text; });
-  parser.add_flag("--record-preconditions", recordsPreconditions_,
+  parser.add_flag("--record-preconditions", namedFiles_.recordsPreconditions,
                   "Add the inferred preconditions to lockstep.toml, for review");
 }
 
@@ -163,7 +163,7 @@ protocol::Request VerifyOptions::request() const {
   protocol::Request request = request_;
   if (gpuverify_.launchFileMode() && !sizes_.empty())
     throw InputError("--json: the file gives each launch's sizes, so no option can");
-  if (gpuverify_.launchFileMode() && recordsPreconditions_)
+  if (gpuverify_.launchFileMode() && recordsPreconditions())
     throw InputError("--json: its launches belong to no project, so nothing can be recorded");
   naming("--global_size", [&] { sizes_.applyTo(request.check.launch); });
   gpuverify_.applyTo(request);

@@ -32,7 +32,7 @@ public:
 
   [[nodiscard]] const project::NamedFiles &namedFiles() const { return namedFiles_; }
   [[nodiscard]] bool givesArchitecture() const { return givesArchitecture_; }
-  [[nodiscard]] bool recordsPreconditions() const { return recordsPreconditions_; }
+  [[nodiscard]] bool recordsPreconditions() const { return namedFiles_.recordsPreconditions; }
   [[nodiscard]] bool showsTimes() const { return showsTimes_; }
   [[nodiscard]] Detail detail() const;
 
@@ -48,7 +48,7 @@ private:
   std::string failOn_;
   project::NamedFiles namedFiles_;
   bool givesArchitecture_ = false;
-  bool recordsPreconditions_ = false;
+
   bool showsTimes_ = false;
   std::optional<Detail> detail_;
   LaunchSizes sizes_;

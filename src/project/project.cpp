@@ -61,12 +61,12 @@ Project::Project(const Root &root, const NamedFiles &named)
     : root_(root.folder), searched_(root.isSearched ? root_.string() : ""),
       filePath_(named.projectFile.value_or((root_ / projectFileName).lexically_normal())),
       namedCommands_(named.compileCommands), host_(searched_) {
-  if (!named.projectFile && !isPresent(filePath_))
+  if (!isPresent(filePath_) && (!named.projectFile || named.recordsPreconditions))
     return;
   const std::optional<std::string> text = readFile(filePath_);
   if (!text)
     throw InputError("cannot read the project file " + filePath_.string());
-  file_ = parseProjectFile(*text, filePath_);
+  file_ = parseProjectFile(*text, filePath_, named.projectFile.has_value());
   if (!namedCommands_)
     namedCommands_ = file_.compileCommands;
 }

@@ -16,6 +16,8 @@ namespace lockstep::project {
 struct NamedFiles {
   std::optional<std::filesystem::path> projectFile;
   std::optional<std::filesystem::path> compileCommands;
+  /// Then the project file need not exist yet.
+  bool recordsPreconditions = false;
 };
 
 struct Root {

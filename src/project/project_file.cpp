@@ -37,7 +37,8 @@ bool isMadeOf(std::string_view text, std::string_view marks) {
 
 class Reader {
 public:
-  explicit Reader(const fs::path &path) : path_(path), folder_(path.parent_path()) {}
+  Reader(const fs::path &path, bool isGlobal)
+      : path_(path), folder_(path.parent_path()), everywhere_(isGlobal ? "" : patternOf(".")) {}
 
   ProjectFile read(const toml::table &top) && {
     const toml::node *version = top.get("version");
@@ -163,8 +164,7 @@ private:
   }
 
   [[nodiscard]] FileRule fileRule(const toml::table &table) const {
-    FileRule rule{
-        .path = patternOf("."), .flags = flagsOf(table), .origin = placeOf(table.source())};
+    FileRule rule{.path = everywhere_, .flags = flagsOf(table), .origin = placeOf(table.source())};
     if (table.contains("after"))
       rule.after.emplace();
     forEach(table, "after", [&](const toml::node &item) {
@@ -189,7 +189,7 @@ private:
 
   [[nodiscard]] protocol::Selector selectorOf(const toml::table &table, std::string name) const {
     return {.kernels = {std::move(name),
-                        patternOf(table.contains("file") ? optional(table, "file") : ".")},
+                        table.contains("file") ? patternOf(optional(table, "file")) : everywhere_},
             .site = optional(table, "site"),
             .macros = optional(table, "build")};
   }
@@ -277,12 +277,13 @@ private:
 
   std::string path_;
   fs::path folder_;
+  std::string everywhere_;
   ProjectFile result_;
 };
 
 } // namespace
 
-ProjectFile parseProjectFile(std::string_view text, const fs::path &path) try {
+ProjectFile parseProjectFile(std::string_view text, const fs::path &path, bool isGlobal) try {
   constexpr std::ptrdiff_t mostDots = 1000;
   if (text.size() > mostBytes)
     throw InputError(path.string() + ": it is larger than the limit of 16 MiB");
@@ -290,7 +291,7 @@ ProjectFile parseProjectFile(std::string_view text, const fs::path &path) try {
   for (const std::string_view line : split(text, '\n'))
     if (std::ranges::count(line, '.') > mostDots)
       throw InputError(std::format("{}: a line has more than {} dots", path.string(), mostDots));
-  return Reader(path).read(toml::parse(text));
+  return Reader(path, isGlobal).read(toml::parse(text));
 } catch (const toml::parse_error &error) {
   throw InputError(
       std::format("{}:{}: {}", path.string(), error.source().begin.line, error.description()));

@@ -47,9 +47,10 @@ struct ProjectFile {
   std::vector<Acceptance> accepted;
 };
 
+/// A table that names no file is about those in the same folder, or with `isGlobal` about all.
 /// Throws InputError, which names the line at fault.
-[[nodiscard]] ProjectFile parseProjectFile(std::string_view text,
-                                           const std::filesystem::path &path);
+[[nodiscard]] ProjectFile parseProjectFile(std::string_view text, const std::filesystem::path &path,
+                                           bool isGlobal = false);
 
 /// The text in quotes, as TOML needs it.
 [[nodiscard]] std::string tomlString(const std::string &text);

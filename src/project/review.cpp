@@ -58,6 +58,8 @@ std::vector<std::string> idleEntries(const ProjectFile &file,
   const bool someFileFailed = std::ranges::contains(results, "", &KernelResult::name);
   const auto checkFit = [&](const KernelPattern &kernels, const std::string &origin) {
     const bool wasCovered = std::ranges::any_of(paths, [&](const std::string &path) {
+      if (std::error_code ignored; kernels.file.empty())
+        return std::filesystem::is_directory(path, ignored);
       return (kernels.file + "/").starts_with(literalPattern(absolutePath(path).string()) + "/");
     });
     if (wasCovered && !someFileFailed &&
