@@ -5,7 +5,7 @@ from random import Random
 
 import tree
 from builder import Builder
-from features import FEATURES, copies, warps
+from features import FEATURES, copies, sub_groups, thread_copies, warps
 from machine import UnfitError
 from tree import Expr, Kernel, Language, Launch
 from truth import Truth, truth_of
@@ -25,6 +25,12 @@ LAUNCHES = (
 SETTINGS = {
     # In a group of one thread it is debatable whether a copy follows that thread's accesses.
     copies.__name__: (Language.OPENCL, [launch for launch in LAUNCHES if not launch.open_block]),
+    sub_groups.__name__: (
+        Language.OPENCL,
+        [Launch(block, (2, 1), sub_group=4) for block in ((8, 1), (10, 1), (2, 4))]
+        + [Launch((16, 1), (1, 1), sub_group=8)],
+    ),
+    thread_copies.__name__: (Language.CUDA, LAUNCHES),
     warps.__name__: (
         Language.CUDA,
         [Launch(block, (1, 1)) for block in ((32, 1), (40, 1), (16, 4))],

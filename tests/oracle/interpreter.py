@@ -16,18 +16,19 @@ from machine import (
     Memory,
     Outcome,
     UnfitError,
+    synchronise,
 )
+from teams import Member, pass_team_calls
 from tree import Expr, Integer, Kernel, Language, Query, Space
 
 MAX_STATEMENTS = 20_000
-WARP_WIDTH = 32
 ATOMIC_OPERATORS = {"add": "+", "sub": "-", "max": "max", "or": "|"}
 
 Value = int | Address
 Pair = tuple[int, int]
 # The calls, and in OpenCL the loop iterations, through which a thread reached a barrier.
 Path = tuple[tree.Call | int, ...]
-Arrival = tuple[tree.Barrier | tree.WarpSync | tree.AsyncCopy | tree.AsyncWait, Path]
+Arrival = tuple[tree.Barrier | tree.TeamCall | tree.AsyncCopy | tree.AsyncWait, Path]
 Execution = Generator[Arrival, None, tree.Jump | None]
 
 
@@ -59,7 +60,7 @@ class Run:
     def allocate(self, space: Space) -> dict[str, Address]:
         salt = f"{self.backward} {len(self.memories)}"
         arrays = [array for array in self.kernel.arrays if array.type.space is space]
-        fresh = [Memory(array, salt, self.kernel.language is Language.CUDA) for array in arrays]
+        fresh = [Memory(array, salt) for array in arrays]
         self.memories += fresh
         return {memory.array.variable.name: Address(memory, 0) for memory in fresh}
 
@@ -92,28 +93,32 @@ class Run:
                 waiting.pop(thread, None)
                 if arrival := next(executions[thread], None):
                     waiting[thread] = arrival
-            released = self.pass_warp_syncs(waiting) or self.pass_together(waiting, len(threads))
+            released = self.pass_teams(waiting, len(threads))
+            released = released or self.pass_together(waiting, len(threads))
         if waiting:
             self.outcome.defects.add("divergence")
 
-    def pass_warp_syncs(self, waiting: dict["Thread", Arrival]) -> list["Thread"]:
-        held = {t.actor.warp for t, (at, _) in waiting.items() if not isinstance(at, tree.WarpSync)}
-        released = [thread for thread in waiting if thread.actor.warp not in held]
-        for thread in released:
-            thread.actor.waits += 1
-        return released
+    def pass_teams(self, waiting: dict["Thread", Arrival], size: int) -> list["Thread"]:
+        members = {thread.lane: thread.member(*arrival) for thread, arrival in waiting.items()}
+        results = pass_team_calls(members, size, self.kernel.launch.sub_group)
+        for thread, (node, _) in waiting.items():
+            if thread.lane in results and isinstance(node, tree.Collective):
+                thread.variables[node.result.name] = results[thread.lane]
+        return [thread for thread in waiting if thread.lane in results]
 
     def pass_together(self, waiting: dict["Thread", Arrival], size: int) -> list["Thread"]:
         places = set(waiting.values())
         if len(places) != 1 or (self.kernel.language is Language.OPENCL and len(waiting) < size):
             return []
         node, _ = places.pop()
+        if isinstance(node, tree.TeamCall):
+            return []
+        if isinstance(node, tree.Barrier):
+            synchronise([thread.actor for thread in waiting], node.spaces)
         if isinstance(node, tree.AsyncCopy):
             next(iter(waiting)).copy_for_group(node)
         for thread in waiting:
             thread.actor.waits += isinstance(node, tree.AsyncWait)
-            for space in node.spaces if isinstance(node, tree.Barrier) else ():
-                thread.actor.barriers[space] += 1
         return list(waiting)
 
 
@@ -122,7 +127,11 @@ class Thread:
         self, run: Run, group: int, group_id: Pair, local_id: Pair, shared: dict[str, Value]
     ) -> None:
         self.run = run
-        self.actor = Actor(group, (local_id[0] + run.block[0] * local_id[1]) // WARP_WIDTH)
+        self.actor = Actor(group)
+        self.lane = local_id[0] + run.block[0] * local_id[1]
+        # The thread's own copies that it has not waited for; the last batch is not committed.
+        self.batches: list[list[Actor]] = [[]]
+        self.offered = (0, 0)
         self.queries = {
             Query.LOCAL_ID: local_id,
             Query.GROUP_ID: group_id,
@@ -228,11 +237,35 @@ class Thread:
             memory.write(self.actor, offset, size, value)
 
     def copy_for_group(self, node: tree.AsyncCopy) -> None:
-        copy = Actor(self.actor.group, None, dict(self.actor.barriers), self.actor.waits)
+        copy = Actor(self.actor.group, True, dict(self.actor.now), self.actor.waits)
         for index in range(self.decisive(node.count)):
             source, offset, size = self.locate(node.source[index])
             target, target_offset, _ = self.locate(node.target[index])
             target.write(copy, target_offset, size, source.read(copy, offset, size))
+
+    def copy_for_thread(self, node: tree.ThreadCopy) -> None:
+        copy = Actor(self.actor.group)
+        for space in (Space.LOCAL, Space.GLOBAL):
+            copy.learn(space, self.actor.past(space))
+            self.actor.learn(space, self.actor.now[space].over)
+        source, offset, size = self.locate(node.source)
+        target, target_offset, _ = self.locate(node.target)
+        target.write(copy, target_offset, size, source.read(copy, offset, size))
+        self.batches[-1].append(copy)
+
+    def await_batches(self, spared: int) -> None:
+        while len(self.batches) > spared + 1:
+            batch = self.batches.pop(0)
+            for space in (Space.LOCAL, Space.GLOBAL):
+                done = {copy: copy.now[space].number + 1 for copy in batch}
+                self.actor.learn(space, self.actor.now[space].over | done)
+
+    def offer(self, node: tree.TeamCall) -> None:
+        operand = self.number(node.operand) if isinstance(node, tree.Collective) else 0
+        self.offered = (tree.UINT.wrap(self.decisive(node.mask)), convert(operand, tree.UINT))
+
+    def member(self, node: tree.Statement, path: Path) -> Member:
+        return Member(self.actor, node, path, *self.offered)
 
     def loop(self, node: tree.Loop, path: Path) -> Execution:
         counts = self.run.kernel.language is Language.OPENCL
@@ -275,7 +308,16 @@ class Thread:
                     yield from self.call(node, path)
                 case tree.Jump():
                     jump = node
-                case tree.Barrier() | tree.WarpSync() | tree.AsyncCopy() | tree.AsyncWait():
+                case tree.ThreadCopy():
+                    self.copy_for_thread(node)
+                case tree.Commit():
+                    self.batches.append([])
+                case tree.AwaitBatches(spared):
+                    self.await_batches(spared)
+                case tree.TeamCall():
+                    self.offer(node)
+                    yield node, path
+                case tree.Barrier() | tree.AsyncCopy() | tree.AsyncWait():
                     yield node, path
                 case tree.Assume(condition):
                     if not self.decisive(condition):

@@ -2,6 +2,7 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tree import Array, Space
@@ -28,16 +29,40 @@ class Arbitrary(int):
     """One of the many values that memory, which nothing has written, could have led to."""
 
 
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """A stretch of an actor's run, and how many stretches of each actor are over by then."""
+
+    number: int = 0
+    over: dict["Actor", int] = field(default_factory=dict)
+
+
 @dataclass(eq=False)
 class Actor:
-    """A thread, or with no warp an asynchronous copy."""
+    """A thread, or an asynchronous copy that a thread or a whole group makes."""
 
     group: int
-    warp: int | None
-    # How many barriers the thread has passed that order each space.
-    barriers: dict[Space, int] = field(default_factory=lambda: dict.fromkeys(Space, 0))
-    # How many warp syncs, or waits for a copy, it has passed. No language has both.
+    is_groups_copy: bool = False
+    now: dict[Space, Moment] = field(default_factory=lambda: dict.fromkeys(Space, Moment()))
+    # How many waits for the group's copies it has passed.
     waits: int = 0
+
+    def past(self, space: Space) -> dict["Actor", int]:
+        return {**self.now[space].over, self: self.now[space].number + 1}
+
+    def learn(self, space: Space, over: dict["Actor", int]) -> None:
+        """Starts a new stretch."""
+        self.now[space] = Moment(self.now[space].number + 1, over)
+
+
+def synchronise(actors: list[Actor], spaces: Iterable[Space]) -> None:
+    for space in spaces:
+        over: dict[Actor, int] = {}
+        for known in {id(a.now[space].over): a.now[space].over for a in actors}.values():
+            over |= {actor: max(count, over.get(actor, 0)) for actor, count in known.items()}
+        over |= {actor: actor.now[space].number + 1 for actor in actors}
+        for actor in actors:
+            actor.learn(space, over)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +70,7 @@ class Touch:
     """An access to one byte."""
 
     actor: Actor
-    barriers: int
+    moment: Moment
     waits: int
     writes: bool
     value: int
@@ -68,8 +93,7 @@ class Outcome:
 class Memory:
     """One copy of an array."""
 
-    def __init__(self, array: Array, salt: str, has_warps: bool) -> None:
-        self.has_warps = has_warps
+    def __init__(self, array: Array, salt: str) -> None:
         self.array = array
         self.space = array.type.space
         self.was_read_uninitialised = False
@@ -108,8 +132,8 @@ class Memory:
             self.was_read_uninitialised |= any(offset + i not in self.written for i in range(size))
         return Arbitrary(value)
 
-    def time(self, actor: Actor) -> tuple[int, int]:
-        return actor.barriers[self.space], actor.waits
+    def time(self, actor: Actor) -> tuple[Moment, int]:
+        return actor.now[self.space], actor.waits
 
     def read(self, actor: Actor, offset: int, size: int) -> int:
         for at in range(offset, offset + size):
@@ -153,12 +177,9 @@ class Memory:
 
     def precedes(self, a: Touch, b: Touch) -> bool:
         """For two actors of one group. Nothing orders a thread that ended before it got there."""
-        if a.actor.warp is None:
+        if a.actor.is_groups_copy:
             return a.waits < b.waits
-        barriers, waits = self.time(a.actor)
-        if a.barriers < min(b.barriers, barriers):
-            return True
-        return self.has_warps and a.actor.warp == b.actor.warp and a.waits < min(b.waits, waits)
+        return a.moment.number < b.moment.over.get(a.actor, 0)
 
     def is_harmful(self, write: Touch, other: Touch, touches: list[Touch]) -> bool | None:
         """None where that is debatable."""

@@ -7,6 +7,26 @@ from tree import Expr, Integer, Kernel, Language, Pointer, Query, Record, Space
 
 INTEGER_NAMES = {1: "char", 2: "short", 4: "int", 8: "long"}
 SUFFIXES = {tree.INT: "", tree.UINT: "u", tree.LONG: "l", tree.ULONG: "ul"}
+WARP_CALLS = {
+    "add": "__reduce_add_sync({mask}, {value})",
+    "max": "__reduce_max_sync({mask}, {value})",
+    "first": "__shfl_sync({mask}, {value}, __ffs({mask}) - 1)",
+    "ballot": "__ballot_sync({mask}, {value})",
+}
+SUB_GROUP_CALLS = {
+    "add": "sub_group_reduce_add({value})",
+    "max": "sub_group_reduce_max({value})",
+    "first": "sub_group_broadcast({value}, 0)",
+    "scan": "sub_group_scan_inclusive_add({value})",
+}
+
+
+def flags_of(spaces: tuple[Space, ...]) -> str:
+    return " | ".join(f"CLK_{space.name}_MEM_FENCE" for space in spaces)
+
+
+def assembly(instruction: str, operands: str = "") -> str:
+    return f'asm volatile("{instruction};" :: {operands} : "memory");'
 
 
 def options_of(kernel: Kernel) -> tuple[str, ...]:
@@ -47,6 +67,8 @@ class Printer:
 
         buffers = [array.variable for array in kernel.arrays if array.type.space is Space.GLOBAL]
         parameters = self.parameters(buffers + [variable for variable, _ in kernel.scalars])
+        if kernel.launch.sub_group:
+            yield f"__attribute__((intel_reqd_sub_group_size({kernel.launch.sub_group})))"
         yield f"{'__global__' if self.cuda else '__kernel'} void generated({parameters}) {{"
         for array in kernel.arrays:
             if array.type.space in (Space.LOCAL, Space.PRIVATE):
@@ -169,10 +191,22 @@ class Printer:
             case tree.Jump(keyword, value):
                 yield f"{keyword} {text(value)};" if value else f"{keyword};"
             case tree.Barrier(spaces):
-                flags = " | ".join(f"CLK_{space.name}_MEM_FENCE" for space in spaces)
-                yield "__syncthreads();" if self.cuda else f"barrier({flags});"
-            case tree.WarpSync():
-                yield "__syncwarp();"
+                yield "__syncthreads();" if self.cuda else f"barrier({flags_of(spaces)});"
+            case tree.TeamSync(spaces, mask=mask):
+                flags = flags_of(spaces)
+                yield f"__syncwarp({text(mask)});" if self.cuda else f"sub_group_barrier({flags});"
+            case tree.Collective(result, operation, operand, mask=mask):
+                call = (WARP_CALLS if self.cuda else SUB_GROUP_CALLS)[operation]
+                value = self.expression(operand.to(tree.UINT))
+                yield f"unsigned {result.name} = {call.format(mask=text(mask), value=value)};"
+            case tree.ThreadCopy(target, source):
+                place = f"(unsigned)__cvta_generic_to_shared(&{text(target)})"
+                operands = f'"r"({place}), "l"(&{text(source)})'
+                yield assembly("cp.async.ca.shared.global [%0], [%1], 4", operands)
+            case tree.Commit():
+                yield assembly("cp.async.commit_group")
+            case tree.AwaitBatches(spared):
+                yield assembly(f"cp.async.wait_group {spared}")
             case tree.AsyncCopy(target, source, count):
                 operands = ", ".join(map(text, (target, source, count)))
                 yield f"copied = async_work_group_copy({operands}, 0);"

@@ -274,8 +274,44 @@ class Barrier(Statement):
 
 
 @dataclass(eq=False)
-class WarpSync(Statement):
-    """For every lane of the warp."""
+class TeamCall(Statement):
+    """For the lanes of a mask in CUDA, and for a sub-group in OpenCL."""
+
+    mask: Expr = field(default_factory=lambda: Constant(UINT, 0xFFFFFFFF), kw_only=True)
+
+
+@dataclass(eq=False)
+class TeamSync(TeamCall):
+    spaces: tuple[Space, ...] = (Space.LOCAL, Space.GLOBAL)
+
+
+@dataclass(eq=False)
+class Collective(TeamCall):
+    """Of unsigned ints. `operation` is add, max or first; or scan in OpenCL, or ballot in CUDA."""
+
+    result: Variable
+    operation: str
+    operand: Expr
+
+
+@dataclass(eq=False)
+class ThreadCopy(Statement):
+    """CUDA's cp.async, of one int."""
+
+    target: Element
+    source: Element
+
+
+@dataclass(eq=False)
+class Commit(Statement):
+    pass
+
+
+@dataclass(eq=False)
+class AwaitBatches(Statement):
+    """Waits for all but the latest few of the thread's committed batches."""
+
+    spared: int
 
 
 @dataclass(eq=False)
@@ -350,6 +386,7 @@ class Launch:
     grid: tuple[int, int]
     open_block: bool = False
     open_grid: bool = False
+    sub_group: int | None = None
 
 
 @dataclass(eq=False)

@@ -1,6 +1,7 @@
 #include "frontend/source/run_clang.h"
 
 #include "frontend/recovery/recovery.h"
+#include "frontend/source/device_variables.h"
 #include "frontend/source/dialects.h"
 #include "frontend/source/instances.h"
 #include "frontend/source/kernel_collector.h"
@@ -77,6 +78,9 @@ protected:
       recovery_->finish();
     if (generator_ != nullptr && !getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
       unfreezeMutableObjects(*generator_);
+      // An error in host code may hide a use.
+      if (!options_.gpuverify && !recovery_->wreck())
+        markDeviceVariables(*generator_, getCompilerInstance().getASTContext());
       result_.module = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());
     }
   }

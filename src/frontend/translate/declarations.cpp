@@ -3,6 +3,7 @@
 #include "frontend/normalise/emitter.h"
 #include "frontend/normalise/passes.h"
 #include "frontend/source/command_line.h"
+#include "frontend/source/device_variables.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Demangle/Demangle.h>
@@ -88,6 +89,11 @@ ir::Object Declarations::globalObject(const GlobalVariable &variable) {
     object.space = ir::Space::Constant;
     if (hasFixedContents(variable))
       object.contents = contentsOf(variable, object.bytes.value_or(0));
+  }
+  if (object.contents.empty() && startsAsInitialised(variable)) {
+    object.contents = contentsOf(variable, object.bytes.value_or(0));
+    if (!object.contents.empty())
+      assume(object.name + ", which the host code never names, starts with its initial value");
   }
   return object;
 }

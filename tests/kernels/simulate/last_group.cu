@@ -33,12 +33,11 @@ template <Fault fault> __device__ void reduce(float *partial, float *total) {
 }
 
 // CHECK-LABEL: correct: verified
-// CHECK: assumes: count is 0 when the kernel starts
+// CHECK: assumes: count, which the host code never names, starts with its initial value
 __global__ void correct(float *partial, float *total) { reduce<None>(partial, total); }
 
 // CHECK-LABEL: no_fence: defect
 // CHECK: race on partial[{{.*}}]: the hand-off lacks a fence
-// CHECK: count[*] = 0
 __global__ void no_fence(float *partial, float *total) { reduce<NoFence>(partial, total); }
 
 // CHECK-LABEL: late_fence: defect
