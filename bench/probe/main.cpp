@@ -5,6 +5,7 @@
 #include "frontend/compiler.h"
 #include "protocol/messages.h"
 #include "prove/attempts.h"
+#include "prove/terms/logic.h"
 #include "simulate/simulator.h"
 #include "support/channel.h"
 #include "verify/check_kernel.h"
@@ -67,7 +68,11 @@ bool isNeeded(prove::Attempts &attempts, const std::vector<ir::ValueId> &barrier
     }
     return false;
   };
-  return attempts.admitsRun(attempts.pool.truth(true), std::span(barrier).first(1), shows);
+  // A small group may have no use for a barrier.
+  return std::ranges::any_of(std::array{1, 64, 256}, [&](int threads) {
+    return attempts.admitsRun(attempts.space.groupSize() >= threads, std::span(barrier).first(1),
+                              shows);
+  });
 }
 
 verify::KernelResult probe(const ir::Kernel &kernel, const verify::KernelOptions &options) {

@@ -1,6 +1,7 @@
 #include "frontend/source/run_clang.h"
 
 #include "frontend/recovery/recovery.h"
+#include "frontend/recovery/wreck.h"
 #include "frontend/source/device_variables.h"
 #include "frontend/source/dialects.h"
 #include "frontend/source/instances.h"
