@@ -73,7 +73,8 @@ Outcome Attempts::attempt(Term precondition, bool exactWraps, const Confirm *con
                     solver);
     Inquiry inquiry(problem, request.checks, outcome,
                     settled.pinnedCells && allOf(pool, settled.model.preconditions), confirm, most);
-    inquiry.endsAtFailure |= extent_ == Extent::UntilFirstFailure;
+    inquiry.endsAtFailure |= extent_ != Extent::Everything;
+    inquiry.glances = extent_ == Extent::Glance;
     runChecks(inquiry, settled.bounds);
     outcome.bounds = settled.bounds.describe();
   } catch (const OutOfTime &) {

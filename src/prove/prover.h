@@ -75,7 +75,11 @@ struct Inference {
 /// Whether a run on a candidate comes to the instructions in question, and repeats their loops.
 using Exercises = std::function<bool(const Candidate &)>;
 
-enum class Extent : std::uint8_t { UntilFirstFailure, Everything };
+enum class Extent : std::uint8_t {
+  Glance, ///< As the next, and with only a few tries at a witness.
+  UntilFirstFailure,
+  Everything,
+};
 
 class Attempts;
 

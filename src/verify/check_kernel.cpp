@@ -89,9 +89,8 @@ public:
     const launch::Family &launch = request_.launch;
     const bool launchGiven =
         (launch.block || kernel_.requiredBlock) && launch.grid && !launchIsFromHost_;
-    prove::Outcome outcome =
-        prover_.prove(confirmInto(sightings_),
-                      launchGiven ? prove::Extent::Everything : prove::Extent::UntilFirstFailure);
+    prove::Outcome outcome = prover_.prove(
+        confirmInto(sightings_), launchGiven ? prove::Extent::Everything : prove::Extent::Glance);
     if (outcome.proved())
       return proved(Verdict::Verified, std::move(outcome));
     if (!launchGiven && !outcome.timedOut) {

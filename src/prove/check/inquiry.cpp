@@ -1,5 +1,6 @@
 #include "prove/check/inquiry.h"
 
+#include "prove/check/candidates.h"
 #include "prove/terms/logic.h"
 
 #include <algorithm>
@@ -32,29 +33,35 @@ bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
   if (closed(suspicion.kind))
     return formula.isFalse();
   ++ruledOut;
-  if (confirm_ != nullptr && problem.solver.decide(formula, Effort::Cheap) == Answer::Unknown &&
-      (witnessBy(trySamples, suspicion, formula) || (!endsAtFailure && runBlind(suspicion))))
-    return false;
-  if (impossible(formula))
+  bool hasModel = false;
+  if (confirm_ != nullptr && problem.solver.decide(formula, Effort::Cheap) == Answer::Unknown) {
+    const bool seen = trySamples(problem, formula && forWitness_, [&](const Candidate &candidate) {
+      hasModel = true;
+      return confirms(suspicion, candidate);
+    });
+    if (seen || (!glances && runBlind(suspicion)))
+      return false;
+  }
+  if (!hasModel && impossible(formula))
     return true;
   if (outcome.unsettled.empty())
     firstOpen = formula;
-  if (witness(suspicion, formula) || runBlind(suspicion))
+  if (!(glances && hasModel) && (witness(suspicion, formula) || runBlind(suspicion)))
     return false;
-  if (confirm_ != nullptr && problem.solver.decide(formula) == Answer::Unknown)
+  if (confirm_ != nullptr && !hasModel && problem.solver.decide(formula) == Answer::Unknown)
     suspicion.cause = Suspicion::Cause::SolverGaveUp;
   record(std::move(suspicion));
   return false;
 }
 
 bool Inquiry::witness(const Suspicion &suspicion, Term formula) {
-  return witnessBy(tryCandidates, suspicion, formula);
+  return confirm_ != nullptr && !confirmed_.contains(suspicion.kind) &&
+         tryCandidates(problem, formula && forWitness_,
+                       [&](const Candidate &candidate) { return confirms(suspicion, candidate); });
 }
 
-bool Inquiry::witnessBy(decltype(tryCandidates) &search, const Suspicion &suspicion, Term formula) {
-  if (confirm_ == nullptr || confirmed_.contains(suspicion.kind) ||
-      !search(problem, formula && forWitness_,
-              [&](const Candidate &candidate) { return (*confirm_)(suspicion, candidate); }))
+bool Inquiry::confirms(const Suspicion &suspicion, const Candidate &candidate) {
+  if (!(*confirm_)(suspicion, candidate))
     return false;
   confirmed_.insert(suspicion.kind);
   outcome.refuted = true;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "prove/check/candidates.h"
 #include "prove/check/problem.h"
 #include "prove/prover.h"
 
@@ -39,13 +38,15 @@ public:
   Outcome &outcome;
   /// Nothing more is asked once a question is left open, or a defect is seen.
   bool endsAtFailure;
+  /// A question that a sample shows to be open gets no other witness.
+  bool glances = false;
   /// The first formula that was not ruled out, and how many were before it.
   Term firstOpen;
   std::size_t ruledOut = 0;
 
 private:
   void record(Suspicion suspicion);
-  bool witnessBy(decltype(tryCandidates) &search, const Suspicion &suspicion, Term formula);
+  bool confirms(const Suspicion &suspicion, const Candidate &candidate);
   bool runBlind(const Suspicion &suspicion);
 
   Term forWitness_;

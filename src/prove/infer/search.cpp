@@ -15,8 +15,8 @@ namespace {
 
 constexpr int mostAttemptsToProve = 32;
 constexpr int mostAttemptsToWeaken = 16;
-constexpr std::uint64_t mostWorkToProve = 20'000'000;
-constexpr std::uint64_t mostWorkToWeaken = 4'000'000;
+constexpr std::uint64_t mostWorkToProve = 45'000'000;
+constexpr std::uint64_t mostWorkToWeaken = 8'000'000;
 constexpr unsigned mostConditionsChosen = 8;
 constexpr unsigned mostAlternatives = 3;
 constexpr unsigned mostLayoutRounds = 4;

@@ -250,6 +250,15 @@ Int Context::search(const Polynomial &sum, unsigned depth) {
   return best;
 }
 
+const Polynomial &Context::multiple(const Inequality &known, Term multiplier) {
+  if (multiplier.isConstant())
+    return known;
+  const std::pair key(&known, multiplier->id);
+  if (const auto found = multiples_.find(key); found != multiples_.end())
+    return found->second;
+  return multiples_.emplace(key, Polynomial::of(known.toTerm(pool_) * multiplier)).first->second;
+}
+
 /// Adding a multiple of something non-negative can only raise a sum. Choose the multiple that
 /// cancels the target, after multiplying the inequality by a factor of it that is not negative.
 Int Context::searchByCancelling(const Polynomial &sum, const Addend &target, Term multiplier,
@@ -272,9 +281,7 @@ Int Context::searchByCancelling(const Polynomial &sum, const Addend &target, Ter
     Polynomial raised;
     try {
       raised = sum.scaled(scale);
-      raised.add(multiplier.isConstant() ? *known
-                                         : Polynomial::of(known->toTerm(pool_) * multiplier),
-                 magnitude(target.coefficient) / common);
+      raised.add(multiple(*known, multiplier), magnitude(target.coefficient) / common);
     } catch (const TooComplex &) {
       continue;
     }

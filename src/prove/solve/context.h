@@ -4,6 +4,7 @@
 #include "prove/terms/term.h"
 
 #include <deque>
+#include <map>
 #include <vector>
 
 namespace lockstep::prove {
@@ -37,6 +38,7 @@ private:
   void addDefinitionOf(Term atom);
   [[nodiscard]] bool isPositive(Term term);
   [[nodiscard]] std::vector<Term> limitsOfQuotient(Term division);
+  [[nodiscard]] const Polynomial &multiple(const Inequality &known, Term multiplier);
   [[nodiscard]] Range intervalOf(const Polynomial &sum);
   [[nodiscard]] Int search(const Polynomial &sum, unsigned depth);
   [[nodiscard]] Int searchByCancelling(const Polynomial &sum, const Addend &target, Term multiplier,
@@ -53,6 +55,7 @@ private:
   std::vector<Term> bounded_;
   TermMap<Range> intervals_;
   TermMap<Range> ranges_;
+  std::map<std::pair<const Inequality *, std::uint32_t>, Polynomial> multiples_;
   std::vector<const Inequality *> inUse_;
   int stepsLeft_ = 0;
   bool changed_ = false;

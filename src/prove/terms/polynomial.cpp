@@ -54,6 +54,12 @@ void Polynomial::add(Term monomial, Int coefficient) {
 
 void Polynomial::add(const Polynomial &other, Int scale) {
   constant += exactProduct(other.constant, scale);
+  if (addends.empty() && scale != 0) {
+    addends = other.addends;
+    for (Addend &addend : addends)
+      addend.coefficient = exactProduct(addend.coefficient, scale);
+    return;
+  }
   for (const auto &[monomial, coefficient] : other.addends)
     add(monomial, exactProduct(coefficient, scale));
 }
@@ -106,8 +112,10 @@ Term productOf(TermPool &pool, std::vector<Term> factors) {
 std::optional<Term> cofactor(Term monomial, Term factor) {
   if (monomial == factor)
     return monomial.pool().constant(1);
-  if (monomial->kind != Kind::Product)
+  if (monomial->kind != Kind::Product || (monomial->traits & factor->traits) != factor->traits ||
+      (factor->kind != Kind::Product && !std::ranges::contains(monomial->operands, factor)))
     return std::nullopt;
+
   const std::vector<Term> removed = factorsOf(factor);
   if (!std::ranges::includes(monomial->operands, removed, OlderTerm{}))
     return std::nullopt;

@@ -34,6 +34,9 @@ unsigned bitLength(Int a) {
 }
 
 Int saturatingProduct(Int a, Int b) {
+  if (const auto x = static_cast<std::int64_t>(a), y = static_cast<std::int64_t>(b);
+      x == a && y == b)
+    return std::clamp(Int{x} * y, -infinity, infinity);
   Int product = 0;
   if (__builtin_mul_overflow(a, b, &product))
     return (a < 0) == (b < 0) ? infinity : -infinity;
@@ -57,6 +60,13 @@ Range operator+(const Range &a, const Range &b) {
 Range operator-(const Range &a, const Range &b) { return a + Range{-b.hi, -b.lo}; }
 
 Range operator*(const Range &a, const Range &b) {
+  if (b.lo == 1 && b.hi == 1)
+    return clamped(a.lo, a.hi);
+  if (b.lo == b.hi || (a.lo >= 0 && b.lo >= 0)) {
+    const Int first = saturatingProduct(a.lo, b.lo);
+    const Int last = saturatingProduct(a.hi, b.hi);
+    return clamped(std::min(first, last), std::max(first, last));
+  }
   const auto [lo, hi] = std::minmax({saturatingProduct(a.lo, b.lo), saturatingProduct(a.lo, b.hi),
                                      saturatingProduct(a.hi, b.lo), saturatingProduct(a.hi, b.hi)});
   return clamped(lo, hi);

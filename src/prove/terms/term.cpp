@@ -106,11 +106,14 @@ void visitParts(Term term, TermSet &seen, const std::function<void(Term)> &visit
 }
 
 bool mentions(Term term, Term part) {
-  if (term->id < part->id || (term->traits & part->traits) != part->traits)
-    return false;
   TermSet seen;
-  visitParts(term, seen, [](Term) {});
-  return seen.contains(part);
+  const auto search = [&](this const auto &self, Term whole) -> bool {
+    if (whole->id <= part->id || (whole->traits & part->traits) != part->traits)
+      return whole == part;
+    return !whole->operands.empty() && seen.insert(whole).second &&
+           std::ranges::any_of(whole->operands, self);
+  };
+  return search(term);
 }
 
 Term twinOf(Term variable) {

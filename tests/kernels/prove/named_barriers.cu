@@ -1,0 +1,57 @@
+// Barriers for part of a block, in memory, and for the grid.
+// RUN: %exits 1 %lockstep verify %s --block 128 --grid 2 | FileCheck %s
+
+#include <cooperative_groups.h>
+#include <cuda/barrier>
+
+template <int partner> __device__ void swap(int *out, int id) {
+  __shared__ int tile[128];
+  tile[threadIdx.x] = threadIdx.x + 1;
+  asm volatile("bar.sync %0, 64;" ::"r"(id) : "memory");
+  out[blockIdx.x * 128 + threadIdx.x] = tile[threadIdx.x ^ partner];
+}
+// CHECK: within_a_team: verified
+__global__ void within_a_team(int *out) { swap<32>(out, 1 + threadIdx.x / 64); }
+// CHECK: across_teams: defect
+__global__ void across_teams(int *out) { swap<64>(out, 1 + threadIdx.x / 64); }
+// Any two warps may meet there.
+// CHECK: teams_share_an_id: {{defect|unknown}}
+__global__ void teams_share_an_id(int *out) { swap<32>(out, 1); }
+
+using Barrier = cuda::barrier<cuda::thread_scope_block>;
+template <int expected, bool writesLate> __device__ void arriveThenWait(int *out) {
+  __shared__ Barrier barrier;
+  __shared__ int tile[128];
+  if (threadIdx.x == 0) init(&barrier, expected);
+  __syncthreads();
+  if (!writesLate) tile[threadIdx.x] = threadIdx.x + 1;
+  auto token = barrier.arrive();
+  if (writesLate) tile[threadIdx.x] = threadIdx.x + 1;
+  barrier.wait(std::move(token));
+  out[blockIdx.x * 128 + threadIdx.x] = tile[127 - threadIdx.x];
+}
+// CHECK: writes_then_arrives: verified
+__global__ void writes_then_arrives(int *out) { arriveThenWait<128, false>(out); }
+// CHECK: arrives_then_writes: defect
+__global__ void arrives_then_writes(int *out) { arriveThenWait<128, true>(out); }
+// CHECK: counts_too_few: {{defect|unknown}}
+__global__ void counts_too_few(int *out) { arriveThenWait<64, false>(out); }
+
+template <bool twice> __device__ void rotate(int *data, int rounds) {
+  const auto grid = cooperative_groups::this_grid();
+  const int i = blockIdx.x * 128 + threadIdx.x;
+  for (int round = 0; round < rounds; ++round) {
+    const int next = data[(i + 128) % 256];
+    grid.sync();
+    data[i] = next + 1;
+    if (twice) grid.sync(); else __syncthreads();
+  }
+}
+// CHECK: two_grid_barriers: verified
+__global__ void two_grid_barriers(int *data, int rounds) { rotate<true>(data, rounds); }
+// CHECK: one_grid_barrier: defect
+__global__ void one_grid_barrier(int *data, int rounds) { rotate<false>(data, rounds); }
+// CHECK: grid_barrier_in_one_block: defect
+__global__ void grid_barrier_in_one_block() {
+  if (blockIdx.x == 0) cooperative_groups::this_grid().sync();
+}
