@@ -6,6 +6,9 @@
 namespace lockstep::frontend::host {
 namespace {
 
+/// Rows are aligned for textures, which ask for at least this on every device.
+constexpr Wide pitchAlignment = 32;
+
 bool isAmong(llvm::StringRef name, std::initializer_list<llvm::StringRef> names) {
   return llvm::is_contained(names, name);
 }
@@ -117,6 +120,9 @@ bool Interpreter::callRuntime(const Call &call, llvm::StringRef name) {
     const Expr pitch = pool_.unknown(sizeType, "pitch");
     machine_.store(arguments[1], pitch);
     machine_.assume(pool_.atMost(arguments[2], pitch));
+    machine_.assume(
+        pool_.equal(pool_.binary(Kind::Rem, pitch, pool_.constant(pitchAlignment, sizeType)),
+                    pool_.constant(0, sizeType)));
     allocate(pool_.constant(noLength, sizeType));
   } else if (isQuery(name)) {
     writeThroughArguments(call, true);

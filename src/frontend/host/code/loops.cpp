@@ -1,6 +1,6 @@
 #include "frontend/host/code/interpreter.h"
+#include "frontend/host/values/induction.h"
 
-#include <bit>
 #include <utility>
 
 namespace lockstep::frontend::host {
@@ -9,36 +9,9 @@ namespace {
 constexpr unsigned mostIterationsWithLaunches = 16;
 constexpr unsigned mostIterations = 65;
 /// How many of the iterations may be the last.
+constexpr unsigned mostExitsWithLaunches = 6;
 constexpr unsigned mostExits = 33;
 constexpr std::size_t smallLoop = 150;
-
-/// What stays true of a variable that starts at `first`, where `next` is itself with a constant.
-Expr inductionFact(Pool &pool, Expr first, Expr next) {
-  using enum Kind;
-  const Expr value = next->at(0);
-  const Wide step = next->at(1)->value;
-  const Type type = value->type;
-  if ((next->kind == Add || next->kind == Sub) && type.isSigned)
-    return (next->kind == Add) == (step > 0) ? pool.atMost(first, value)
-                                             : pool.atMost(value, first);
-  const bool isByTwos = next->kind == Shl || next->kind == Shr
-                            ? step > 0 && step < type.bits
-                            : step > 0 && std::has_single_bit(static_cast<std::uint64_t>(step));
-  const bool grows = next->kind == Mul || next->kind == Shl;
-  if (!isByTwos || (!grows && next->kind != Div && next->kind != Shr) || !first->isConstant() ||
-      first->value <= 0 || !std::has_single_bit(static_cast<std::uint64_t>(first->value)))
-    return pool.truth(true);
-  // It has one bit set, until that is shifted out.
-  const Type bits{type.bits, false};
-  const Expr pattern = pool.convert(value, bits);
-  const Expr hasOneBit =
-      pool.equal(pool.binary(And, pattern, pool.binary(Sub, pattern, pool.constant(1, bits))),
-                 pool.constant(0, bits));
-  const Expr isInRange = !grows ? pool.atMost(pattern, pool.convert(first, bits))
-                         : next->kind == Mul && type.isSigned ? pool.atMost(first, value)
-                                                              : pool.truth(true);
-  return pool.binary(And, hasOneBit, isInRange);
-}
 
 } // namespace
 
@@ -129,17 +102,18 @@ bool Interpreter::unroll(const Loop &loop) {
   if (isWeary() || (!launches && !isSmall))
     return false;
   const unsigned iterations = launches ? mostIterationsWithLaunches : mostIterations;
+  const unsigned exits = launches ? mostExitsWithLaunches : mostExits;
   const Checkpoint start(*this);
   if (loop.step != nullptr) {
     // The head alone tells cheaply whether the whole is worth trying.
     const bool isShort =
         endsWithin({loop.whole, loop.declaration, loop.condition, nullptr, nullptr, loop.step},
-                   iterations, mostExits);
+                   iterations, exits);
     start.restore();
     if (!isShort)
       return false;
   }
-  if (endsWithin(loop, iterations, loop.step != nullptr || isSmall ? mostExits : 0))
+  if (endsWithin(loop, iterations, loop.step != nullptr ? iterations : isSmall ? exits : 0))
     return true;
   start.restore();
   return false;
@@ -189,7 +163,7 @@ Expr Interpreter::invariantOf(const Machine::Widening &widening, State end, bool
     std::swap(machine_.now, end);
     if (next->at(0) == value && next->at(1) != nullptr && next->at(1)->isConstant() &&
         (ofCounters || (next->kind != Kind::Add && next->kind != Kind::Sub)))
-      facts.push_back(inductionFact(pool_, first, next));
+      facts.push_back(inductionFact(pool_, machine_, first, next));
   }
   return pool_.allOf(facts);
 }

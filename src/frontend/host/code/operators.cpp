@@ -48,6 +48,8 @@ Expr Interpreter::distance(Expr to, Expr from, clang::QualType type) {
 Expr Interpreter::calculate(clang::BinaryOperatorKind op, Expr a, Expr b) {
   if (!clang::BinaryOperator::isShiftOp(op))
     b = pool_.convert(b, a->type);
+  if ((op == clang::BO_Div || op == clang::BO_Rem) && !b->isConstant())
+    machine_.assume(pool_.nonZero(b));
   switch (op) {
   case clang::BO_EQ: return pool_.equal(a, b);
   case clang::BO_NE: return pool_.negation(pool_.equal(a, b));

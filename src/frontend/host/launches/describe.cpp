@@ -106,8 +106,7 @@ std::string hostName(const Launch &launch, Expr value) {
       std::ranges::subrange(launch.hostNames.begin(), launch.hostNames.find(value)) |
           std::views::values,
       name);
-  return std::format("host::{}{}", name.empty() ? "value" : name,
-                     earlier == 0 ? "" : std::format("#{}", earlier + 1));
+  return std::format("host::{}{}", name, earlier == 0 ? "" : std::format("#{}", earlier + 1));
 }
 
 std::vector<std::string> assumptionsOf(const Signature &signature, const Launch &launch) {

@@ -47,6 +47,12 @@ public:
       count(length, 1);
     if (launch.sharedBytes != nullptr)
       count(launch.sharedBytes, 1);
+    // So does a condition between such unknowns alone.
+    for (const Expr condition : launch.conditions)
+      if (const ExprSet unknowns = partsOf(condition, Unknown);
+          !hasSlot(condition) && unknowns.size() > 1 &&
+          std::ranges::all_of(unknowns, [&](Expr one) { return uses_.contains(one); }))
+        count(condition, 1);
   }
 
   [[nodiscard]] bool isKept(Expr expr) const {

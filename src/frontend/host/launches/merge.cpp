@@ -7,7 +7,7 @@ namespace lockstep::frontend::host {
 namespace {
 
 constexpr std::uint32_t largestDisjunction = 96;
-constexpr std::size_t mostValuesListed = 8;
+constexpr std::size_t mostValuesListed = 16;
 
 using Group = std::vector<Launch>;
 using Relation = bool (*)(const Launch &, const Launch &);

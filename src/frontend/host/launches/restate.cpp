@@ -144,6 +144,11 @@ private:
       state(pool_.equal(name, restated(core)));
     }
     names_.try_emplace(core, name);
+    // A conversion of a choice goes into its arms, where the choice would not be found.
+    if (core->kind == Choice)
+      for (const Type type : {unsignedType, Type{unsignedType.bits, true}, longType, sizeType})
+        if (const Expr converted = pool_.convert(core, type); !converted->isConstant())
+          names_.try_emplace(converted, pool_.convert(name, type));
   }
 
   [[nodiscard]] std::vector<std::vector<std::size_t>> pointersByBuffer() const {
@@ -209,7 +214,8 @@ private:
     const auto [entry, isNew] = numbers_.try_emplace(expr);
     if (isNew) {
       entry->second = pool_.leaf(HostValue, numbers_.size(), expr->type);
-      launch_.hostNames[entry->second] = pool_.about(expr).name;
+      const std::string &name = pool_.about(expr).name;
+      launch_.hostNames[entry->second] = name.empty() ? "value" : name;
     }
     return entry->second;
   }

@@ -7,7 +7,9 @@
 namespace lockstep::frontend::host {
 namespace {
 
-constexpr std::uint32_t largestFact = 400;
+/// Large enough for a test of any value that memory can hold.
+constexpr std::uint32_t largestFact = 8000;
+constexpr std::uint32_t largestJoinedFact = 400;
 
 bool states(Expr fact, Expr condition) {
   return fact == condition || (fact->kind == Kind::And &&
@@ -58,7 +60,7 @@ Expr Machine::joinFacts(const std::vector<Expr> &others) {
   const Expr rest = pool_.choice(isOther, pool_.allOf(std::span(other + first, others.end())),
                                  pool_.allOf(std::span(own + first, now.facts.end())));
   now.facts.resize(common);
-  if (!rest->isConstant() && rest->size <= largestFact)
+  if (!rest->isConstant() && rest->size <= largestJoinedFact)
     now.facts.push_back(rest);
   return isOther;
 }
