@@ -33,12 +33,12 @@ def outcome_of(result: Result) -> str:
 
 def cause_of(result: Result) -> str:
     if result["verdict"] == "error":
-        lines = result["error"].splitlines()
+        lines = str(result["error"]).splitlines()
         line = next((line for line in lines if "error: " in line), lines[0])
         return line.rpartition("error: ")[2]
     if result["defects"]:
-        return result["defects"][0]["message"]
-    return result["doubts"][0]["cause"] if result["doubts"] else result["precondition"]
+        return str(result["defects"][0]["message"])
+    return str(result["doubts"][0]["cause"] if result["doubts"] else result["precondition"])
 
 
 @dataclass

@@ -117,9 +117,9 @@ unsigned numberOf(const std::string &architecture) {
   return number;
 }
 
-class Reader {
+class FlagReader {
 public:
-  Reader(fs::path folder, bool isNvcc) : folder_(std::move(folder)), isNvcc_(isNvcc) {}
+  FlagReader(fs::path folder, bool isNvcc) : folder_(std::move(folder)), isNvcc_(isNvcc) {}
 
   BuildFlags result;
 
@@ -281,7 +281,7 @@ std::vector<std::string> shellWords(std::string_view line) {
 BuildFlags readBuildFlags(const std::vector<std::string> &words, const fs::path &folder) {
   const bool isNvcc = std::ranges::any_of(
       words, [](const std::string &word) { return fs::path(word).stem() == "nvcc"; });
-  Reader reader(folder, isNvcc);
+  FlagReader reader(folder, isNvcc);
   reader.read(words);
   return std::move(reader.result);
 }

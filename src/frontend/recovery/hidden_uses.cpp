@@ -35,6 +35,14 @@ private:
   }
 };
 
+/// Code that uses a constructor or an operator of a class names the class.
+const clang::IdentifierInfo *nameInUses(const clang::FunctionDecl &function) {
+  const auto *method = dyn_cast<clang::CXXMethodDecl>(&function);
+  return method != nullptr && method->getIdentifier() == nullptr
+             ? method->getParent()->getIdentifier()
+             : function.getIdentifier();
+}
+
 class Finder {
 public:
   Finder(std::span<const Fault> faults, const std::vector<Unit> &units, TokenLog &tokens,
@@ -64,7 +72,7 @@ private:
     for (bool changed = true; std::exchange(changed, false);)
       for (const Unit &unit : units_) {
         const auto *function = dyn_cast_or_null<clang::FunctionDecl>(unit.decl);
-        if (function == nullptr || unit.inSystemHeader || function->getIdentifier() == nullptr)
+        if (function == nullptr || unit.inSystemHeader || nameInUses(*function) == nullptr)
           continue;
         Kernels kernels;
         if (function->hasAttr<clang::CUDAGlobalAttr>())
@@ -75,7 +83,7 @@ private:
               kernels.insert_range(lead->second);
           });
         if (!kernels.empty())
-          changed |= leads_[function->getIdentifier()].set_union(kernels);
+          changed |= leads_[nameInUses(*function)].set_union(kernels);
       }
   }
 
@@ -132,8 +140,10 @@ private:
 
   void findLostKernels(const Unit &unit, const Fault &fault) {
     const auto *function = dyn_cast_or_null<clang::FunctionDecl>(unit.decl);
-    const bool isPrototype = unit.span.end < tokens_.size() && tokens_[unit.span.end].kind == tok::semi;
-    bool isOwn = function != nullptr && function->hasAttr<clang::CUDAGlobalAttr>() && (isPrototype || function->doesThisDeclarationHaveABody());
+    const bool isPrototype =
+        unit.span.end < tokens_.size() && tokens_[unit.span.end].kind == tok::semi;
+    bool isOwn = function != nullptr && function->hasAttr<clang::CUDAGlobalAttr>() &&
+                 (isPrototype || function->doesThisDeclarationHaveABody());
     unit.forEachToken([&](std::size_t index) {
       // `__global__` stands for `__attribute__((global))`.
       const TokenLog::Token &token = tokens_[index];

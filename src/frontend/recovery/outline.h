@@ -44,5 +44,6 @@ struct Unit {
 
 /// The definition from whose text a function was made.
 [[nodiscard]] const clang::FunctionDecl &patternOf(const clang::FunctionDecl &function);
+const clang::FunctionDecl &patternOf(const clang::FunctionDecl &&) = delete;
 
 } // namespace lockstep::frontend

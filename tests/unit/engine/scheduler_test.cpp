@@ -194,7 +194,7 @@ TEST_F(Scheduler, TheSameKernelIsCheckedOnce) {
 }
 
 class Cache : public Scheduler {
-public:
+protected:
   void SetUp() override { cache.folder = testing::TempDir() + "cache" + std::to_string(getpid()); }
   void TearDown() override { std::filesystem::remove_all(cache.folder); }
 
