@@ -56,7 +56,7 @@ class Workshop:
         command = [str(program), "verify", "--format=json", "--no-cache", *more]
         command += [f"--timeout={self.options.timeout}", f"-j{self.options.jobs}", str(source)]
         run = subprocess.run(command, cwd=self.root, stdout=subprocess.PIPE, check=False)
-        return json.loads(run.stdout)["kernels"]
+        return list(json.loads(run.stdout)["kernels"])
 
     def recheck(self, program: Path, source: Path, original: Result, assuming: bool) -> Result:
         """The result for the same instance, launch and build as the original."""
@@ -66,7 +66,7 @@ class Workshop:
         results = self.check(program, source, *more)
         keys = ("name", "launch", "macros")
         same = [r for r in results if all(r[key] == original[key] for key in keys)]
-        lost = {"verdict": "error", "reason": None, "error": "no such result", "doubts": []}
+        lost: Result = {"verdict": "error", "reason": None, "error": "no such result", "doubts": []}
         return same[0] if same else lost
 
     def proved_in(self, source: Path) -> list[Result]:

@@ -197,8 +197,8 @@ class Printer:
                 yield f"__syncwarp({text(mask)});" if self.cuda else f"sub_group_barrier({flags});"
             case tree.Collective(result, operation, operand, mask=mask):
                 call = (WARP_CALLS if self.cuda else SUB_GROUP_CALLS)[operation]
-                value = self.expression(operand.to(tree.UINT))
-                yield f"unsigned {result.name} = {call.format(mask=text(mask), value=value)};"
+                offered = text(operand.to(tree.UINT))
+                yield f"unsigned {result.name} = {call.format(mask=text(mask), value=offered)};"
             case tree.ThreadCopy(target, source):
                 place = f"(unsigned)__cvta_generic_to_shared(&{text(target)})"
                 operands = f'"r"({place}), "l"(&{text(source)})'

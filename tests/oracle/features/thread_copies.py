@@ -53,7 +53,7 @@ def conditional_batches(k: Builder) -> None:
     k.add(tree.ThreadCopy(tile[k.tid], source[k.tid]))
     k.add(tree.Commit())
     with k.when(condition):
-        k.add(tree.ThreadCopy(tile[k.slip(k.size, 0) + k.tid], source[k.size + k.tid]))
+        k.add(tree.ThreadCopy(tile[k.slip(k.size, tree.lift(0)) + k.tid], source[k.size + k.tid]))
         if commits_inside := k.chance(0.5):
             k.add(tree.Commit())
     if not commits_inside:

@@ -1,7 +1,7 @@
 """CUDA's warp operations and their masks, in groups of a warp or two."""
 
 import tree
-from builder import Builder
+from builder import BOTH_SPACES, Builder
 from tree import UINT, Expr, Space
 
 
@@ -98,5 +98,5 @@ def warp_result(k: Builder) -> None:
             k.mark(tile[value])
     else:
         with k.when(value > k.pick(3, 20, 34)):
-            k.slip(k.add, lambda _: k.barrier())(tree.TeamSync())
+            k.add(k.slip(tree.TeamSync(), tree.Barrier(BOTH_SPACES)))
         k.barrier()
