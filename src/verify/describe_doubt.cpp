@@ -1,8 +1,11 @@
 #include "verify/describe_doubt.h"
 
 #include "verify/sites.h"
+#include "verify/steering.h"
 
+#include <algorithm>
 #include <format>
+#include <optional>
 
 namespace lockstep::verify {
 namespace {
@@ -73,6 +76,37 @@ Explanation blame(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
           help};
 }
 
+/// For accesses that a flag, a lock or a counter may be meant to order.
+std::optional<Explanation> explainHandOff(const ir::Kernel &kernel,
+                                          const prove::Suspicion &suspicion) {
+  if (suspicion.kind != DefectKind::Race || suspicion.sites.empty() ||
+      std::ranges::none_of(kernel.instructions, simulate::isAtomic))
+    return std::nullopt;
+  const Steering steering(kernel);
+  const ir::ValueId last = std::ranges::max(suspicion.sites);
+  for (ir::ValueId id = 0; id < last; ++id) {
+    if (!simulate::isAtomic(kernel[id]))
+      continue;
+    for (const ir::ObjectId object : steering.flow().targets(kernel[id].operands[0])) {
+      if (steering.flow().handsOff() && steering.isSignal(object))
+        return Explanation{
+            "a hand-off is not proved",
+            std::format("no run showed a fault in the hand-off at line {}, but it has none of the "
+                        "forms that are proved",
+                        lineOf(kernel, id)),
+            "use a flag that one thread sets once, a counter that each group moves once, or a "
+            "lock, with a fence before the release and after the wait"};
+      if (steering.arrivalCounterIn(object) == id)
+        return Explanation{"a counter has no fence",
+                           std::format("the counter at line {} orders nothing without a fence",
+                                       lineOf(kernel, id)),
+                           "if the group that comes last takes over from the others, put a fence "
+                           "for the device before that atomic"};
+    }
+  }
+  return std::nullopt;
+}
+
 Explanation explain(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
   const auto plainly = [](const char *why, const char *help) {
     return Explanation{why, why, help};
@@ -82,13 +116,8 @@ Explanation explain(const ir::Kernel &kernel, const prove::Suspicion &suspicion)
                    "let only one thread make the write");
   if (suspicion.cause == Cause::LeavesArrayFirst)
     return plainly("a run went out of bounds first", "add out-of-bounds to --checks to see where");
-  if (suspicion.kind == DefectKind::Race && suspicion.object != ir::none &&
-      kernel.objects[suspicion.object].space == ir::Space::Global && kernel.uses(ir::Op::Fence) &&
-      suspicion.culprit != ir::none && kernel[suspicion.culprit].scope != ir::Scope::None)
-    return plainly(
-        "no run showed a fault in the hand-off, but it has none of the forms that are proved",
-        "use a flag that one thread sets once, a counter that each group moves once, or a "
-        "lock, with a fence before each release");
+  if (std::optional<Explanation> handOff = explainHandOff(kernel, suspicion))
+    return std::move(*handOff);
   if (suspicion.culprit != ir::none)
     return blame(kernel, suspicion);
   if (suspicion.cause == Cause::SolverGaveUp)

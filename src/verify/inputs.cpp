@@ -47,7 +47,9 @@ void fillEntries(const ir::Kernel &kernel, const Steering &steering, launch::Lau
 } // namespace
 
 bool startsAtZero(const Steering &steering, ir::ObjectId object) {
-  return steering.flow().handsOff() && steering.isSignal(object) && !steering.isSpokenOf(object);
+  return (steering.flow().handsOff() ? steering.isSignal(object)
+                                     : steering.arrivalCounterIn(object) != ir::none) &&
+         !steering.isSpokenOf(object);
 }
 
 launch::Launch completed(const ir::Kernel &kernel, const Steering &steering,

@@ -12,8 +12,8 @@ inline constexpr std::size_t variantCount = 6;
 [[nodiscard]] launch::Launch completed(const ir::Kernel &kernel, const Steering &steering,
                                        const launch::Launch &partial, std::size_t variant);
 
-/// Whether a witness must start the object at zero, as proofs of hand-offs assume: it is a flag, a
-/// lock or a counter in a kernel with fences, and the user has said nothing of it.
+/// Whether a witness must start the object at zero, as proofs of hand-offs assume: it counts
+/// arrivals, or is a flag or a lock in a kernel with fences, and the user has said nothing of it.
 [[nodiscard]] bool startsAtZero(const Steering &steering, ir::ObjectId object);
 
 } // namespace lockstep::verify

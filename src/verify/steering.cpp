@@ -31,7 +31,7 @@ ir::ValueId withoutCasts(const ir::Kernel &kernel, ir::ValueId value) {
 Steering::Steering(const ir::Kernel &analysed)
     : kernel_(analysed), flow_(analysed), controllers_(analysed.blocks.size()),
       writers_(analysed.objects.size()), signals_(analysed.objects.size()),
-      boundsInnerLoop_(analysed.instructions.size()) {
+      counters_(analysed.objects.size(), ir::none), boundsInnerLoop_(analysed.instructions.size()) {
   findControllers();
   std::vector<ir::ValueId> indices;
   for (ir::ValueId id = 0; id < kernel_.instructions.size(); ++id) {
@@ -58,8 +58,27 @@ Steering::Steering(const ir::Kernel &analysed)
   const std::vector<bool> decisive = slice(std::move(conditions), Through::Memory);
   for (ir::ValueId id = 0; id < decisive.size(); ++id)
     if (decisive[id] && simulate::isAtomic(kernel_[id]) && flow_.isUsed(id))
-      for (const ir::ObjectId object : flow_.targets(kernel_[id].operands[0]))
+      for (const ir::ObjectId object : flow_.targets(kernel_[id].operands[0])) {
         signals_[object] = true;
+        if (kernel_.objects[object].space == ir::Space::Global && countsArrivals(id))
+          counters_[object] = id;
+      }
+}
+
+bool Steering::countsArrivals(ir::ValueId atomic) const {
+  const auto op = static_cast<ir::AtomicOp>(kernel_[atomic].immediate);
+  if (!simulate::drawsTicket(kernel_, kernel_[atomic]) || feedsAddress_[atomic] ||
+      (op != ir::AtomicOp::Add && op != ir::AtomicOp::IncrementWrap))
+    return false;
+  std::vector<ir::ValueId> parts;
+  for (ir::ValueId at = kernel_[atomic].operands[0]; kernel_[at].op == Op::PointerAdd;
+       at = kernel_[at].operands[0])
+    parts.push_back(kernel_[at].operands[1]);
+  const std::vector<bool> place = slice(std::move(parts), Through::Operands);
+  for (ir::ValueId id = 0; id < atomic; ++id)
+    if (const Op part = kernel_[id].op; place[id] && (part == Op::LocalId || part == Op::Load))
+      return false;
+  return true;
 }
 
 void Steering::findControllers() {

@@ -35,6 +35,10 @@ public:
   [[nodiscard]] std::vector<Lever> leversIn(const std::vector<bool> &slice) const;
   /// Whether an atomic read of the object decides a branch, as for a flag, a lock or a counter.
   [[nodiscard]] bool isSignal(ir::ObjectId object) const { return signals_[object]; }
+  /// An atomic that counts arrivals in one cell of the object, and decides a branch; or none.
+  [[nodiscard]] ir::ValueId arrivalCounterIn(ir::ObjectId object) const {
+    return counters_[object];
+  }
   /// Whether an annotation reads the object.
   [[nodiscard]] bool isSpokenOf(ir::ObjectId object) const;
 
@@ -44,6 +48,7 @@ private:
   enum class Through : std::uint8_t { Operands, Memory, Branches };
 
   void findControllers();
+  [[nodiscard]] bool countsArrivals(ir::ValueId atomic) const;
   [[nodiscard]] std::vector<bool> slice(std::vector<ir::ValueId> pending, Through depth) const;
   [[nodiscard]] Lever::Role roleOf(const Lever &lever) const;
   void findLandmarks(Lever &lever) const;
@@ -55,6 +60,7 @@ private:
   /// By object.
   std::vector<std::vector<ir::ValueId>> writers_;
   std::vector<bool> signals_;
+  std::vector<ir::ValueId> counters_;
   /// By value.
   std::vector<bool> feedsAddress_;
   std::vector<bool> boundsInnerLoop_;

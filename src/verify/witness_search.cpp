@@ -19,7 +19,7 @@ constexpr std::uint64_t stepsForWitness = 40'000'000;
 constexpr std::uint64_t stepsForLongRun = 400'000'000;
 constexpr std::uint64_t stepsForSearch = 16'000'000;
 constexpr std::uint64_t stepsForAllSearches = 64'000'000;
-constexpr std::uint64_t largestGroup = 1 << 16;
+constexpr std::uint64_t stepsForFirstLook = 2'000'000;
 /// Limits on a grid that is run as a whole because its groups work together.
 constexpr double mostCooperatingGroups = 1024;
 constexpr double mostCooperatingThreads = 1 << 18;
@@ -67,15 +67,6 @@ simulate::RunOptions WitnessSearch::optionsFor(const Groups &groups) const {
   if (kernel_.uses(ir::Op::Assume) || groups.empty())
     options.stepsAfterFinding = stepsForLongRun;
   return options;
-}
-
-simulate::RunResult WitnessSearch::run(const launch::Launch &input,
-                                       const simulate::RunOptions &options) {
-  if (volume(input.block) > largestGroup || std::chrono::steady_clock::now() > request_.deadline)
-    return {.end = End::OutOfSteps};
-  if (!simulator_)
-    simulator_.emplace(kernel_);
-  return simulator_->run(input, options);
 }
 
 /// A run that overflows or leaves a buffer of unknown length is one that a proof would not cover,
@@ -172,12 +163,12 @@ std::vector<Sighting> WitnessSearch::tryVariants(const prove::Suspicion &suspici
                                                  bool dataSteers) {
   for (std::size_t variant = 0, cutShort = 0; variant < variants && cutShort < 2; ++variant) {
     const launch::Launch input = completed(kernel_, steering(), partial, variant);
-    simulate::RunResult result = run(input, options);
+    simulate::RunResult result = runs_.run(input, options);
     if (!dataSteers && result.steps > stepsForWitness &&
         !reaches(kernel_, result, suspicion.sites) && result.findings.empty() &&
         !std::exchange(ranLong_, true)) {
       options.maxSteps = stepsForLongRun;
-      result = run(input, options);
+      result = runs_.run(input, options);
       options.maxSteps = stepsForWitness;
     }
     if (std::vector<Sighting> seen = sightingsIn(result, input, options, suspicion); !seen.empty())
@@ -204,7 +195,7 @@ std::optional<Sighting> WitnessSearch::searchData(const prove::Suspicion &suspic
   const auto attempt = [&](const launch::Launch &input,
                            std::uint64_t steps) -> std::optional<simulate::RunResult> {
     options.maxSteps = steps;
-    simulate::RunResult result = run(input, options);
+    simulate::RunResult result = runs_.run(input, options);
     for (Sighting &sighting : sightingsIn(result, input, options, suspicion))
       if (accept(sighting)) {
         found = std::move(sighting);
@@ -234,11 +225,10 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
     return seen;
   if (levers.empty() || searched_ >= stepsForAllSearches)
     return {};
-  const std::optional<Sighting> found = searchData(
-      suspicion, levers, completed(kernel_, steering(), candidate.launch, 0),
-      optionsFor(candidate.groups), true, [&](const Sighting &seen) {
-        return seen.finding.kind == suspicion.kind;
-      });
+  const std::optional<Sighting> found =
+      searchData(suspicion, levers, completed(kernel_, steering(), candidate.launch, 0),
+                 optionsFor(candidate.groups), true,
+                 [&](const Sighting &seen) { return seen.finding.kind == suspicion.kind; });
   return found ? std::vector{*found} : std::vector<Sighting>{};
 }
 
@@ -273,7 +263,8 @@ Sighting WitnessSearch::plainest(Sighting sighting) {
       launch::Launch input = sighting.input;
       std::vector<launch::Cell> &cells = input.buffers.at(name).cells;
       cells.erase(cells.begin() + static_cast<std::ptrdiff_t>(i));
-      const std::vector<Sighting> seen = sightingsIn(run(input, options), input, options, suspicion);
+      const std::vector<Sighting> seen =
+          sightingsIn(runs_.run(input, options), input, options, suspicion);
       if (const auto same = std::ranges::find_if(seen, isAsGood); same != seen.end())
         sighting = *same;
     }
@@ -282,15 +273,26 @@ Sighting WitnessSearch::plainest(Sighting sighting) {
 
 bool WitnessSearch::exercises(const prove::Candidate &candidate,
                               const std::vector<ir::ValueId> &sites) {
+  const auto isExercisedBy = [&](const simulate::RunResult &result) {
+    return result.end != End::AssumptionFailed && !result.blockVisits.empty() &&
+           std::ranges::all_of(sites, [&](ir::ValueId site) {
+             const ir::BlockId block = kernel_.blockOf(site);
+             return result.blockVisits[block] >= (kernel_.blocks[block].loop == ir::none ? 1U : 2U);
+           });
+  };
+  // The second schedule has every group, which the last one to finish needs.
+  const std::vector<simulate::RunOptions> schedules = schedulesFor(candidate);
+  simulate::RunOptions options = schedules[std::min<std::size_t>(schedules.size() - 1, 1)];
   for (std::size_t variant = 0; variant < 2; ++variant) {
-    const simulate::RunResult result = run(
-        completed(kernel_, steering(), candidate.launch, variant), optionsFor(candidate.groups));
-    if (result.end != simulate::RunResult::End::AssumptionFailed && !result.blockVisits.empty() &&
-        std::ranges::all_of(sites, [&](ir::ValueId site) {
-          const ir::BlockId block = kernel_.blockOf(site);
-          return result.blockVisits[block] >= (kernel_.blocks[block].loop == ir::none ? 1U : 2U);
-        }))
-      return true;
+    const launch::Launch input = completed(kernel_, steering(), candidate.launch, variant);
+    for (const std::uint64_t steps : {stepsForFirstLook, stepsForWitness}) {
+      options.maxSteps = steps;
+      const simulate::RunResult result = runs_.run(input, options);
+      if (isExercisedBy(result))
+        return true;
+      if (result.steps <= steps)
+        break;
+    }
   }
   return false;
 }

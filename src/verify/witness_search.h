@@ -1,6 +1,7 @@
 #pragma once
 
 #include "prove/prover.h"
+#include "verify/runs.h"
 #include "verify/sighting.h"
 #include "verify/steering.h"
 
@@ -15,7 +16,7 @@ namespace lockstep::verify {
 class WitnessSearch {
 public:
   WitnessSearch(const ir::Kernel &source, const prove::Request &asked)
-      : kernel_(source), request_(asked) {}
+      : kernel_(source), request_(asked), runs_(source, asked.deadline) {}
 
   /// The defects seen in the first run that shows any.
   [[nodiscard]] std::vector<Sighting> confirm(const prove::Suspicion &suspicion,
@@ -40,8 +41,7 @@ private:
   [[nodiscard]] const Steering &steering();
   [[nodiscard]] std::vector<Lever> leversOf(const std::vector<bool> &slice);
   [[nodiscard]] simulate::RunOptions optionsFor(const Groups &groups) const;
-  [[nodiscard]] simulate::RunResult run(const launch::Launch &input,
-                                        const simulate::RunOptions &options);
+
   [[nodiscard]] std::vector<simulate::RunOptions> schedulesFor(const prove::Candidate &candidate);
   [[nodiscard]] std::vector<Sighting> tryVariants(const prove::Suspicion &suspicion,
                                                   const launch::Launch &partial,
@@ -63,8 +63,8 @@ private:
 
   const ir::Kernel &kernel_;
   const prove::Request &request_;
+  Runs runs_;
   /// Made on first use, since a proof needs none.
-  std::optional<simulate::Simulator> simulator_;
   std::optional<Steering> steering_;
   /// Steps used by searches for contents.
   std::uint64_t searched_ = 0;

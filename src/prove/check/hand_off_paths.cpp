@@ -13,6 +13,19 @@ bool isZero(const ir::Instruction &value) {
   return value.op == ir::Op::Constant && value.immediate == 0;
 }
 
+/// Whether a loop is left only from its header, and that does nothing but compute the condition.
+bool onlyTestsInLastIteration(const ir::Kernel &kernel, const ir::Loop &loop) {
+  const ir::Block &header = kernel.blocks[loop.header];
+  for (ir::ValueId id = header.begin; id < header.end; ++id)
+    if (!ir::onlyGivesValue(kernel[id].op))
+      return false;
+  for (ir::BlockId block = loop.header + 1; block < loop.end; ++block)
+    if (const auto &next = kernel.blocks[block].successors;
+        next.empty() || std::ranges::max(next) >= loop.end)
+      return false;
+  return true;
+}
+
 } // namespace
 
 HandOffPaths::HandOffPaths(Problem &asked, ir::ObjectId data, ir::Scope reach)
@@ -28,9 +41,15 @@ Term HandOffPaths::by(Agent agent, Term term) {
 
 Term HandOffPaths::latest(Term term, const Point &from, const Point &to) const {
   const std::vector<ir::LoopId> shared = loopsAround(problem.kernel, to.block);
-  for (const ir::LoopId id : loopsAround(problem.kernel, from.block) | std::views::reverse)
-    if (!std::ranges::contains(shared, id))
-      term = Substitution(problem.model.loops[id].counter, problem.model.loops[id].last)(term);
+  for (const ir::LoopId id : loopsAround(problem.kernel, from.block) | std::views::reverse) {
+    if (std::ranges::contains(shared, id))
+      continue;
+    const LoopModel &loop = problem.model.loops[id];
+    const bool endsEarly = onlyTestsInLastIteration(problem.kernel, problem.kernel.loops[id]);
+    term = Substitution(loop.counter, endsEarly ? loop.last - 1 : loop.last)(term);
+    if (endsEarly && term->isFormula())
+      term = term && loop.last >= 1;
+  }
   return term;
 }
 

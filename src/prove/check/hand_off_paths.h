@@ -31,7 +31,7 @@ public:
 
   [[nodiscard]] Term by(Agent agent, Term term);
   /// Restates a term of the instruction at `from` for its last execution before `to`: in the same
-  /// iteration of the loops that they share, and in the last of the others.
+  /// iteration of the loops that they share, and in the last of the others that runs their body.
   [[nodiscard]] Term latest(Term term, const Point &from, const Point &to) const;
   /// The same, for the agent of a thread at `to`.
   [[nodiscard]] Term latest(Agent agent, Term term, const Point &from, const Point &to);

@@ -112,3 +112,10 @@ __global__ void threads_counted_as_groups(int *data, int *out) {
   if (atomicAdd(&count, 1) == gridDim.x - 1)
     *out = data[0] + data[70];
 }
+
+// A witness must not start the counter in the middle.
+// CHECK-LABEL: only_resets: {{verified|unknown}}
+__global__ void only_resets(unsigned *arrived) {
+  if (threadIdx.x == 0 && atomicAdd(arrived, 1) == gridDim.x - 1)
+    *arrived = 0;
+}

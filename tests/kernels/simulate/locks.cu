@@ -170,3 +170,32 @@ __global__ void stale_value(int *mutex, int *cell) {
   __assert(*cell == threadIdx.x);
   unlock(mutex);
 }
+
+// CHECK-LABEL: tested_at_the_head: verified
+__global__ void tested_at_the_head(int *mutex, int *sum) {
+  for (bool won = false; !won;)
+    won = atomicCAS(mutex, 0, 1) == 0;
+  __threadfence();
+  *sum += 1;
+  unlock(mutex);
+}
+
+// CHECK-LABEL: may_never_try: defect
+__global__ void may_never_try(int *mutex, int *sum) {
+  for (bool won = threadIdx.x == 5; !won;)
+    won = atomicCAS(mutex, 0, 1) == 0;
+  __threadfence();
+  *sum += 1;
+  unlock(mutex);
+}
+
+// CHECK-LABEL: gives_up: defect
+__global__ void gives_up(int *mutex, int *sum) {
+  bool won = false;
+  for (int tries = 0; tries < 2 && !won; ++tries)
+    won = atomicCAS(mutex, 0, 1) == 0;
+  __threadfence();
+  *sum += 1;
+  if (won)
+    unlock(mutex);
+}
