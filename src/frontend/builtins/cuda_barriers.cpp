@@ -29,6 +29,49 @@ Value *arriveIntrinsic(Call &c) {
                       {c[0], c.size() > 1 ? c[1] : c.getInt32(1)});
 }
 
+/// A `cuda::pipeline` of one thread is two bytes, which count its commits and its waits. The
+/// library counts no wait while no batch is pending. Counting all gives the prover a closed form,
+/// and comes to the same unless a commit follows.
+class ThreadPipeline {
+public:
+  explicit ThreadPipeline(Call &call)
+      : c_(call), waitsPlace_(call.bytesPast(call[0], 1)),
+        commits_(call.CreateLoad(call.getInt8Ty(), call[0])),
+        waits_(call.CreateLoad(call.getInt8Ty(), waitsPlace_)),
+        pending_(call.CreateSub(commits_, waits_)) {}
+
+  Value *commit() {
+    refuseIf(c_.CreateICmpUGE(pending_, c_.getInt8(mostPending)));
+    c_.CreateStore(c_.CreateAdd(commits_, c_.getInt8(1)), c_[0]);
+    return copyStep(c_, CopyStep::Commit);
+  }
+
+  Value *wait() {
+    refuseIf(c_.CreateICmpEQ(pending_, Call::integer(pending_, -mostPending)));
+    c_.CreateStore(c_.CreateAdd(waits_, c_.getInt8(1)), waitsPlace_);
+    Value *later = c_.CreateZExt(c_.CreateSub(pending_, c_.getInt8(1)), c_.getInt32Ty());
+    later = c_.minimum(later, c_.getInt32(mostLeftPending), false);
+    Value *isEmpty = c_.CreateICmpSLE(pending_, c_.getInt8(0));
+    return copyStep(c_, CopyStep::Wait, c_.CreateSelect(isEmpty, c_.getInt32(~0U), later));
+  }
+
+private:
+  static constexpr int mostPending = 127;
+  static constexpr unsigned mostLeftPending = 8;
+
+  void refuseIf(Value *condition) {
+    c_.onlyIf(condition, [&] {
+      c_.unsupported("a pipeline whose waits do not follow its commits", c_.getVoidTy());
+    });
+  }
+
+  Call &c_;
+  Value *waitsPlace_;
+  Value *commits_;
+  Value *waits_;
+  Value *pending_;
+};
+
 } // namespace
 
 Value *numberedBarrier(Call &c, bool waits, Value *id, Value *threads) {
@@ -101,6 +144,9 @@ void addCudaBarriers(BuiltinTable &table) {
     return phaseBarrier(c, c.name().contains("noinc") ? PhaseOp::TrackAndArrive : PhaseOp::Track,
                         {c[0]});
   });
+
+  table.add("pipeline::producer_commit", [](Call &c) { return ThreadPipeline(c).commit(); });
+  table.add("pipeline::consumer_wait", [](Call &c) { return ThreadPipeline(c).wait(); });
 
   table.add("llvm.nvvm.mbarrier.init*",
             [](Call &c) { return phaseBarrier(c, PhaseOp::Init, c.arguments()); });

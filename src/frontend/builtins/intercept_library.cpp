@@ -8,7 +8,10 @@ namespace lockstep::frontend {
 using namespace llvm;
 namespace {
 
-constexpr std::array libraries{"cooperative_groups::__v1::", "cuda::std::__4::"};
+/// The scopes of the functions below, and what the table of built-ins calls them.
+constexpr std::array scopes{
+    std::pair{"cooperative_groups::__v1::", ""}, std::pair{"cuda::std::__4::", ""},
+    std::pair{"cuda::__4::pipeline<(cuda::std::__4::thread_scope)10>::", "pipeline::"}};
 /// Most of these rest on memory that the driver sets up. The conversions of the narrowest floats
 /// are long, and branch on data.
 constexpr std::array intercepted{"grid_group::is_valid",
@@ -25,26 +28,31 @@ constexpr std::array intercepted{"grid_group::is_valid",
                                  "details::sync_warps_last_releases",
                                  "details::sync_warps_release",
                                  "__cccl_thread_sleep_for",
+                                 "pipeline::producer_commit",
+                                 "pipeline::consumer_wait",
                                  "__nv_cvt_double_to_fp8",
                                  "__nv_cvt_double_to_fp6",
                                  "__nv_cvt_double_to_fp4",
                                  "__nv_cvt_fp8_to_halfraw"};
 
+std::string builtinName(StringRef symbol) {
+  const std::string signature = demangle(symbol);
+  for (const auto &[scope, replacement] : scopes)
+    if (StringRef rest = signature; rest.consume_front(scope))
+      return replacement + rest.split('(').first.str();
+  return signature.starts_with("__nv_") ? signature.substr(0, signature.find('(')) : "";
+}
+
 } // namespace
 
 void interceptLibrary(Module &module) {
   for (Function &function : module) {
-    const StringRef symbol = function.getName();
+    // Demangling every symbol would be slow.
     if (function.isDeclaration() || none_of(intercepted, [&](StringRef name) {
-          return symbol.contains(name.substr(name.rfind(':') + 1));
+          return function.getName().contains(name.substr(name.rfind(':') + 1));
         }))
       continue;
-    const std::string signature = demangle(symbol);
-    StringRef name = StringRef(signature).split('(').first;
-    const bool isLibrarys = name.starts_with("__nv_") || any_of(libraries, [&](StringRef library) {
-                              return name.consume_front(library);
-                            });
-    if (isLibrarys && is_contained(intercepted, name)) {
+    if (const std::string name = builtinName(function.getName()); is_contained(intercepted, name)) {
       function.deleteBody();
       function.setComdat(nullptr);
       function.addFnAttr(builtinAttribute, name);

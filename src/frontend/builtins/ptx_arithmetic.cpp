@@ -179,9 +179,10 @@ void computeOpaque(const PtxStep &step) {
   for (const StringRef destinations : split(step.operand(0), '|'))
     for (const std::string &destination : splitPtxList(destinations.trim("{}")))
       step.set(StringRef(destination).split('.').first,
-               step.call().opaque(
-                   !usesCarry, note + (destination == step.operand(0) ? "" : " for " + destination),
-                   step.call().getInt64Ty(), inputs));
+               step.call().opaque(!usesCarry,
+                                  Twine(note) +
+                                      (destination == step.operand(0) ? "" : " for " + destination),
+                                  step.call().getInt64Ty(), inputs));
 }
 
 } // namespace

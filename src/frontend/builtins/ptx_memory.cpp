@@ -6,6 +6,8 @@ using ir::Op;
 namespace {
 
 void fetch(const PtxStep &step) {
+  if (step.types().empty())
+    step.reject();
   Call &c = step.call();
   SmallVector<Value *> inputs;
   for (const std::string &source : drop_begin(step.statement().operands))
@@ -169,12 +171,12 @@ void matrixInstruction(const PtxStep &step) {
 
 bool access(const PtxStep &step) {
   const StringRef opcode = step.opcode();
+  if (step.has("param") || step.has("bulk") || step.has("async") != (opcode == "cp"))
+    return false;
   if (is_contained({"mma", "wmma", "ldmatrix", "stmatrix", "movmatrix"}, opcode))
     matrixInstruction(step);
-  else if (opcode == "cp" && step.has("async"))
+  else if (opcode == "cp")
     copyAsynchronously(step);
-  else if (step.types().empty() || step.has("param") || step.has("async") || step.has("bulk"))
-    return false;
   else if (opcode == "tex" || opcode == "tld4")
     fetch(step);
   else if (opcode == "suld" || opcode == "sust")

@@ -59,7 +59,7 @@ CommandLine cudaCommandLine(const CompileOptions &options) {
                    {"-triple", "nvptx64-nvidia-cuda", "-aux-triple", llvm::sys::getProcessTriple(),
                     "-x", "cuda", "-fcuda-is-device", "-target-cpu", options.arch,
                     "-target-feature", "+ptx88", "-target-sdk-version=12.9", "-fgnuc-version=4.2.1",
-                    "-fno-threadsafe-statics", "-fcxx-exceptions", "-fexceptions", "-fgpu-rdc",
+                    "-fno-threadsafe-statics", "-fcxx-exceptions", "-fexceptions",
                     "-nostdsysteminc", "-nobuiltininc"});
   for (const char *folder : {LOCKSTEP_CUDA_HEADERS})
     line.base.insert(line.base.end(), {"-internal-isystem", folder});

@@ -36,9 +36,11 @@ Wide nthSet(Wide mask, Wide base, Wide offset) {
   if (offset == 0)
     return bit(mask, base) != 0 ? base : low(-1);
   const int step = offset > 0 ? 1 : -1;
-  for (Wide at = base; at >= 0 && at < 32; at += step)
-    if (bit(mask, at) != 0 && (offset -= step) == 0)
+  for (Wide at = base; at >= 0 && at < 32; at += step) {
+    offset -= step * bit(mask, at);
+    if (offset == 0)
       return at;
+  }
   return low(-1);
 }
 
