@@ -35,6 +35,7 @@ __constant__ int tunable[2] = {1, 2};
 __constant__ const int fixed[2] = {1, 2};
 __device__ int counter;
 __device__ int untouched;
+void tune(const int *values) { cudaMemcpyToSymbol(tunable, values, sizeof(tunable)); }
 // CHECK-LABEL: kernel variables{{$}}
 // CHECK: object @second: local dynamic-shared [? x i32]{{$}}
 // CHECK-NEXT: object @own: local variable [4 x i16], 8 bytes
