@@ -94,7 +94,8 @@ void RaceCheck::observe(const Access &access, History &history, const Ordering &
   }
 }
 
-RaceCheck::Relation RaceCheck::relationOf(const Record &earlier, const Visit &visit) const {
+[[gnu::always_inline]] inline RaceCheck::Relation RaceCheck::relationOf(const Record &earlier,
+                                                                        const Visit &visit) const {
   const Side side = visit.history.side;
   const Thread thread = visit.access.thread;
   const bool foreign = earlier.thread.group != thread.group;
@@ -217,12 +218,13 @@ void RaceCheck::write(Visit &visit) {
 bool RaceCheck::areAtomicTogether(const Record &a, const Record &b) const {
   if (a.action != Action::Atomic || b.action != Action::Atomic)
     return false;
-  ir::Scope needed = ir::Scope::Device;
-  if (a.thread.group == b.thread.group)
-    needed = shareAWarp(a, b) ? ir::Scope::Warp : ir::Scope::Group;
   const auto reaches = [&](const Record &record) {
-    const ir::Scope scope = kernel_[record.instruction].scope;
-    return scope == ir::Scope::None || scope >= needed;
+    switch (kernel_[record.instruction].scope) {
+    case ir::Scope::Thread: return false;
+    case ir::Scope::Warp: return shareAWarp(a, b);
+    case ir::Scope::Group: return a.thread.group == b.thread.group;
+    default: return true;
+    }
   };
   return reaches(a) && reaches(b);
 }

@@ -27,7 +27,7 @@ public:
 
   /// Turns to a lane, and gives its pointer. `doubtful` is for other operands that place the
   /// access.
-  Bits aim(Lane lane, bool doubtful = false) {
+  [[gnu::always_inline]] Bits aim(Lane lane, bool doubtful = false) {
     access_.thread = group_.thread(lane);
     access_.invented = group_.isInvented(step_, pointerRegister_, lane) || doubtful;
     if (access_.invented) [[unlikely]]
@@ -67,7 +67,7 @@ public:
 
   /// Replaces bytes by a function of them, and gives the old ones.
   template <class Change>
-  Word update(Bits pointer, unsigned bytes, Change change) {
+  [[gnu::always_inline]] Word update(Bits pointer, unsigned bytes, Change change) {
     Storage *storage = locate(pointer, bytes);
     if (storage == nullptr) [[unlikely]]
       return Word::of(0, madeUp);
@@ -95,7 +95,7 @@ public:
     return delivered(before, region);
   }
 
-  void write(Bits pointer, unsigned bytes, Word word) {
+  [[gnu::always_inline]] void write(Bits pointer, unsigned bytes, Word word) {
     update(pointer, bytes, [word](Word) { return word; });
   }
 
