@@ -9,6 +9,7 @@ using llvm::dyn_cast_or_null;
 namespace {
 
 constexpr std::size_t deepestCall = 32;
+constexpr std::uint32_t largestArgumentOfLoop = 16;
 constexpr std::size_t largestHelper = 1200;
 constexpr std::size_t largestHelperWithLoops = 250;
 constexpr std::size_t largestLibraryHelper = 80;
@@ -172,7 +173,11 @@ void Interpreter::follow(const Call &call) {
     if (const clang::QualType type = parameter->getType();
         !type->isReferenceType() && layout_.scalar(type)) {
       address = create(type);
-      machine_.store(address, argument);
+      // A loop would copy a large value into each of its conditions.
+      const bool isAbbreviated = call.function->mentions.loops != 0 &&
+                                 !call.function->leadsToLaunch && type->isIntegerType() &&
+                                 argument->size > largestArgumentOfLoop && !argument->holdsAddress;
+      machine_.store(address, isAbbreviated ? abbreviate(argument) : argument);
     }
     bind(*parameter, address);
   }

@@ -137,6 +137,8 @@ private:
   void declare(const clang::VarDecl &variable);
   /// Gives a name to an object that has just got its value.
   void bind(const clang::ValueDecl &variable, Expr address);
+  /// An Unknown that is known to be equal to the value.
+  Expr abbreviate(Expr value);
   Expr global(const clang::VarDecl &variable);
   void addCells(const clang::APValue &value, clang::QualType type, std::int64_t offset,
                 Block &block);

@@ -10,6 +10,19 @@ namespace {
 
 constexpr std::uint64_t longestArray = 256;
 
+bool choosesAmongConstants(Expr value) {
+  return value->isConstant() ||
+         (value->kind == Kind::Choice && choosesAmongConstants(value->at(1)) &&
+          choosesAmongConstants(value->at(2)));
+}
+
+/// A proof has no use for how such a value came about, only for where else it occurs.
+bool isIntricate(Expr value) {
+  constexpr std::uint32_t simpleCondition = 5;
+  return value->kind == Kind::Choice && value->at(0)->size > simpleCondition &&
+         !value->holdsAddress && !choosesAmongConstants(value);
+}
+
 /// The operand of an expression that makes the same object as it does.
 const clang::Expr *sameObject(const clang::Expr &expr) {
   if (const auto *parentheses = dyn_cast<clang::ParenExpr>(&expr))
@@ -102,12 +115,21 @@ void Interpreter::bind(const clang::ValueDecl &variable, Expr address) {
   }
   if (!type->isIntegralOrEnumerationType() || !layout_.scalar(type))
     return;
-  // The first variable that holds an Unknown is the best name for it.
+
   Expr value = machine_.load(address, *layout_.scalar(type));
+  if (isIntricate(value))
+    machine_.store(address, value = abbreviate(value));
+  // The first variable that holds an Unknown is the best name for it.
   if (value->kind == Kind::Convert)
     value = value->at(0);
   if (value->kind == Kind::Unknown && !std::exchange(pool_.about(value).isNamed, true))
     pool_.about(value).name = variable.getNameAsString();
+}
+
+Expr Interpreter::abbreviate(Expr value) {
+  const Expr name = pool_.unknown(value->type);
+  machine_.assume(pool_.equal(name, value));
+  return name;
 }
 
 Expr Interpreter::global(const clang::VarDecl &variable) {

@@ -9,6 +9,7 @@ namespace {
 using enum Kind;
 
 constexpr unsigned mostSplits = 16;
+constexpr std::uint32_t largestUnabbreviated = 16;
 
 /// What some conjuncts say of the expressions in them.
 class Knowledge {
@@ -40,6 +41,8 @@ public:
       values_[a] = b;
     else if (atom->kind == Equal && holds && a->kind == Unknown && b->kind == Unknown)
       values_[std::max(a, b, ByAge())] = std::min(a, b, ByAge());
+    else if (atom->kind == Equal && holds && a->kind == Unknown && b->size > largestUnabbreviated)
+      abbreviate(b, a);
     else if (atom->kind == Equal && !holds && b->is(boundsOf(a).first))
       order(b, a, 1);
     else if (atom->kind == Less && holds)
@@ -54,6 +57,13 @@ private:
   [[nodiscard]] Bounds boundsOf(Expr expr) const {
     const auto found = bounds_.find(expr);
     return found == bounds_.end() ? Bounds{expr->low, expr->high} : found->second;
+  }
+
+  void abbreviate(Expr value, Expr name) {
+    values_[value] = name;
+    // The same bits with the other sign are what a conversion was made from.
+    const Type other{value->type.bits, !value->type.isSigned};
+    values_[pool_.convert(value, other)] = pool_.convert(name, other);
   }
 
   void order(Expr smaller, Expr larger, Wide gap) {

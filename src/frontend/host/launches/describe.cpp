@@ -60,7 +60,8 @@ std::vector<std::string> marksOf(const Signature &signature, const Launch &launc
                                  std::vector<const Launch *> rivals) {
   std::vector<std::string> marks;
   const auto tryMark = [&](const std::string &mark, const auto &differs) {
-    if (!mark.empty() && marks.size() < mostValuesInLabel && std::erase_if(rivals, differs) != 0)
+    if (mark.find_first_of("0123456789=") != std::string::npos &&
+        marks.size() < mostValuesInLabel && std::erase_if(rivals, differs) != 0)
       marks.push_back(mark);
   };
   const auto trySizes = [&](std::size_t first) {

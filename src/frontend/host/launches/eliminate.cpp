@@ -10,6 +10,8 @@ namespace {
 using enum Kind;
 
 constexpr std::uint32_t largestExpression = 64;
+constexpr std::uint32_t simpleCondition = 5;
+constexpr std::size_t mostHostValues = 6;
 constexpr std::size_t mostConditions = 48;
 /// A wider range says little more than the type does.
 constexpr Wide largestBoundKept = Wide{1} << 20U;
@@ -58,6 +60,10 @@ public:
   [[nodiscard]] bool isKept(Expr expr) const {
     if (expr->size > largestExpression || expr->holdsAddress || expr->kind == Offset)
       return false;
+    // Why the host chose one value over another is of no use to a proof.
+    if (expr->kind == Choice && !partsOf(expr->at(0), Unknown).empty() &&
+        (expr->at(0)->size > simpleCondition || expr->at(0)->kind == Unknown))
+      return false;
     if (expr->kind == Unknown)
       return uses_.contains(expr) && uses_.at(expr) > 1;
     return std::ranges::all_of(expr->operands(), [&](Expr part) { return isKept(part); });
@@ -65,6 +71,10 @@ public:
 
   /// A consequence of the condition that holds only what is kept.
   Expr weaken(Expr condition) {
+    // That the host could divide by a quotient costs a proof more than it gives.
+    if (condition->kind == Not && condition->at(0)->kind == Equal &&
+        !partsOf(condition, Div).empty())
+      return pool_.truth(true);
     if (isKept(condition))
       return condition;
     const Expr a = condition->at(0);
@@ -113,8 +123,8 @@ private:
   }
 
   Expr either(Expr condition, Expr then, Expr otherwise) {
-    return isKept(condition) ? pool_.choice(condition, then, otherwise)
-                             : pool_.binary(Or, then, otherwise);
+    const Expr exact = pool_.choice(condition, then, otherwise);
+    return isKept(exact) ? exact : pool_.binary(Or, then, otherwise);
   }
 
   /// What follows for `subject` from its being equal to `value`.
@@ -168,6 +178,13 @@ void eliminateLooseUnknowns(Pool &pool, Launch &launch) {
     if (launch.sharedBytes != nullptr && !eliminator.isKept(launch.sharedBytes)) {
       launch.sharedBytes = nullptr;
       changed = true;
+    }
+    if (!changed && launch.mentions(Unknown).size() > mostHostValues) {
+      const auto largest = std::ranges::max_element(
+          launch.conditions, {}, [](Expr condition) { return partsOf(condition, Unknown).size(); });
+      changed = largest != launch.conditions.end() && !partsOf(*largest, Unknown).empty();
+      if (changed)
+        launch.conditions.erase(largest);
     }
   }
 }

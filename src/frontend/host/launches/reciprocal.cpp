@@ -20,31 +20,44 @@ Expr subjectOf(Expr shift) {
   return shift->kind == Less ? shift->at(shift->at(0)->isConstant() ? 1 : 0) : nullptr;
 }
 
-/// Whether it depends on `subject` only through comparisons with constants, which it adds.
-bool isStepFunction(Expr expr, Expr subject, std::vector<Wide> &steps) {
-  if (expr->kind == Less && std::ranges::contains(expr->operands(), subject)) {
-    const Expr other = expr->at(expr->at(0) == subject ? 1 : 0);
-    steps.push_back(other->value);
-    return other->isConstant();
-  }
-  return expr->isConstant() || (expr != subject && !expr->operands().empty() &&
-                                std::ranges::all_of(expr->operands(), [&](Expr part) {
-                                  return isStepFunction(part, subject, steps);
-                                }));
+/// Whether it chooses among constants by comparing `subject` with others, which it adds.
+bool isStepFunction(Expr expr, Expr subject, std::set<Wide> &steps) {
+  if (expr->kind == Convert)
+    return isStepFunction(expr->at(0), subject, steps);
+  if (expr->kind != Choice)
+    return expr->isConstant();
+  const Expr test = expr->at(0);
+  if (test->kind != Less || !std::ranges::contains(test->operands(), subject))
+    return false;
+  const Expr step = test->at(test->at(0) == subject ? 1 : 0);
+  steps.insert(step->value);
+  return step->isConstant() && isStepFunction(expr->at(1), subject, steps) &&
+         isStepFunction(expr->at(2), subject, steps);
+}
+
+/// The value of a step function.
+Wide valueAt(Expr expr, Wide subject) {
+  if (expr->kind == Convert)
+    return expr->type.wrap(valueAt(expr->at(0), subject));
+  if (expr->kind != Choice)
+    return expr->value;
+  const auto side = [&](std::size_t i) {
+    return expr->at(0)->at(i)->isConstant() ? expr->at(0)->at(i)->value : subject;
+  };
+  return valueAt(expr->at(side(0) < side(1) ? 1 : 2), subject);
 }
 
 /// Two step functions are equal if they are so around each step of either.
-bool isShiftFor(Pool &pool, Expr shift, Expr divisor) {
-  std::vector<Wide> steps;
+bool isShiftFor(Expr shift, Expr divisor) {
+  std::set<Wide> steps;
   for (unsigned power = 0; power <= width; ++power)
-    steps.push_back(Wide{1} << power);
+    steps.insert(Wide{1} << power);
   if (!isStepFunction(shift, divisor, steps))
     return false;
   for (const Wide step : steps)
     for (const Wide value : {step - 1, step, step + 1})
       if (value >= std::max<Wide>(divisor->low, 1) && value <= divisor->high &&
-          !pool.substitute(shift, {{divisor, pool.constant(value, unsignedType)}})
-               ->is(shiftFor(value)))
+          valueAt(shift, value) != shiftFor(value))
         return false;
   return true;
 }
@@ -80,8 +93,8 @@ Expr divisorBehind(Pool &pool, Expr multiplier, Expr shift) {
   const Expr divisor = subjectOf(shift);
   return divisor != nullptr && divisor->type == unsignedType &&
                  pool.convert(divisor, sizeType) == quotient->at(1) && power->kind == Shl &&
-                 power->at(0)->is(1) && isShiftFor(pool, power->at(1), divisor) &&
-                 isShiftFor(pool, shift, divisor)
+                 power->at(0)->is(1) && isShiftFor(power->at(1), divisor) &&
+                 isShiftFor(shift, divisor)
              ? divisor
              : nullptr;
 }

@@ -49,6 +49,7 @@ public:
       return std::nullopt;
     else
       return Restater(pool_, signature_, visit_, true).run();
+    findConstants();
     eliminateLooseUnknowns(pool_, launch_);
     for (const std::vector<std::size_t> &parts : pointersByBuffer())
       addPointers(parts);
@@ -80,6 +81,19 @@ private:
                            (inner->kind != Unknown || isUsedWhole(inner, value));
     return inner->fits(value->type) || inner->type.bits == value->type.bits || mayNarrow ? inner
                                                                                          : value;
+  }
+
+  void findConstants() {
+    ExprMap<Expr> values;
+    std::erase_if(launch_.conditions, [&](Expr condition) {
+      if (condition->kind != Equal || condition->at(0)->kind != Slot ||
+          !condition->at(1)->isConstant())
+        return false;
+      launch_.constants[condition->at(0)->number()] = condition->at(1)->value;
+      values[condition->at(0)] = condition->at(1);
+      return true;
+    });
+    launch_.rewrite([&](Expr expr) { return pool_.substitute(expr, values); });
   }
 
   /// Each value that the kernel is given stands for itself wherever else it occurs.
