@@ -102,6 +102,12 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
                              });
   obstacle.leastThreads = fullWarp(space) * (missesBarrier ? 2 : 1);
   obstacle.runs.push_back(problem.background && space.groupSize() >= obstacle.leastThreads);
+  // So would one between sub-groups, if a condition made them as large as the group.
+  if (suspicion.kind == DefectKind::Race && !space.warpSize.isConstant() &&
+      problem.kernel.objects[suspicion.object].space == ir::Space::Local &&
+      suspicion.sites.front() != suspicion.sites.back())
+    obstacle.runs.push_back(problem.background && allOf(problem.pool, model.preconditions) &&
+                            space.groupSize() > space.warpSize);
   for (const ir::ValueId site : suspicion.sites) {
     const Point *at = pointOf(model, site);
     if (at == nullptr)

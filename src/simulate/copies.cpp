@@ -55,15 +55,17 @@ bool Copies::precedes(std::uint32_t copy, Thread owner, const Ordering &ordering
   const auto isPast = [&](Lane lane, Tick when) {
     return when != ir::none && ordering.precedes(side, {owner.group, lane}, when, thread.lane);
   };
-  return isPast(owner.lane, endOf(copy)) || anyPhase(copy, [&](const std::vector<Tick> &ticks) {
-           // Mostly the thread has waited itself.
-           if (isPast(thread.lane, ticks[thread.lane]))
-             return true;
-           for (Lane lane = 0; lane < ticks.size(); ++lane)
-             if (isPast(lane, ticks[lane]))
-               return true;
-           return false;
-         });
+  if (isPast(owner.lane, endOf(copy)))
+    return true;
+  return anyPhase(copy, [&](const std::vector<Tick> &ticks) {
+    // Mostly the thread has waited itself.
+    if (isPast(thread.lane, ticks[thread.lane]))
+      return true;
+    for (Lane lane = 0; lane < ticks.size(); ++lane)
+      if (isPast(lane, ticks[lane]))
+        return true;
+    return false;
+  });
 }
 
 } // namespace lockstep::simulate

@@ -65,6 +65,7 @@ public:
 
   Term known(const Access &access) const {
     std::vector<Term> facts;
+    facts.reserve(lock_.attempts.size());
     for (const Access *attempt : lock_.attempts)
       facts.push_back(paths_.known(*attempt, access));
     return allOf(problem_.pool, facts);

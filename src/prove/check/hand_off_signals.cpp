@@ -95,6 +95,7 @@ public:
     if (&access == &setter_)
       return {{setter_.offset, problem_.model.always}};
     std::vector<Half> halves;
+    halves.reserve(agents.size());
     for (const Agent agent : agents)
       halves.push_back({paths_.by(agent, setter_.offset), paths_.released(access, setter_, agent)});
     return halves;
@@ -116,6 +117,7 @@ public:
 
   Term known(const Access &access) const {
     std::vector<Term> facts;
+    facts.reserve(signal_.readers.size());
     for (const Access *reader : signal_.readers)
       facts.push_back(paths_.known(*reader, access));
     return allOf(problem_.pool, facts);

@@ -17,3 +17,15 @@ __attribute__((intel_reqd_sub_group_size(16))) kernel void part_of_a_sub_group(g
   if (get_sub_group_local_id() < 8)
     out[get_local_id(0)] = sub_group_reduce_add(1);
 }
+
+// No precondition may hide a missing barrier by leaving room for only one sub-group.
+// RUN: %exits 1 %lockstep verify %s --kernel lacks_a_barrier -cl-std=CL2.0 | FileCheck %s --check-prefix=OPEN
+// OPEN: lacks_a_barrier: defect
+kernel void lacks_a_barrier(global int *out) {
+  __requires(get_local_size(0) <= 64);
+  local int partial[64];
+  if (get_sub_group_local_id() == 0)
+    partial[get_sub_group_id()] = 7;
+  if (get_local_id(0) == 0)
+    out[get_group_id(0)] = partial[0] + partial[get_num_sub_groups() - 1];
+}

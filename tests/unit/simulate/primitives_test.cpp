@@ -48,6 +48,7 @@ TEST(SubGroups, ScanLikeALoopForEveryWidth) {
   for (int width = 1; width <= 40; ++width) {
     trial.launch.subGroupSize = static_cast<std::uint64_t>(width);
     std::vector<int> expected;
+    expected.reserve(37);
     for (int t = 0; t < 37; ++t)
       expected.push_back((t % width == 0 ? 0 : expected.back()) + static_cast<int>(fill.at(t)));
     ASSERT_EQ(trial.findings(), "");
