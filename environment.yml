@@ -16,6 +16,7 @@ dependencies:
   - cli11
   - nlohmann_json
   - indicators
+  - cereal
   - tomlplusplus
   - xxhash
   # CUDA headers, so that users need no toolkit

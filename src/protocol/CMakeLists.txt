@@ -1,1 +1,2 @@
-lockstep_layer(protocol PUBLIC lockstep_support PRIVATE lockstep_report)
+find_package(cereal REQUIRED)
+lockstep_layer(protocol PUBLIC lockstep_support PRIVATE cereal::cereal)

@@ -1,83 +1,104 @@
 #include "protocol/messages.h"
 
-#include "report/json_mapping.h"
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <spanstream>
+#include <sstream>
+
+/// Binds every field, so a struct that gains one does not compile until it is listed.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
+#define LOCKSTEP_FIELDS(Type, ...)                                                                 \
+  template <class Archive>                                                                         \
+  void serialize(Archive &archive, Type &whole) {                                                  \
+    auto &[__VA_ARGS__] = whole;                                                                   \
+    archive(__VA_ARGS__);                                                                          \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace lockstep {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Checks, kinds, tolerateBenignRaces, racesBetweenGroups,
-                                   lockStepWidth, strictOverflow)
+LOCKSTEP_FIELDS(Checks, kinds, tolerateBenignRaces, racesBetweenGroups, lockStepWidth,
+                strictOverflow)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelPattern, name, file)
+LOCKSTEP_FIELDS(KernelPattern, name, file)
 
 namespace launch {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Family, block, grid, globalOffset, dimensions, arguments,
-                                   sharedBytes, subGroupSize)
+LOCKSTEP_FIELDS(ThreadId, local, group)
+LOCKSTEP_FIELDS(Family, block, grid, globalOffset, dimensions, arguments, sharedBytes, subGroupSize)
 } // namespace launch
 
 namespace frontend {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelOption, kernels, buffer, expression, origin)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileOptions, flags, arch, language, ignoreContracts,
-                                   invariantsAsCandidates, gpuverify, ignoreInvariants, assumptions,
-                                   sizes, kernelOptions, ignoreLaunches)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program::Entry, name, line, uninstantiated, file, error,
-                                   hiddenUse, assumptions, launch)
+LOCKSTEP_FIELDS(KernelOption, kernels, buffer, expression, origin)
+/// The engine fills in the rest for each file.
+template <class Archive>
+void serialize(Archive &archive, CompileOptions &value) {
+  archive(value.flags, value.arch, value.language, value.ignoreContracts,
+          value.invariantsAsCandidates, value.gpuverify, value.ignoreInvariants, value.assumptions,
+          value.sizes, value.kernelOptions, value.ignoreLaunches);
+}
+LOCKSTEP_FIELDS(Program::Entry, name, line, uninstantiated, file, error, hiddenUse, assumptions,
+                launch)
 } // namespace frontend
 
 namespace verify {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelOptions, launch, launchIsFromHost, checks, anyBlockSize)
+LOCKSTEP_FIELDS(Frame, file, line, column, function)
+LOCKSTEP_FIELDS(Site, stack, thread, label)
+LOCKSTEP_FIELDS(NamedValue, name, value)
+LOCKSTEP_FIELDS(Witness, block, grid, arguments, memory)
+LOCKSTEP_FIELDS(Defect, kind, message, element, sites, input, help)
+LOCKSTEP_FIELDS(Doubt, cause, message, sites, help)
+LOCKSTEP_FIELDS(KernelResult, file, name, line, launch, entries, macros, verdict, reason, error,
+                assumptions, bounds, notes, defects, doubts, precondition, conditions,
+                withoutPrecondition, accepted, seconds)
+/// The engine sets the deadline for each kernel.
+template <class Archive>
+void serialize(Archive &archive, KernelOptions &value) {
+  archive(value.launch, value.launchIsFromHost, value.checks, value.anyBlockSize);
+}
 } // namespace verify
 
 namespace protocol {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PositionalArguments, scalars, arrayBytes, isArray)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, label, entries, kernel, kernelMustExist, flags,
-                                   assumptions, launch, arguments, notes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, root, flags, arch, isCuda, preceding, instances, macros,
-                                   assumptions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, path, discovered, invocation, build)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Selector, kernels, site, macros)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchRule, launch, options, label, origin)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelRule, selector, common, launches)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, files, kernels, compile, check, timeoutSeconds,
-                                   memoryMegabytes, jobs, rules, mostInstances, reuseVerdicts)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, done, total)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finished, errors, checkedAny)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, entry, definition, launch, assumptions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputList, paths, searches)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileCompiled, error, selected, allNames, instantiated,
-                                   unusedOptions, inputs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StartKernel, kernel)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelLowered, kernel, fingerprint, scalars, buffers,
-                                   hasDynamicShared)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proceed, kernel, isWanted)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelChecked, kernel, result, cutShortAt, crashed, isStored)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileRecord, compiled, lowered, checked)
-
-namespace {
-
-using report::Json;
-
-template <std::size_t Index = 0>
-Message alternative(std::size_t index, const Json &body) {
-  if constexpr (Index == std::variant_size_v<Message>)
-    throw std::invalid_argument("unknown message from another process");
-  else
-    return index == Index ? Message(body.get<std::variant_alternative_t<Index, Message>>())
-                          : alternative<Index + 1>(index, body);
-}
-
-} // namespace
+LOCKSTEP_FIELDS(PositionalArguments, scalars, arrayBytes, isArray)
+LOCKSTEP_FIELDS(Invocation, label, entries, kernel, kernelMustExist, flags, assumptions, launch,
+                arguments, notes)
+LOCKSTEP_FIELDS(Build, root, flags, arch, isCuda, preceding, instances, macros, assumptions)
+LOCKSTEP_FIELDS(SourceFile, path, discovered, invocation, build)
+LOCKSTEP_FIELDS(Selector, kernels, site, macros)
+LOCKSTEP_FIELDS(LaunchRule, launch, options, label, origin)
+LOCKSTEP_FIELDS(KernelRule, selector, common, launches)
+LOCKSTEP_FIELDS(Request, files, kernels, compile, check, timeoutSeconds, memoryMegabytes, jobs,
+                rules, mostInstances, reuseVerdicts)
+LOCKSTEP_FIELDS(Progress, done, total)
+LOCKSTEP_FIELDS(Finished, errors, checkedAny)
+LOCKSTEP_FIELDS(Subject, entry, definition, launch, assumptions)
+LOCKSTEP_FIELDS(InputList, paths, searches)
+LOCKSTEP_FIELDS(FileCompiled, error, selected, allNames, instantiated, unusedOptions, inputs)
+LOCKSTEP_FIELDS(StartKernel, kernel)
+LOCKSTEP_FIELDS(KernelLowered, kernel, fingerprint, scalars, buffers, hasDynamicShared)
+LOCKSTEP_FIELDS(Proceed, kernel, isWanted)
+LOCKSTEP_FIELDS(KernelChecked, kernel, result, cutShortAt, crashed, isStored)
+LOCKSTEP_FIELDS(FileRecord, compiled, lowered, checked)
 
 std::string encode(const Message &message) {
-  const Json body = std::visit([](const auto &value) { return Json(value); }, message);
-  std::string bytes;
-  Json::to_msgpack(Json::array({message.index(), body}), bytes);
-  return bytes;
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive{stream}(message);
+  return std::move(stream).str();
 }
 
 Message decode(std::string_view bytes) {
-  const Json message = Json::from_msgpack(bytes);
-  return alternative(message.at(0).get<std::size_t>(), message.at(1));
+  std::ispanstream stream(bytes);
+  Message message;
+  cereal::BinaryInputArchive{stream}(message);
+  return message;
 }
 
 } // namespace protocol
