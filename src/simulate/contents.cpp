@@ -28,8 +28,10 @@ Bits scalarBits(const launch::Fill &fill, const ir::ScalarPlace &place) {
 
 } // namespace
 
-Contents::Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch)
-    : kernel_(owner), object_(described), length_(kernel_.objects[object_].bytes) {
+Contents::Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch,
+                   ir::Type filledAs)
+    : kernel_(owner), object_(described), fillType_(filledAs),
+      length_(kernel_.objects[object_].bytes) {
   const ir::Object &declared = kernel_.objects[object_];
   const bool isArgument = declared.origin == ir::Object::Origin::Argument;
   const bool isGlobal =
@@ -70,7 +72,10 @@ void Contents::read(std::int64_t begin, std::int64_t end, Bits copy, std::uint8_
     return;
   }
   for (std::int64_t at = begin; at < end;) {
-    const ir::ScalarPlace place = ir::scalarAt(kernel_, object_, at);
+    const ir::ScalarPlace place =
+        fillType_ == ir::Type::Void
+            ? ir::scalarAt(kernel_, object_, at)
+            : ir::ScalarPlace{at & -std::int64_t{ir::bytesOf(fillType_)}, fillType_};
     const Bits bits = scalarBits(fill_, place);
     const std::int64_t stop = std::min(end, place.byteOffset + ir::bytesOf(place.type));
     do {

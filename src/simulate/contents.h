@@ -20,7 +20,9 @@ inline constexpr Taint unwritten = 4;
 /// What an object holds when a launch starts, and how long it is.
 class Contents {
 public:
-  Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch);
+  /// `filledAs` is Void for the object's own types.
+  Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch,
+           ir::Type filledAs);
 
   [[nodiscard]] std::optional<std::uint64_t> bytes() const { return length_; }
   /// Gives the value and the taint of each byte of a range. `copy` is added to the place of each
@@ -34,6 +36,7 @@ public:
 private:
   const ir::Kernel &kernel_;
   ir::ObjectId object_;
+  ir::Type fillType_;
   std::optional<std::uint64_t> length_;
   bool setByHost_ = false;
   launch::Fill fill_;

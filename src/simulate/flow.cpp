@@ -49,6 +49,7 @@ Flow::Flow(const ir::Kernel &analysed)
       used_(kernel_.instructions.size()), hasHandOff_(simulate::handsOff(kernel_)) {
   std::ranges::iota(allObjects_, 0);
   findTargets();
+  findFillTypes();
   for (const ir::Block &block : kernel_.blocks)
     if (block.condition != ir::none)
       used_[block.condition] = true;
@@ -67,6 +68,27 @@ Flow::Flow(const ir::Kernel &analysed)
       const ir::Space space = kernel_.objects[object].space;
       contended_[object] = space == ir::Space::Local || space == ir::Space::Global;
     }
+  }
+}
+
+void Flow::findFillTypes() {
+  std::vector<std::set<ir::Type>> loaded(kernel_.objects.size());
+  for (const ir::Instruction &instruction : kernel_.instructions)
+    if (instruction.op == Op::Load)
+      for (const ir::ObjectId object : roots_[instruction.operands[0]])
+        if (object != ir::none)
+          loaded[object].insert(instruction.type);
+  fillTypes_.resize(loaded.size(), ir::Type::Void);
+  for (ir::ObjectId object = 0; object < loaded.size(); ++object) {
+    const ir::Object &declared = kernel_.objects[object];
+    if (declared.origin != ir::Object::Origin::Argument || declared.shape == ir::none ||
+        loaded[object].size() != 1)
+      continue;
+    const ir::Shape &array = kernel_.shapes[declared.shape];
+    const ir::Type type = *loaded[object].begin();
+    if (array.kind == ir::Shape::Kind::Array && kernel_.shapes[array.element].bytes <= 1 &&
+        ir::bytesOf(type) > 1 && type != ir::Type::Pointer)
+      fillTypes_[object] = type;
   }
 }
 

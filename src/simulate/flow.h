@@ -58,12 +58,16 @@ public:
   [[nodiscard]] bool statesOrders(ir::ObjectId object) const { return ordered_[object]; }
   /// Whether some fence or atomic takes in no more than a warp or a sub-group.
   [[nodiscard]] bool hasWarpScope() const { return hasWarpScope_; }
+  /// For a buffer that is declared as bytes and only ever loaded as one wider type: that type, in
+  /// which it is filled. Otherwise Void.
+  [[nodiscard]] ir::Type fillType(ir::ObjectId object) const { return fillTypes_[object]; }
   [[nodiscard]] bool isUsed(ir::ValueId value) const { return used_[value]; }
   [[nodiscard]] Polling pollingOf(const ir::Loop &loop) const;
   [[nodiscard]] const Influence &influenceOf(ir::BlockId branch);
 
 private:
   void findTargets();
+  void findFillTypes();
   void addEffects(const ir::Block &block, Influence &influence) const;
 
   const ir::Kernel &kernel_;
@@ -73,6 +77,7 @@ private:
   std::vector<bool> contended_;
   std::vector<bool> ordered_;
   std::vector<bool> used_;
+  std::vector<ir::Type> fillTypes_;
   bool hasHandOff_;
   bool hasWarpScope_ = false;
   std::map<ir::BlockId, Influence> influences_;

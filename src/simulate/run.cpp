@@ -27,7 +27,7 @@ Run::Run(Program &translated, const launch::Launch &input, RunOptions chosen)
   // Regions refer to their contents, which therefore must not move.
   contents.reserve(kernel.objects.size());
   for (ir::ObjectId object = 0; object < kernel.objects.size(); ++object) {
-    contents.emplace_back(kernel, object, input);
+    contents.emplace_back(kernel, object, input, program.flow.fillType(object));
     const ir::Space space = kernel.objects[object].space;
     const bool isGlobal = space == ir::Space::Global || space == ir::Space::Constant;
     globals.push_back(isGlobal ? newStorage(object, 0) : nullptr);

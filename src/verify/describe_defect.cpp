@@ -2,6 +2,7 @@
 
 #include "ir/scalar_text.h"
 #include "ir/shape.h"
+#include "simulate/flow.h"
 #include "verify/advice.h"
 #include "verify/sites.h"
 
@@ -26,6 +27,12 @@ std::string describeFill(const launch::Fill &fill) {
                      launch::Fill::multiplier, launch::Fill::modulus, fill.high - fill.low + 1);
 }
 
+std::string describeFillType(ir::Type type) {
+  if (type == ir::Type::Void)
+    return {};
+  return std::format(" as {}-bit {}", ir::bitsOf(type), ir::isFloat(type) ? "floats" : "integers");
+}
+
 bool dependsOnSubGroups(const ir::Kernel &kernel) {
   return kernel.language == ir::Language::OpenCL &&
          std::ranges::any_of(kernel.instructions, [](const ir::Instruction &x) {
@@ -43,6 +50,7 @@ Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
     witness.arguments.push_back(
         {parameter.name,
          ir::formatScalar(input.scalars.at(parameter.name), parameter.type, parameter.isSigned)});
+  const simulate::Flow flow(kernel);
   std::vector<NamedValue> fills;
   for (ir::ObjectId id = 0; id < kernel.objects.size(); ++id) {
     if (!kernel.objects[id].isSetByHost())
@@ -56,7 +64,8 @@ Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
                                 whole ? ir::formatScalar(cell.bits, place.type, place.isSigned)
                                       : std::format("{:#x} ({} bytes)", cell.bits, cell.bytes)});
     }
-    fills.push_back({kernel.objects[id].name + "[*]", describeFill(buffer.fill)});
+    fills.push_back({kernel.objects[id].name + "[*]",
+                     describeFill(buffer.fill) + describeFillType(flow.fillType(id))});
   }
   witness.memory.append_range(fills);
   return witness;

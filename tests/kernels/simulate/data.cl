@@ -67,3 +67,12 @@ kernel void histogram_of_marked(global const int *marks, global const uchar *key
 kernel void counted_atomically(global const uchar *keys, global uint *bins) {
   atomic_inc(&bins[keys[get_global_id(0)]]);
 }
+
+// Small bytes would make floats whose squares are all zero.
+// CHECK-LABEL: untyped: defect
+// CHECK: bytes[*] = 1, 2, 3, ... as 32-bit floats
+// CHECK: raw[*] = 2, 3, 4, ... as 32-bit integers
+kernel void untyped(global const char *bytes, global const void *raw, global float *out) {
+  const float x = ((global const float *)bytes)[get_global_id(0)];
+  out[0] = x * x * ((global const int *)raw)[0];
+}
