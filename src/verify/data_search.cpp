@@ -24,7 +24,7 @@ constexpr std::int64_t largestOrdinaryIndex = 1 << 24;
 constexpr std::int64_t widestMixture = 8;
 
 std::int64_t valueOf(const launch::Cell &cell) {
- return simulate::signExtend(cell.bits, 8U * cell.bytes);
+  return simulate::signExtend(cell.bits, 8U * cell.bytes);
 }
 
 void setCell(const ir::Kernel &kernel, launch::Launch &input, ir::ObjectId object,
@@ -56,14 +56,16 @@ void setRows(const ir::Kernel &kernel, launch::Launch &input, ir::ObjectId objec
 
 } // namespace
 
-bool isWellFormed(const ir::Kernel &kernel, const std::vector<Lever> &levers, const launch::Launch &input) {
+bool isWellFormed(const ir::Kernel &kernel, const std::vector<Lever> &levers,
+                  const launch::Launch &input) {
   return std::ranges::all_of(levers, [&](const Lever &lever) {
     const auto &[length, fill, cells] = input.buffers.at(kernel.objects[lever.object].name);
     // Each cell and its neighbours, by index. A byte may well be an index above 127.
     std::map<std::int64_t, std::int64_t> entries = {{0, fill.at(0)}};
     for (const launch::Cell &cell : cells) {
       const std::int64_t index = cell.byteOffset / cell.bytes;
-      entries[index] = cell.bytes < sizeof(std::int32_t) ? static_cast<std::int64_t>(cell.bits) : valueOf(cell);
+      entries[index] =
+          cell.bytes < sizeof(std::int32_t) ? static_cast<std::int64_t>(cell.bits) : valueOf(cell);
       for (const std::int64_t beside : {std::max<std::int64_t>(index - 1, 0), index + 1})
         entries.try_emplace(beside, fill.at(beside));
     }
@@ -74,8 +76,8 @@ bool isWellFormed(const ir::Kernel &kernel, const std::vector<Lever> &levers, co
     };
     const bool ascends = fill.pattern != Pattern::Scattered && std::ranges::is_sorted(values);
     return lever.role == Role::Compared ||
-           (isOrdinary(fill.low) && isOrdinary(fill.high) && std::ranges::all_of(values, isOrdinary) &&
-            (lever.role != Role::Offsets || ascends));
+           (isOrdinary(fill.low) && isOrdinary(fill.high) &&
+            std::ranges::all_of(values, isOrdinary) && (lever.role != Role::Offsets || ascends));
   });
 }
 

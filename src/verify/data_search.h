@@ -11,7 +11,8 @@ namespace lockstep::verify {
 
 /// Whether buffers look as their use suggests: offsets ascend, and indices are small and not
 /// negative.
-[[nodiscard]] bool isWellFormed(const ir::Kernel &kernel, const std::vector<Lever> &levers, const launch::Launch &input);
+[[nodiscard]] bool isWellFormed(const ir::Kernel &kernel, const std::vector<Lever> &levers,
+                                const launch::Launch &input);
 
 /// Looks for buffer contents that show a defect. It changes only what steers the suspect
 /// instructions, keeps that well formed, and goes on from the inputs that reach new code.

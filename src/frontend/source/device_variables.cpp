@@ -15,7 +15,8 @@ using namespace llvm;
 
 constexpr const char *unnamedMark = "lockstep.unnamed";
 constexpr const char *tableMark = "lockstep.table";
-/// In bytes. A larger variable holds data, such as a histogram, that earlier launches may have left.
+/// In bytes. A larger variable holds data, such as a histogram, that earlier launches may have
+/// left.
 constexpr std::uint64_t largestSignal = 8;
 
 /// Whether some use of the pointer, or of one that is derived from it, satisfies the predicate.
@@ -29,7 +30,8 @@ bool anyUse(const Value &pointer, function_ref<bool(const Use &)> holds) {
 bool mayWrite(const Use &use) {
   const User *user = use.getUser();
   if (isa<ConstantArray>(user))
-    return any_of(user->users(), [](const User *list) { return !list->getName().starts_with("llvm."); });
+    return any_of(user->users(),
+                  [](const User *list) { return !list->getName().starts_with("llvm."); });
   return !isa<LoadInst>(user) && !(isa<MemTransferInst>(user) && use.getOperandNo() == 1);
 }
 
@@ -42,7 +44,8 @@ bool isAtomic(const Use &use) {
 
 void markDeviceVariables(clang::CodeGenerator &generator, const clang::ASTContext &context) {
   for (GlobalVariable &variable : generator.GetModule()->globals()) {
-    const auto *source = dyn_cast_or_null<clang::VarDecl>(generator.GetDeclForMangledName(variable.getName()));
+    const auto *source =
+        dyn_cast_or_null<clang::VarDecl>(generator.GetDeclForMangledName(variable.getName()));
     if (source == nullptr || !variable.hasInitializer() || !variable.isExternallyInitialized() ||
         any_of(source->redecls(), [&](const clang::VarDecl *one) {
           // Clang keeps no record of the host's use of a variable that is declared `extern`.
@@ -57,8 +60,9 @@ void markDeviceVariables(clang::CodeGenerator &generator, const clang::ASTContex
 }
 
 bool startsAsInitialised(const GlobalVariable &variable) {
-  return variable.hasAttribute(tableMark) || (variable.hasAttribute(unnamedMark) && anyUse(variable, isAtomic) &&
-         variable.getDataLayout().getTypeAllocSize(variable.getValueType()) <= largestSignal);
+  return variable.hasAttribute(tableMark) ||
+         (variable.hasAttribute(unnamedMark) && anyUse(variable, isAtomic) &&
+          variable.getDataLayout().getTypeAllocSize(variable.getValueType()) <= largestSignal);
 }
 
 } // namespace lockstep::frontend
