@@ -144,7 +144,8 @@ private:
       const std::optional<std::string> reply = parent.receive();
       if (!reply || !std::get<protocol::Proceed>(protocol::decode(*reply)).isWanted)
         return;
-      checked.result = checkLaunched(task, launched, options);
+      checked.result = launched.hasConditions ? checkInTwoWays(task, launched, options)
+                                              : checkLaunched(task, launched, options);
     } catch (const InputError &error) {
       checked.result.error = error.what();
     } catch (const std::exception &error) {
@@ -169,6 +170,19 @@ private:
     options.launchIsFromHost = !launched.assumptions.empty();
     bindArguments(file_.invocation.arguments, launched.kernel, options.launch);
     return launched;
+  }
+
+  /// If the site's conditions use up most of the time, a proof without them may still be quick.
+  KernelResult checkInTwoWays(const Task &task, const frontend::Launched &launched,
+                              verify::KernelOptions options) {
+    verify::KernelOptions first = options;
+    first.deadline -= (options.deadline - std::chrono::steady_clock::now()) / 4;
+    KernelResult result = checkLaunched(task, launched, first);
+    if (result.reason != Reason::Timeout || result.withoutPrecondition)
+      return result;
+    const frontend::Launched plain = lower(task, frontend::HostFacts::Unrelated, options);
+    KernelResult second = checkLaunched(task, plain, options);
+    return second.verdict == verify::Verdict::Verified ? second : result;
   }
 
   KernelResult checkLaunched(const Task &task, const frontend::Launched &launched,

@@ -135,6 +135,7 @@ public:
     root.eraseFromParent();
     ir::validate(kernel);
     Launched launched{std::move(kernel), facts.family(given), facts.assumptions()};
+    launched.hasConditions = facts.hasConditions();
     if (!known.launch.openBecause.empty())
       launched.notes.push_back("checked for any launch, since " + known.launch.openBecause);
     return launched;
@@ -149,7 +150,9 @@ private:
     std::set<std::string> sized;
     for (const std::size_t index : chosen_)
       sized.insert(kernelOptions_[index].buffer);
-    std::vector launches = {wanted == HostFacts::All ? known.launch : outlineOf(known.launch)};
+    if (wanted == HostFacts::Unrelated)
+      dropConditions(known.launch);
+    std::vector launches = {wanted == HostFacts::Outline ? outlineOf(known.launch) : known.launch};
     yieldToOptions(*known.pool, known.signature, given, sized, launches);
     known.launch = std::move(launches.front());
     return known;

@@ -63,6 +63,8 @@ struct CompileOptions {
 /// How much of what is known of an entry's launch is to hold.
 enum class HostFacts : std::uint8_t {
   All,
+  Unrelated, ///< All but the conditions, and the lengths that they may justify.
+
   Outline, ///< The block's constant sizes, and which pointers are equal.
   None,
 };
@@ -74,6 +76,8 @@ struct Launched {
   /// What was taken from the host code, for the user to read. Empty if nothing was.
   std::vector<std::string> assumptions;
   std::vector<std::string> notes;
+  /// It has conditions, which may help a proof but may also slow it down.
+  bool hasConditions = false;
 };
 
 /// A compiled source file.

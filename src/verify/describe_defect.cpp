@@ -53,7 +53,11 @@ Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
   const simulate::Flow flow(kernel);
   std::vector<NamedValue> fills;
   for (ir::ObjectId id = 0; id < kernel.objects.size(); ++id) {
-    if (!kernel.objects[id].isSetByHost())
+    // An argument that is null, or points into another's buffer, leaves its own object unused.
+    const auto isUse = [id](const ir::Instruction &use) {
+      return use.op == ir::Op::Address && use.immediate == id;
+    };
+    if (!kernel.objects[id].isSetByHost() || std::ranges::none_of(kernel.instructions, isUse))
       continue;
     const launch::Buffer &buffer = input.buffers.at(kernel.objects[id].name);
     for (const launch::Cell &cell : buffer.cells) {

@@ -104,8 +104,12 @@ std::vector<HostLaunch> Reader::launchesOf(const clang::FunctionDecl &kernel) {
   else if (state.deviceText.skipsFile())
     uses.openBecause = "an #include depends on __CUDA_ARCH__";
 
+  const bool hasSites = !uses.visits.empty();
   std::vector<Launch> launches =
       launchesFrom(pool, signature, std::move(uses.visits), options_.exactNarrowing);
+  if (hasSites && launches.empty() && uses.openBecause.empty())
+    uses.openBecause =
+        "its launches are never reached, or exceed what the hardware or __launch_bounds__ allows";
   yieldToOptions(pool, signature, options_.launch,
                  std::ranges::to<std::set>(options_.sizes | std::views::keys), launches);
   launches = mergeLaunches(pool, signature, std::move(launches), mostLaunchesOf(kernel));

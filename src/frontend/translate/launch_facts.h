@@ -18,6 +18,7 @@ public:
 
   /// Adds the constants to what the user gave.
   [[nodiscard]] launch::Family family(launch::Family given) const;
+  [[nodiscard]] bool hasConditions() const { return !known_.launch.conditions.empty(); }
   /// Without the facts that `finish` found no use for.
   [[nodiscard]] std::vector<std::string> assumptions() const;
 

@@ -81,6 +81,9 @@ COPY(apart, threadIdx.x + 1)
 // CHECK-NOT: overlap
 COPY(inPlace, threadIdx.x)
 // CHECK: shiftedInPlace [{{.*}}]: defect
+// CHECK: memory: out[*]
+// CHECK-NOT: in[*]
+// CHECK: in == out
 COPY(shiftedInPlace, threadIdx.x + 1)
 // CHECK: halves [{{.*}}]: verified
 // CHECK-NOT: overlap

@@ -46,3 +46,9 @@ void seen() { alsoOnHost<<<1, 1>>>(1); }
 #ifndef __CUDA_ARCH__
 void unseen() { alsoOnHost<<<1, 1>>>(99); }
 #endif
+
+// CHECK: underDefault{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(underDefault)
+static void start(int n = BY_MACRO);
+static void start(int n) { underDefault<<<1, 1>>>(n); }
+void byDefault() { start(); }

@@ -112,6 +112,7 @@ PROBE(deadByConstant)
 PROBE(deadByArithmetic)
 // CHECK: note: checked for more launches than the site's
 // CHECK: rejectedByHardware{{( \[.*\])?}}: {{unknown|defect}}
+// CHECK: note: checked for any launch, since its launches are never reached, or exceed
 PROBE(rejectedByHardware)
 void unreachable(int n) {
   if (sizeof(int) == 3)

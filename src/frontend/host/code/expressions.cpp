@@ -58,6 +58,19 @@ Expr Interpreter::integer(const llvm::APSInt &value, Type type) {
   return pool_.constant(value.extOrTrunc(type.bits).getZExtValue(), type);
 }
 
+void Interpreter::checkDefault(const clang::Expr &expr) {
+  const auto *argument = dyn_cast<clang::CXXDefaultArgExpr>(&expr);
+  const auto *member = dyn_cast<clang::CXXDefaultInitExpr>(&expr);
+  if ((argument != nullptr &&
+       llvm::any_of(cast<clang::FunctionDecl>(argument->getParam()->getDeclContext())->redecls(),
+                    [&](const clang::FunctionDecl *decl) {
+                      return catalogue_.mayDiffer(
+                          *decl->getParamDecl(argument->getParam()->getFunctionScopeIndex()));
+                    })) ||
+      (member != nullptr && catalogue_.mayDiffer(*member->getField())))
+    throw Unfollowable();
+}
+
 Expr Interpreter::anyValue(const clang::Expr &expr) {
   return pool_.unknown(expr.isGLValue() ? sizeType
                                         : layout_.scalar(expr.getType()).value_or(sizeType));
@@ -92,6 +105,7 @@ Expr Interpreter::compute(const clang::Expr &expr) {
   if (clang::Expr::EvalResult result;
       isFixedByCompiler(expr) && expr.isPRValue() && expr.EvaluateAsInt(result, context_))
     return integer(result.Val.getInt(), type);
+  checkDefault(expr);
   if (const clang::Expr *inner = wrapped(expr))
     return evaluate(inner);
   if (const auto *conversion = dyn_cast<clang::CastExpr>(&expr))

@@ -114,6 +114,8 @@ private:
   /// The value of a scalar prvalue, and the address of anything else.
   Expr evaluate(const clang::Expr *expr);
   Expr compute(const clang::Expr &expr);
+  /// A default argument or initialiser is text of another declaration than the one in hand.
+  void checkDefault(const clang::Expr &expr);
   Expr anyValue(const clang::Expr &expr);
   Expr evaluateName(const clang::ValueDecl &decl);
   Expr evaluateMember(const clang::MemberExpr &member);

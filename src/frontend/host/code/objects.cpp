@@ -217,6 +217,7 @@ void Interpreter::initialiseAggregate(Expr address, const clang::Expr &expr) {
   const auto *construction = dyn_cast<clang::CXXConstructExpr>(&expr);
   const auto *lambda = dyn_cast<clang::LambdaExpr>(&expr);
   const auto *braced = dyn_cast<clang::CXXStdInitializerListExpr>(&expr);
+  checkDefault(expr);
   if (const clang::Expr *inner = sameObject(expr)) {
     initialise(address, inner);
     if (const auto *full = dyn_cast<clang::ExprWithCleanups>(&expr);

@@ -55,6 +55,14 @@ std::string sizesText(const Launch &launch, std::size_t first) {
   return (first == 0 ? "block " : "grid ") + join(sizes, ",");
 }
 
+/// Whether it says only that a wide argument comes from an `int`.
+bool restatesType(Expr condition) {
+  constexpr Type intType{32, true};
+  const Expr less = condition->kind == Kind::Not ? condition->at(0) : nullptr;
+  return less != nullptr && less->kind == Kind::Less &&
+         (less->at(0)->is(intType.highest()) || less->at(1)->is(intType.lowest()));
+}
+
 /// A few constants of a launch that set it apart from its rivals.
 std::vector<std::string> marksOf(const Signature &signature, const Launch &launch,
                                  std::vector<const Launch *> rivals) {
@@ -126,7 +134,8 @@ std::vector<std::string> assumptionsOf(const Signature &signature, const Launch 
     if (slot >= firstPartSlot)
       facts.push_back(constantText(signature, slot, value));
   for (const Expr condition : launch.conditions)
-    facts.push_back(text(condition));
+    if (!restatesType(condition))
+      facts.push_back(text(condition));
   for (const auto &[part, reciprocal] : launch.reciprocals)
     facts.push_back(std::format("{} and {} divide by {}", name(part), name(reciprocal.shift),
                                 text(reciprocal.divisor)));

@@ -70,6 +70,13 @@ bool isWhole(const launch::Family &given) {
   });
 }
 
+void dropConditions(Launch &launch) {
+  launch.conditions.clear();
+  launch.lengths.clear();
+  if (launch.sharedBytes != nullptr && !launch.sharedBytes->isConstant())
+    launch.sharedBytes = nullptr;
+}
+
 Launch outlineOf(const Launch &launch) {
   Launch outline{
       .sites = launch.sites, .callers = launch.callers, .openBecause = launch.openBecause};

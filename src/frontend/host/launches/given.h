@@ -14,6 +14,9 @@ void yieldToOptions(Pool &pool, const Signature &signature, const launch::Family
 /// are equal.
 [[nodiscard]] Launch outlineOf(const Launch &launch);
 
+/// Also drops the lengths that are not constant, and those of buffers.
+void dropConditions(Launch &launch);
+
 /// Whether the user gave every size of the block and the grid, so that no site matters.
 [[nodiscard]] bool isWhole(const launch::Family &given);
 
