@@ -21,8 +21,8 @@ using host::Kind;
 namespace {
 
 /// Far beyond what any device has, so a larger request fails and nothing runs with it.
-constexpr std::uint64_t largestBuffer = std::uint64_t{1} << 47U;
-constexpr std::uint64_t largestShared = std::uint64_t{1} << 20U;
+constexpr std::int64_t largestBuffer = std::int64_t{1} << 47U;
+constexpr std::int64_t largestShared = std::int64_t{1} << 20U;
 constexpr unsigned sharedAddressSpace = 3;
 
 void require(Emitter &emit, Value *condition) { emit.statement(ir::Op::Require, {condition}); }
@@ -163,7 +163,7 @@ void LaunchFacts::bind(Emitter &emit) {
   }
 }
 
-void LaunchFacts::setLength(Emitter &emit, ir::ObjectId object, Expr bytes, std::uint64_t most) {
+void LaunchFacts::setLength(Emitter &emit, ir::ObjectId object, Expr bytes, std::int64_t most) {
   Value *value = valueOf(emit, bytes);
   if (bytes->high > most && !bytes->isConstant())
     require(emit, emit.CreateAnd(emit.CreateICmpSGE(value, emit.getInt64(0)),

@@ -27,7 +27,7 @@ private:
   llvm::Value *valueOf(Emitter &emit, host::Expr expr);
   llvm::Value *leafValue(Emitter &emit, host::Expr leaf);
   llvm::Value *quotientAsBounds(Emitter &emit, host::Expr condition);
-  void setLength(Emitter &emit, ir::ObjectId object, host::Expr bytes, std::uint64_t most);
+  void setLength(Emitter &emit, ir::ObjectId object, host::Expr bytes, std::int64_t most);
   void restoreDivisions(llvm::Function &function);
   void dropUnused(llvm::Function &function);
   void limitBlock(Emitter &emit, llvm::Function &function, const launch::Family &given);

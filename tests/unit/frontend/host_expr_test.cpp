@@ -80,7 +80,7 @@ private:
 
   static std::optional<Wide> calculate(Kind kind, Wide a, Wide b, Type type) {
     if (((kind == Div || kind == Rem) && b == 0) ||
-        ((kind == Shl || kind == Shr) && (b < 0 || b >= type.bits)))
+        ((kind == Shl || kind == Shr) && (b < 0 || b >= Wide{type.bits})))
       return std::nullopt;
     switch (kind) {
     case Add: return a + b;

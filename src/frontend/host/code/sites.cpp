@@ -56,8 +56,8 @@ bool Interpreter::launchThroughRuntime(const Call &call, llvm::StringRef name) {
   const ArgumentReader fromArray = [&](const clang::FunctionDecl &kernel) {
     Arguments arguments;
     for (const auto [index, parameter] : llvm::enumerate(kernel.parameters())) {
-      const Expr place =
-          pool_.offset(given[hasRecord ? 2 : 3], sizeType.bytes() * std::int64_t(index));
+      const Expr place = pool_.offset(given[hasRecord ? 2 : 3],
+                                      sizeType.bytes() * static_cast<std::int64_t>(index));
       arguments.push_back(valueAt(machine_.load(place, sizeType), parameter->getType()));
     }
     return arguments;

@@ -110,12 +110,13 @@ bool simplify(Pool &pool, Visit &visit) {
 bool isRejected(const Signature &signature, const Visit &visit) {
   Wide threads = 1;
   for (std::size_t slot = 0; slot < firstPartSlot; ++slot) {
-    if (visit.values[slot]->is(0) || visit.values[slot]->low > largestSizes[slot])
+    if (visit.values[slot]->is(0) || visit.values[slot]->low > Wide{largestSizes[slot]})
       return true;
     if (slot < firstGridSlot)
       threads *= std::max<Wide>(visit.values[slot]->low, 1);
   }
-  return threads > std::min(mostThreadsInBlock, signature.mostThreads.value_or(mostThreadsInBlock));
+  return threads >
+         std::min<Wide>(mostThreadsInBlock, signature.mostThreads.value_or(mostThreadsInBlock));
 }
 
 /// The condition of an outermost choice that may give a constant.
@@ -167,6 +168,7 @@ void dropUnrelatedFacts(Visit &visit) {
   ExprSet related;
   visit.forEachValue([&](Expr value) { collect(value, Unknown, related); });
   std::vector<ExprSet> unknowns;
+  unknowns.reserve(visit.facts.size());
   for (const Expr fact : visit.facts)
     unknowns.push_back(partsOf(fact, Unknown));
   const auto isRelated = [&](const ExprSet &some) {

@@ -8,10 +8,10 @@ namespace {
 
 using enum Kind;
 
-constexpr unsigned width = 32;
+constexpr int width = 32;
 constexpr Wide period = Wide{1} << width;
 
-unsigned shiftFor(Wide divisor) { return std::bit_width(static_cast<std::uint64_t>(divisor - 1)); }
+int shiftFor(Wide divisor) { return std::bit_width(static_cast<std::uint64_t>(divisor - 1)); }
 
 /// What the first condition in it compares with a constant.
 Expr subjectOf(Expr shift) {
@@ -50,7 +50,7 @@ Wide valueAt(Expr expr, Wide subject) {
 /// Two step functions are equal if they are so around each step of either.
 bool isShiftFor(Expr shift, Expr divisor) {
   std::set<Wide> steps;
-  for (unsigned power = 0; power <= width; ++power)
+  for (int power = 0; power <= width; ++power)
     steps.insert(Wide{1} << power);
   if (!isStepFunction(shift, divisor, steps))
     return false;

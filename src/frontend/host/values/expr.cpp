@@ -15,7 +15,7 @@ constexpr std::uint32_t largestSize = 1U << 28U;
 std::optional<Wide> calculate(Kind kind, Wide a, Wide b, Type type) {
   const auto bits = [](Wide number) { return static_cast<unsigned __int128>(number); };
   if (((kind == Div || kind == Rem) && b == 0) ||
-      ((kind == Shl || kind == Shr) && (b < 0 || b >= type.bits)))
+      ((kind == Shl || kind == Shr) && (b < 0 || b >= Wide{type.bits})))
     return std::nullopt;
   switch (kind) {
   case Add: return a + b;
@@ -51,7 +51,7 @@ std::optional<Interval> exactRange(const Node &node) {
   case Mul: return a->fits(longType) && b->fits(longType) ? std::optional(corners()) : std::nullopt;
   case Div: return b->low > 0 ? std::optional(corners()) : std::nullopt;
   case Shr:
-    return b->low >= 0 && b->high < node.type.bits ? std::optional(corners()) : std::nullopt;
+    return b->low >= 0 && b->high < Wide{node.type.bits} ? std::optional(corners()) : std::nullopt;
   case Rem:
     return b->low > 0 ? std::optional(Interval{a->low < 0 ? 1 - b->high : 0, b->high - 1})
                       : std::nullopt;

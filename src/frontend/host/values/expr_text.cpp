@@ -46,7 +46,7 @@ public:
     case Constant: return std::format("{}", expr->value);
     case Convert:
       if (expr->at(0)->fits(expr->type) ||
-          expr->type.bits >= std::max<int>(32, expr->at(0)->type.bits))
+          expr->type.bits >= std::max(unsignedType.bits, expr->at(0)->type.bits))
         return write(expr->at(0), context);
       return std::format("({}){}", typeName(expr->type), write(expr->at(0), unaryLevel));
     case Min:

@@ -20,7 +20,7 @@ bool shifts(Expr expr) {
   if (expr->at(1) == nullptr || !expr->at(1)->isConstant() || expr->at(1)->value <= 0)
     return false;
   if (expr->kind == Shl || expr->kind == Shr)
-    return expr->at(1)->value < expr->type.bits;
+    return expr->at(1)->value < Wide{expr->type.bits};
   return (expr->kind == Mul || expr->kind == Div) && std::has_single_bit(expr->at(1)->number());
 }
 
