@@ -58,8 +58,6 @@ private:
     found_.usesThis |= isa<clang::CXXThisExpr>(code);
     if (const auto *jump = dyn_cast<clang::GotoStmt>(&code))
       found_.gotos.push_back(jump);
-    if (const auto *label = dyn_cast<clang::LabelStmt>(&code))
-      found_.labels.push_back(label);
   }
 
   void noteCallees(const clang::Stmt &code) {

@@ -9,7 +9,6 @@ namespace clang {
 class CXXRecordDecl;
 class FunctionDecl;
 class GotoStmt;
-class LabelStmt;
 class Stmt;
 class ValueDecl;
 } // namespace clang
@@ -26,7 +25,6 @@ struct Mentions {
   llvm::SmallSetVector<const clang::ValueDecl *, 4> read;
   llvm::SmallSetVector<const clang::ValueDecl *, 4> exposed;
   std::vector<const clang::GotoStmt *> gotos;
-  std::vector<const clang::LabelStmt *> labels;
   std::size_t size = 0;
   unsigned loops = 0;
   bool usesThis = false;
