@@ -23,6 +23,7 @@
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
+// NOLINTBEGIN(misc-use-internal-linkage): cereal looks for these in the namespaces of their types.
 namespace lockstep {
 
 LOCKSTEP_FIELDS(Checks, kinds, tolerateBenignRaces, racesBetweenGroups, lockStepWidth,
@@ -87,6 +88,8 @@ LOCKSTEP_FIELDS(KernelLowered, kernel, fingerprint, scalars, buffers, hasDynamic
 LOCKSTEP_FIELDS(Proceed, kernel, isWanted)
 LOCKSTEP_FIELDS(KernelChecked, kernel, result, cutShortAt, crashed, isStored)
 LOCKSTEP_FIELDS(FileRecord, compiled, lowered, checked)
+
+// NOLINTEND(misc-use-internal-linkage)
 
 std::string encode(const Message &message) {
   std::ostringstream stream;

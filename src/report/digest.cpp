@@ -124,7 +124,8 @@ std::string tallyOf(const Run &run) {
   for (std::size_t gravity = 0; gravity < headings.size(); ++gravity)
     if (const auto count = std::ranges::count(gravest | std::views::values, gravity))
       parts.push_back(std::format("{} {}", count, headings[gravity]));
-  return std::format("{}, each by its worst result: {}\n--full shows each of the {}, with all its assumptions and notes\n",
+  return std::format("{}, each by its worst result: {}\n--full shows each of the {}, with all its "
+                     "assumptions and notes\n",
                      countOf(gravest.size(), "definition"), join(parts, ", "),
                      countOf(run.kernels.size(), "result"));
 }

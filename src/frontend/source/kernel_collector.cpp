@@ -149,7 +149,8 @@ private:
         for (const clang::FunctionDecl *instance : pattern->specializations()) {
           if (instance->isTemplateInstantiation() && instance->isDefined())
             all.push_back(instance->getDefinition());
-          else if (instance->isInvalidDecl() && instance->isTemplateInstantiation() && instance->getPointOfInstantiation().isValid())
+          else if (instance->isInvalidDecl() && instance->isTemplateInstantiation() &&
+                   instance->getPointOfInstantiation().isValid())
             all.push_back(instance);
         }
       if (all.size() == before || (definition->isTemplated() && recovery_.hiddenUse(*definition)))
