@@ -97,6 +97,8 @@ std::vector<bool> feedsAnyDecision(const Kernel &kernel) {
       roots.push_back(instruction.operands[0]);
     else if (instruction.op == Op::ThreadCopy)
       roots.push_back(instruction.operands[3]);
+    else if (instruction.op == Op::PhaseBarrier)
+      roots.append_range(instruction.operands);
 
   return sliceFrom(kernel, std::move(roots));
 }

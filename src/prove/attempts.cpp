@@ -20,7 +20,7 @@ namespace {
 
 void checkForDefects(Inquiry &inquiry) {
   const Checks &checks = inquiry.checks;
-  checkModelled(inquiry);
+
   checkTargets(inquiry);
   // Fixed arrays tell the most about the block that a kernel is meant for.
   const bool boundsFirst = inquiry.endsAtFailure;
@@ -37,6 +37,7 @@ void checkForDefects(Inquiry &inquiry) {
 
 void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
   checkPreconditions(inquiry);
+  checkModelled(inquiry);
   checkForDefects(inquiry);
   noteUncheckedBounds(inquiry);
   if (!inquiry.closed(DefectKind::Overflow))
@@ -48,10 +49,10 @@ void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
 
 } // namespace
 
-Outcome Attempts::run(Term precondition, const Confirm &confirm, Extent extent) {
+Outcome Attempts::run(Term precondition, const Confirm &confirm, Extent extent, Effort most) {
   extent_ = extent;
-  Outcome outcome = attempt(precondition, false, &confirm, Effort::Full);
-  if (!usedAllowance_ || (outcome.proved() && !precondition.isTrue()) || outcome.refuted ||
+  Outcome outcome = attempt(precondition, false, &confirm, most);
+  if (!mayNeedExactWraps_ || (outcome.proved() && !precondition.isTrue()) || outcome.refuted ||
       outcome.timedOut)
     return outcome;
   // With every wrap spelt out, a proof needs no bound to exclude one.
@@ -66,9 +67,11 @@ Outcome Attempts::attempt(Term precondition, bool exactWraps, const Confirm *con
   Checks modelled = request.checks;
   modelled.strictOverflow |= exactWraps;
   Outcome outcome;
+  mayNeedExactWraps_ = false;
   try {
     SettledModel settled = settleModel(kernel, space, modelled, precondition, solver);
-    usedAllowance_ = !settled.bounds.empty();
+    const bool usedAllowance = !settled.bounds.empty();
+
     Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted,
                     solver);
     Inquiry inquiry(problem, request.checks, outcome,
@@ -76,6 +79,7 @@ Outcome Attempts::attempt(Term precondition, bool exactWraps, const Confirm *con
     inquiry.endsAtFailure |= extent_ != Extent::Everything;
     inquiry.glances = extent_ == Extent::Glance;
     runChecks(inquiry, settled.bounds);
+    mayNeedExactWraps_ = usedAllowance && !inquiry.isOpenForSmallSizes;
     outcome.bounds = settled.bounds.describe();
   } catch (const OutOfTime &) {
     outcome.timedOut = true;

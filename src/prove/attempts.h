@@ -17,7 +17,8 @@ public:
         space(pool, source, asked.launch, asked.anyBlockSize) {}
 
   /// For the launches that satisfy a precondition on the open values.
-  [[nodiscard]] Outcome run(Term precondition, const Confirm &confirm, Extent extent);
+  [[nodiscard]] Outcome run(Term precondition, const Confirm &confirm, Extent extent,
+                            Effort most = Effort::Full);
 
   /// An attempt at a proof that looks for no witness and states no bounds.
   [[nodiscard]] std::optional<Obstacle> firstObstacle(Term precondition, Effort most);
@@ -39,7 +40,7 @@ private:
   [[nodiscard]] Outcome attempt(Term precondition, bool exactWraps, const Confirm *confirm,
                                 Effort most);
 
-  bool usedAllowance_ = false;
+  bool mayNeedExactWraps_ = false;
   Extent extent_ = Extent::Everything;
 };
 

@@ -135,8 +135,8 @@ private:
 
   /// The first witness may rest on a launch that the kernel was never meant for.
   std::optional<KernelResult> underPrecondition(const prove::Outcome &outcome) {
-    if (isUnsupported(outcome))
-      return std::nullopt;
+    if (isUnsupported(outcome) && sightings_.empty())
+      return undecided(outcome);
     std::vector<ir::ValueId> sites;
     for (const Sighting &sighting : sightings_ | std::views::take(1))
       for (const simulate::Party &party : sighting.finding.parties)
@@ -163,7 +163,9 @@ private:
       return std::nullopt;
     } else {
       result = undecided(std::move(inferred->outcome));
-      result.doubts.insert(result.doubts.begin(), doubtOfArguments(*inferred, !stillSeen.empty()));
+      result.doubts.insert(result.reason == Reason::Unsupported ? result.doubts.end()
+                                                                : result.doubts.begin(),
+                           doubtOfArguments(*inferred, !stillSeen.empty()));
     }
     if (const auto &seen = stillSeen.empty() ? sightings_ : stillSeen; !seen.empty())
       result.withoutPrecondition = describeDefect(kernel_, seen[0]);

@@ -24,8 +24,12 @@ struct Sample {
   std::array<Int, 3> block;
   Int argument = 0;
 };
-constexpr std::array<Sample, 4> samples = {
-    {{{32, 1, 1}, 2}, {{64, 2, 2}, 65}, {{1024, 1, 1}, 2}, {{32, 32, 1}, 300}}};
+constexpr std::array<Sample, 6> samples = {{{{32, 1, 1}, 2},
+                                            {{64, 2, 2}, 65},
+                                            {{1024, 1, 1}, 2},
+                                            {{32, 32, 1}, 300},
+                                            {{32, 1, 1}, 0},
+                                            {{32, 1, 1}, -3}}};
 constexpr unsigned mostCandidates = 2;
 constexpr unsigned mostUndecided = 2;
 constexpr Int largestGroupSimulated = 1024;

@@ -36,7 +36,7 @@ bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
   bool hasModel = false;
   if (confirm_ != nullptr && problem.solver.decide(formula, Effort::Cheap) == Answer::Unknown) {
     const bool seen = trySamples(problem, formula && forWitness_, [&](const Candidate &candidate) {
-      hasModel = true;
+      hasModel = isOpenForSmallSizes = true;
       return confirms(suspicion, candidate);
     });
     if (seen || (!glances && runBlind(suspicion)))
@@ -91,7 +91,7 @@ void Inquiry::record(Suspicion suspicion) {
 
 bool Inquiry::closed(DefectKind kind) const {
   if (endsAtFailure)
-    return !outcome.proved();
+    return confirm_ == nullptr ? !outcome.proved() : outcome.refuted || !failures_.empty();
   const auto failed = failures_.find(kind);
   return confirmed_.contains(kind) ||
          (failed != failures_.end() && failed->second >= (outcome.refuted ? 1 : mostFailures));

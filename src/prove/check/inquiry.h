@@ -43,6 +43,7 @@ public:
   /// The first formula that was not ruled out, and how many were before it.
   Term firstOpen;
   std::size_t ruledOut = 0;
+  bool isOpenForSmallSizes = false;
 
 private:
   void record(Suspicion suspicion);

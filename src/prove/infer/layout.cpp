@@ -33,6 +33,11 @@ int levelOf(Term digit) {
   return 2 * std::max(group > 0 ? group + 1 : 0, local) + (isQuotient ? 1 : 0);
 }
 
+/// Deduction restates some equations with `x - d * (x / d)` for `x % d`, which no guard fits.
+bool expandsRemainder(Term sum) {
+  return foldRemainders(sum) != sum || foldRemainders(-sum) != -sum;
+}
+
 /// A product of arguments, and the highest level among what it multiplies.
 struct Stride {
   Term size;
@@ -178,7 +183,8 @@ private:
 Layout layoutOf(Term formula, const LaunchSpace &space) {
   Reader reader(formula, space);
   for (const Term part : conjunctsOf(formula))
-    if (part->kind == Kind::Zero && part->has(trait::twin) && part->has(trait::open))
+    if (part->kind == Kind::Zero && part->has(trait::twin) && part->has(trait::open) &&
+        !expandsRemainder(part->operands[0]))
       reader.read(part->operands[0]);
   return reader.layout();
 }

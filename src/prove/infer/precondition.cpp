@@ -36,7 +36,8 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
     const Confirm none = [](const Suspicion &, const Candidate &) { return false; };
     Inference inference{
         .outcome = attempts.run(all, all->has(trait::data) ? none : confirm,
-                                found.proves ? Extent::Everything : Extent::UntilFirstFailure),
+                                found.proves ? Extent::Everything : Extent::UntilFirstFailure,
+                                found.effort),
         .isIncomplete = found.isIncomplete};
     for (const Term condition : found.conditions)
       inference.conditions.push_back(textOf(condition));

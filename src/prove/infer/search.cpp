@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 namespace lockstep::prove {
 namespace {
@@ -17,6 +18,7 @@ constexpr int mostAttemptsToProve = 32;
 constexpr int mostAttemptsToWeaken = 16;
 constexpr std::uint64_t mostWorkToProve = 45'000'000;
 constexpr std::uint64_t mostWorkToWeaken = 8'000'000;
+constexpr Int largestBlock = 1024;
 constexpr unsigned mostConditionsChosen = 8;
 constexpr unsigned mostAlternatives = 3;
 constexpr unsigned mostLayoutRounds = 4;
@@ -49,7 +51,7 @@ ConditionSearch::ConditionSearch(Attempts &owner, std::function<bool(Term)> isRe
       isRealistic_(std::move(isRealistic)) {}
 
 std::optional<Obstacle> ConditionSearch::attempt(const Conditions &conditions) {
-  if (--attemptsLeft_ < 0 || isSpent())
+  if (--attemptsLeft_ < 0)
     return Obstacle{};
   try {
     return attempts_.firstObstacle(allOf(pool_, conditions), effort_);
@@ -73,12 +75,24 @@ bool ConditionSearch::spares(const Obstacle &obstacle, Term condition) {
 Term ConditionSearch::plainer(Term condition, Term question) {
   std::vector<Term> parts = conjunctsOf(question);
   std::erase_if(parts, [](Term part) { return part->has(trait::inputs & ~trait::open); });
-  const Term violated = allOf(pool_, parts) && !condition;
-  if (violated->has(trait::compound))
-    for (const Term multiple : simple_.divisibilities(condition))
-      if (solver_.refutesQuickly(violated && multiple) &&
-          !solver_.refutesQuickly(allOf(pool_, parts) && multiple))
-        return multiple;
+  const Term launch = allOf(pool_, parts);
+  const Conditions multiples = simple_.divisibilities(condition);
+  const auto implies = [&](Term multiple) {
+    return solver_.refutes(launch && multiple && !condition, Effort::Cheap) &&
+           !solver_.refutesQuickly(launch && multiple);
+  };
+  const auto tiesGridToIt = [&](Term part) {
+    return std::ranges::any_of(attempts_.space.grid,
+                               [&](Term size) {
+                                 return !size.isConstant() && mentions(part, size) &&
+                                        mentions(condition, size);
+                               }) &&
+           !simple_.divisibilities(part).empty();
+  };
+  if (condition->kind == Kind::NonNegative &&
+      (condition->has(trait::compound) || std::ranges::any_of(parts, tiesGridToIt)))
+    if (const auto found = std::ranges::find_if(multiples, implies); found != multiples.end())
+      return *found;
   return condition;
 }
 
@@ -175,21 +189,21 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
   tried = 0;
   for (const Term condition : simple_.othersAgainst(*obstacle))
     if (const Term question = obstacle->question && condition;
-        tried < mostAlternatives && !isSpent() &&
+        tried < mostAlternatives &&
 
         (condition->has(trait::data) ? solver_.refutes(withEntryFacts(question), Effort::Brief)
                                      : solver_.refutesQuickly(question)))
       if (std::optional<State> found = with(plainer(condition, obstacle->question)))
         return found;
   // The question may only have been too hard for a brief effort.
-  if (isSpent() || !solver_.refutes(obstacle->question, Effort::Full))
+  if (!solver_.refutes(obstacle->question, Effort::Full))
     return std::nullopt;
   effort_ = Effort::Full;
   return explore(std::move(state), depth + 1);
 }
 
 /// Tries upper limits in the place of the block's fixed sizes.
-ConditionSearch::State ConditionSearch::withOpenBlock(State state) {
+void ConditionSearch::openBlock(State &state) {
   const LaunchSpace &space = attempts_.space;
   const auto prove = [&](const Conditions &chosen) {
     State weaker{chosen};
@@ -201,28 +215,22 @@ ConditionSearch::State ConditionSearch::withOpenBlock(State state) {
   Conditions limited;
   Conditions others;
   Int threads = 1;
-  std::size_t flat = 0;
   for (const Term condition : state.chosen) {
     const auto fixed = blockSizeIn(condition, space);
-    limited.push_back(fixed && fixed->second > 1 ? fixed->first <= fixed->second : condition);
+    if (!fixed || fixed->second < largestBlock)
+      limited.push_back(fixed && fixed->second > 1 ? fixed->first <= fixed->second : condition);
     threads *= fixed ? fixed->second : 1;
-    flat += fixed && fixed->second == 1 ? 1U : 0U;
     if (!fixed)
       others.push_back(condition);
   }
-  if (threads == 1) {
-    prove(others);
-  } else if (flat > 0) {
-    others.push_back(space.groupSize() <= threads);
-    if (prove(others))
-      return state;
-    others.back() = equal(space.groupSize(), threads);
-    if (prove(limited) || prove(others))
-      return state;
-  } else {
+  if (simple_.flatBlock().size() < 2) {
     prove(limited);
+    return;
   }
-  return state;
+  // A kernel that knows only linear ids may well be launched in rows.
+  others.push_back(threads == 1 ? pool_.truth(true) : space.groupSize() <= threads);
+  if (!prove(others))
+    prove(limited);
 }
 
 /// Drops from a range of the conditions all that the proof can do without, by halving the range.
@@ -240,22 +248,8 @@ void ConditionSearch::dropUnneeded(Conditions &conditions, std::size_t begin, st
   }
 }
 
-ConditionSearch::Result ConditionSearch::run() {
-  attemptsLeft_ = mostAttemptsToProve;
-  workLimit_ = pool_.work + mostWorkToProve;
-  const Conditions ordinary = simple_.ordinarySizes();
-  State start{ordinary};
-  start.chosen.append_range(simple_.flatBlock());
-  std::optional<State> found = explore(start, 0);
-  furthest_.isIncomplete |= isSpent() || attemptsLeft_ < 0;
-  if (!found)
-    return furthest_;
-
-  attemptsLeft_ = mostAttemptsToWeaken;
-  workLimit_ = pool_.work + mostWorkToWeaken;
-  const State state = withOpenBlock(std::move(*found));
-  Conditions conditions = state.all();
-  for (std::size_t i = conditions.size(); i-- > ordinary.size();) {
+void ConditionSearch::weaken(Conditions &conditions, const State &state, std::size_t ordinary) {
+  for (std::size_t i = conditions.size(); i-- > ordinary;) {
     Conditions others = conditions;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
     if (solver_.refutesAtOnce(allOf(pool_, others) && attempts_.space.background() &&
@@ -264,14 +258,45 @@ ConditionSearch::Result ConditionSearch::run() {
   }
   // The last choice was made for a question that all the others left open.
   for (const Term chosen :
-       state.chosen | std::views::drop(ordinary.size()) | std::views::reverse | std::views::drop(1))
+       state.chosen | std::views::drop(ordinary) | std::views::reverse | std::views::drop(1))
     if (const auto place =
             static_cast<std::size_t>(std::ranges::find(conditions, chosen) - conditions.begin());
         place < conditions.size() && !mentionsBlock(chosen, attempts_.space))
       dropUnneeded(conditions, place, place + 1);
+  dropUnneeded(conditions, 0, ordinary);
+}
 
-  dropUnneeded(conditions, 0, ordinary.size());
-  return {.conditions = std::move(conditions), .proves = true};
+/// Runs a job on a budget, and says whether that was enough.
+bool ConditionSearch::within(std::uint64_t work, int attempts, const std::function<void()> &job) {
+  attemptsLeft_ = attempts;
+  const std::uint64_t outer = std::exchange(solver_.workLimit, pool_.work + work);
+  try {
+    job();
+  } catch (const OutOfWork &) {
+    attemptsLeft_ = -1;
+  }
+  solver_.workLimit = outer;
+  return attemptsLeft_ >= 0;
+}
+
+ConditionSearch::Result ConditionSearch::run() {
+  const Conditions ordinary = simple_.ordinarySizes();
+  State start{ordinary};
+  start.chosen.append_range(simple_.flatBlock());
+  furthest_.conditions = start.chosen;
+  std::optional<State> found;
+  const bool finished =
+      within(mostWorkToProve, mostAttemptsToProve, [&] { found = explore(start, 0); });
+  furthest_.isIncomplete |= !finished;
+  if (!found)
+    return furthest_;
+
+  within(mostWorkToWeaken, mostAttemptsToWeaken, [&] { openBlock(*found); });
+  Conditions conditions = found->all();
+  std::erase_if(conditions, [](Term condition) { return condition.isTrue(); });
+  within(mostWorkToWeaken, mostAttemptsToWeaken,
+         [&] { weaken(conditions, *found, ordinary.size()); });
+  return {.conditions = std::move(conditions), .proves = true, .effort = effort_};
 }
 
 } // namespace lockstep::prove

@@ -20,6 +20,8 @@ public:
     bool proves = false;
     /// The search gave up, so it is not known that no simple condition exists.
     bool isIncomplete = false;
+    /// What the proof took.
+    Effort effort = Effort::Full;
   };
 
   /// `isRealistic` has the last word on whether conditions are vacuous.
@@ -36,7 +38,7 @@ private:
     [[nodiscard]] Conditions all() const;
   };
 
-  [[nodiscard]] bool isSpent() const { return pool_.work > workLimit_; }
+  bool within(std::uint64_t work, int attempts, const std::function<void()> &job);
   [[nodiscard]] std::optional<Obstacle> attempt(const Conditions &conditions);
   [[nodiscard]] std::optional<Obstacle> addLayout(State &state);
   [[nodiscard]] bool settlesByLayout(Obstacle &obstacle, State &state);
@@ -44,7 +46,8 @@ private:
   [[nodiscard]] bool spares(const Obstacle &obstacle, Term condition);
   [[nodiscard]] std::optional<State> explore(State state, unsigned depth);
   [[nodiscard]] bool shrinkBlock(const Obstacle &obstacle, State &state);
-  [[nodiscard]] State withOpenBlock(State state);
+  void openBlock(State &state);
+  void weaken(Conditions &conditions, const State &state, std::size_t ordinary);
   void dropUnneeded(Conditions &conditions, std::size_t begin, std::size_t end);
 
   Attempts &attempts_;
@@ -53,7 +56,7 @@ private:
   SimpleConditions simple_;
   std::function<bool(Term)> isRealistic_;
   int attemptsLeft_ = 0;
-  std::uint64_t workLimit_ = 0;
+
   /// Raised once a question turns out to need a solver.
   Effort effort_ = Effort::Cheap;
   Result furthest_;

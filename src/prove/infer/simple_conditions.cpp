@@ -6,6 +6,7 @@
 #include "prove/terms/logic.h"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <set>
 
@@ -14,7 +15,27 @@ namespace {
 
 constexpr Int largestBlock = 1024;
 constexpr std::size_t mostSizesRelated = 8;
-constexpr std::size_t mostShapes = 4;
+constexpr std::size_t mostShapes = 3;
+constexpr Int leastWidth = 8;
+
+/// Each call of a built-in has one location, whatever it is expanded into.
+std::array<IdUse, 3> usesOfLocalIds(const ir::Kernel &kernel) {
+  std::map<ir::LocationId, Traits> idsAt;
+  for (const ir::Instruction &user : kernel.instructions)
+    for (const ir::ValueId operand : user.operands)
+      if (const ir::Instruction &id = kernel[operand];
+          (id.op == ir::Op::LocalId || id.op == ir::Op::GroupId) && user.location != ir::none &&
+          !kernel.locations[user.location].inSystemHeader)
+        idsAt[user.location] |= (id.op == ir::Op::LocalId ? trait::localId : trait::groupId)(
+            static_cast<unsigned>(id.immediate));
+  std::array<IdUse, 3> uses{};
+  for (unsigned d = 0; d < 3; ++d)
+    for (const auto &[location, ids] : idsAt)
+      if ((ids & trait::localId(d)) != 0 && (ids & trait::localIds) != trait::localIds)
+        uses[d] =
+            std::max(uses[d], (ids & trait::groupId(d)) != 0 ? IdUse::GlobalId : IdUse::LocalId);
+  return uses;
+}
 
 bool readsGroupId(const ir::Kernel &kernel, unsigned dimension) {
   return std::ranges::any_of(kernel.instructions, [&](const ir::Instruction &user) {
@@ -31,7 +52,8 @@ bool readsGroupId(const ir::Kernel &kernel, unsigned dimension) {
 
 SimpleConditions::SimpleConditions(Attempts &owner)
     : attempts_(owner), kernel_(owner.kernel), space_(owner.space), pool_(owner.pool),
-      solver_(owner.solver), decisive_(ir::feedsAnyDecision(kernel_)) {
+      solver_(owner.solver), decisive_(ir::feedsAnyDecision(kernel_)),
+      uses_(usesOfLocalIds(kernel_)) {
   std::set<Int> sizes;
   for (ir::ValueId id = 0; const ir::Instruction &instruction : kernel_.instructions) {
     const bool isSize = instruction.op == ir::Op::CheckIndex ||
@@ -66,21 +88,10 @@ std::vector<Term> SimpleConditions::ordinarySizes() const {
   return all.isTrue() || all.isFalse() ? std::vector<Term>{} : conjunctsOf(all);
 }
 
-/// A library reads every dimension for a thread's linear id, even where a block is meant to be
-/// flat.
 std::vector<Term> SimpleConditions::flatBlock() const {
-  std::array<std::set<ir::LocationId>, 3> readAt;
-  for (const ir::Instruction &user : kernel_.instructions)
-    for (const ir::ValueId operand : user.operands)
-      if (kernel_[operand].op == ir::Op::LocalId && user.location != ir::none &&
-          !kernel_.locations[user.location].inSystemHeader)
-        readAt[kernel_[operand].immediate].insert(user.location);
-  const auto isForLinearId = [&](ir::LocationId place) {
-    return std::ranges::all_of(readAt, [&](const auto &places) { return places.contains(place); });
-  };
   std::vector<Term> conditions;
   for (unsigned d = 1; d < 3; ++d)
-    if (!space_.block[d].isConstant() && std::ranges::all_of(readAt[d], isForLinearId))
+    if (!space_.block[d].isConstant() && uses_[d] == IdUse::LinearId)
       conditions.push_back(equal(space_.block[d], 1));
   return conditions;
 }
@@ -115,45 +126,57 @@ std::optional<Int> SimpleConditions::smallerBlock(Term defect, Term localId) con
   return std::nullopt;
 }
 
+/// A dimension whose local id the kernel asks for is made flat only if nothing else will do.
 std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
   std::vector<Term> open;
-  for (const Term size : space_.block)
-    if (!size.isConstant() && mentions(defect, size))
+  Term unusedAreFlat = pool_.truth(true);
+  for (unsigned d = 0; d < 3; ++d)
+    if (const Term size = space_.block[d]; !size.isConstant() && mentions(defect, size)) {
+      if (d > 0 && uses_[d] != IdUse::LocalId)
+        unusedAreFlat = unusedAreFlat && equal(size, 1);
       open.push_back(size);
+    }
+  std::vector<Term> shapes;
+  const auto offer = [&](Term shape) {
+    if (!shape.isTrue() && shapes.size() < mostShapes && !std::ranges::contains(shapes, shape) &&
+        solver_.refutes(defect && shape, Effort::Cheap))
+      shapes.push_back(shape);
+  };
+  const auto offerSizes = [&](Term size, Term given, Int least) {
+    for (const Int value :
+         shapes.empty() ? sizesExcluding(defect && given, size) : std::vector<Int>{})
+      if (value >= least)
+        offer(given && equal(size, value));
+  };
   const auto othersAreFlat = [&](Term kept) {
     Term flat = pool_.truth(true);
     for (const Term size : open)
       flat = size == kept ? flat : flat && equal(size, 1);
     return flat;
   };
-
-  std::vector<Term> shapes;
-  const auto offer = [&](Term shape) {
-    if (!shape.isTrue() && !std::ranges::contains(shapes, shape) &&
-        solver_.refutes(defect && shape, Effort::Cheap))
-      shapes.push_back(shape);
-  };
-  if (open.empty())
-    return shapes;
-  offer(othersAreFlat(space_.block[0]));
-  if (!shapes.empty() && open.size() == 2 && open[0] == space_.block[0])
+  for (const Term flat : conjunctsOf(unusedAreFlat))
+    offer(flat);
+  if (shapes.empty())
+    offer(unusedAreFlat);
+  for (const Term size : open)
+    offerSizes(size, beyond(unusedAreFlat, equal(size, 1)),
+               size == space_.block[0] ? leastWidth : 2);
+  if (!shapes.empty() || open.empty())
     return shapes;
 
   // Each dimension is as large as it can be when the others are flat.
-  std::vector<std::vector<Int>> sizes;
   Term largest = pool_.truth(true);
-  for (const Term size : open) {
-    sizes.push_back(sizesExcluding(defect && othersAreFlat(size), size));
-    if (!sizes.back().empty() && sizes.back()[0] < std::min(largestBlock, size->range.hi))
-      largest = largest && equal(size, sizes.back()[0]);
-  }
+  for (const Term size : open)
+    if (const std::vector<Int> sizes = sizesExcluding(defect && othersAreFlat(size), size);
+        open.size() > 1 && !sizes.empty() && sizes[0] < std::min(largestBlock, size->range.hi))
+      largest = largest && equal(size, sizes[0]);
   offer(largest);
-  std::ranges::reverse(shapes);
-  for (const Int size : sizes[0])
-    offer(equal(open[0], size) && othersAreFlat(open[0]));
   for (const Int side : {32, 16, 8})
-    if (open.size() >= 2)
-      offer(equal(open[0], side) && equal(open[1], side));
+    if (open.size() > 1)
+      offer(equal(open[0], side) && equal(open[1], side) &&
+            beyond(unusedAreFlat, equal(open[1], 1)));
+  for (const Term size : open)
+    offerSizes(size, othersAreFlat(size), 1);
   return shapes;
 }
 
@@ -204,8 +227,9 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
     if (!readsGroupId(kernel_, d))
       conditions.push_back(equal(space_.grid[d], 1));
   if (const Term width = space_.warpSize; mentions(question, width))
-    conditions.insert(conditions.end(), {zero(remainder(space_.block[0], width)), equal(width, 64),
-                                         equal(width, 32), equal(width, 16)});
+    conditions.insert(conditions.end(),
+                      {zero(remainder(space_.block[0], width)), space_.block[0] <= width,
+                       equal(width, 64), equal(width, 32), equal(width, 16)});
   const std::vector<Term> arguments = argumentsIn(question);
   for (const Term argument : arguments)
     conditions.push_back(argument >= 1);
@@ -222,6 +246,10 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
         conditions.insert(conditions.end(),
                           {zero(remainder(argument, threads)), equal(argument, threads)});
   }
+  if (const Term threads = space_.block[0]; !threads.isConstant() && mentions(question, threads))
+    for (const Term argument : arguments)
+      for (const Int size : {256, 128, 64, 32})
+        conditions.push_back(equal(threads, size) && zero(remainder(argument, size)));
   if (obstacle.excess.exists()) {
     Context context(obstacle.runs.back());
     if (const Term most = Maximiser(obstacle.runs.back(), context).highest(obstacle.excess);

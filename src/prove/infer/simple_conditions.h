@@ -6,6 +6,9 @@
 
 namespace lockstep::prove {
 
+/// The most particular way in which a kernel reads one dimension of a thread's id.
+enum class IdUse : std::uint8_t { LinearId, GlobalId, LocalId };
+
 /// The conditions that authors tend to take for granted, whatever their kernel computes.
 class SimpleConditions {
 public:
@@ -36,6 +39,7 @@ private:
   TermPool &pool_;
   Solver &solver_;
   std::vector<bool> decisive_;
+  std::array<IdUse, 3> uses_;
   /// The lengths of fixed arrays and the constants in addresses, in rising order. Tile and block
   /// sizes are among them.
   std::vector<Int> sizes_;

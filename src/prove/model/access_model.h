@@ -163,6 +163,8 @@ struct AccessModel {
   std::vector<Access> probes;
   std::vector<Event> synchronisations;
   std::vector<Event> fences;
+  /// Where a barrier in memory is told to wait for copies. The values: its object and its offset.
+  std::vector<Event> trackings;
   std::vector<Event> unsupported;
   std::vector<Point> returns;
   std::vector<Claim> subscripts;

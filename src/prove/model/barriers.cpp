@@ -4,6 +4,7 @@
 #include "prove/model/operations.h"
 #include "prove/terms/logic.h"
 
+#include <functional>
 #include <ranges>
 
 namespace lockstep::prove {
@@ -13,13 +14,25 @@ using enum ir::Op;
 
 constexpr ir::Spaces allMemory{true, true, true};
 
+/// The latest of the events that fit and that the thread has surely passed, in these iterations.
+const Event *latestPassed(const Walk &walk, std::span<const Event> events,
+                          const std::function<bool(const Event &)> &fits) {
+  for (const Event &event : events | std::views::reverse) {
+    const ir::LoopId loop = walk.kernel.blocks[event.at.block].loop;
+    if (fits(event) && beyond(event.at.guard, walk.at.guard).isTrue() &&
+        (loop == ir::none || walk.at.block < walk.kernel.loops[loop].end))
+      return &event;
+  }
+  return nullptr;
+}
+
 class Synchronisation {
 public:
   Synchronisation(Walk &state, ir::ValueId value)
       : walk_(state), id_(value), instruction_(state.kernel[value]),
         event_{.site = value,
                .at = state.at,
-               .landed = state.landed,
+               .landed = landedHere(state),
                .excusesExited = state.kernel.language == ir::Language::Cuda} {}
 
   void record(std::vector<Term> values = {}) {
@@ -132,6 +145,11 @@ private:
     case ir::PhaseOp::Arrive:
       walk_.values[id_] = Value::of(walk_.arbitrary(id_, Range::ofUnsigned(64)));
       return unsignedOperand(1).is(1) && isWaitedForNext(id_);
+    case ir::PhaseOp::Track:
+      event_.values = {walk_.operand(id_, 0).object, walk_.operand(id_, 0).term};
+      event_.landed = walk_.view(walk_.operand(id_, 1), 64, true, {id_, 1}).term;
+      walk_.model.trackings.push_back(event_);
+      return true;
     case ir::PhaseOp::Wait: return waitForPhase();
     default: return false;
     }
@@ -177,7 +195,12 @@ private:
     }
     event_.orders = allMemory;
     event_.excusesExited = false;
-    event_.landed = {};
+    // What the thread waited for since it arrived is not known to the others.
+    const Event *tracking = latestPassed(walk_, walk_.model.trackings, [&](const Event &earlier) {
+      return earlier.values == std::vector{here.object, here.term};
+    });
+    event_.landed = tracking != nullptr ? tracking->landed : Term{};
+
     record({here.term});
     return true;
   }
@@ -189,6 +212,15 @@ private:
 };
 
 } // namespace
+
+Term landedHere(const Walk &walk) {
+  if (walk.model.trackings.empty())
+    return walk.landed;
+  const Event *wait = latestPassed(walk, walk.model.synchronisations, [&](const Event &event) {
+    return walk.kernel[event.site].op == PhaseBarrier && event.landed.exists();
+  });
+  return wait != nullptr ? wait->landed : walk.landed;
+}
 
 void synchronise(Walk &walk, ir::ValueId id, std::vector<Term> values) {
   Synchronisation(walk, id).record(std::move(values));

@@ -100,8 +100,8 @@ private:
   /// Records the access once for each object that the pointer may point into.
   void access(const Value &pointer, Access made) {
     const Term guard = made.at.guard;
-    made.offset = pointer.term;
-    made.landed = walk_.landed;
+    made.offset = decidedBy(pointer.term, guard);
+    made.landed = landedHere(walk_);
     for (const ir::ObjectId target : walk_.targetsOf(pointer.object)) {
       made.object = target;
       made.at.guard = guard && equal(pointer.object, target);

@@ -45,6 +45,22 @@ Term addressOf(Walk &walk, const Value &pointer) {
   return base + pointer.term;
 }
 
+/// That a sum is not negative. A value that was stepped only if it passed this very test passes it
+/// now only if it was stepped.
+Term liftingSteps(Term sum) {
+  for (const auto &[picked, coefficient] : Polynomial::of(sum).addends) {
+    if (picked->kind != Kind::Choice || picked->operands[2].isConstant())
+      continue;
+    const auto withArm = [&](std::size_t arm) {
+      return sum + (picked->operands[arm] - picked) * coefficient;
+    };
+    if (liftingSteps(withArm(2)) == picked->operands[0])
+      return picked->operands[0] && nonNegative(decidedBy(withArm(1), picked->operands[0]));
+    break;
+  }
+  return nonNegative(sum);
+}
+
 class Operation {
 public:
   Operation(Walk &state, ir::ValueId value)
@@ -208,7 +224,8 @@ private:
     if (!exact || result.range.within(type))
       return result;
     if (walk_.analysis.feedsAddress[id_])
-      walk_.model.overflows.push_back({id_, walk_.at, result.term, result.range, type});
+      walk_.model.overflows.push_back(
+          {id_, walk_.at, decidedBy(result.term, walk_.at.guard), result.range, type});
     // A proof covers the runs with no signed overflow, in which the exact result fits. Wrapping
     // covers those too, and serves where the numbers would only grow.
     const Polynomial sum = Polynomial::of(result.term);
@@ -300,8 +317,8 @@ private:
     case Eq: return zero(difference);
     case Ne: return !zero(difference);
     case ULt:
-    case SLt: return difference < 0;
-    default: return difference <= 0;
+    case SLt: return liftingSteps(-difference - 1);
+    default: return liftingSteps(-difference);
     }
   }
 

@@ -134,6 +134,12 @@ std::vector<Maximiser::Step> Maximiser::limits(const Polynomial &sum, const Adde
     const bool isId = factor->isVariable() && factor->has(trait::ids);
     if (magnitude(limit) < (isId ? twoTo(32) : uselessLimit))
       replace(pool_.constant(limit), 2);
+    if (factor->kind == Kind::Choice) {
+      const Range gain =
+          context_.intervalOf((factor->operands[1] - factor->operands[2]) * target.coefficient);
+      if (gain.lo >= 0 || gain.hi <= 0)
+        replace(factor->operands[gain.lo >= 0 ? 1 : 2], 1);
+    }
     if (factor->kind == Kind::Quotient && target.coefficient > 0 &&
         isOfLaunch(factor->operands[1]) && context_.rangeOf(factor->operands[1]).lo >= 1) {
       const int stepsBefore = stepsLeft_;

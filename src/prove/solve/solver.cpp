@@ -100,6 +100,8 @@ Term Solver::residueOf(Term formula) {
     throw OutOfTime();
   if (const auto found = residues_.find(formula); found != residues_.end())
     return found->second;
+  if (formula.pool().work > workLimit)
+    throw OutOfWork();
   try {
     return residues_[formula] = deduce(formula);
   } catch (const TooComplex &) {

@@ -4,6 +4,7 @@
 #include "prove/terms/term.h"
 
 #include <functional>
+#include <limits>
 #include <span>
 
 namespace lockstep::prove {
@@ -13,6 +14,11 @@ enum class Effort : std::uint8_t {
   Cheap, ///< Brief if the formula is linear, and otherwise Quick.
   Brief,
   Full,
+};
+
+class OutOfWork : public std::runtime_error {
+public:
+  OutOfWork() : std::runtime_error("a search used up its budget") {}
 };
 
 /// Decides formulas, cheapest method first. Only Unsatisfiable is certain: a model may rest on
@@ -32,6 +38,9 @@ public:
   [[nodiscard]] Term residueOf(Term formula);
   [[nodiscard]] Answer decide(Term formula, Effort effort = Effort::Full);
   [[nodiscard]] Solution findModel(Term formula, std::span<const Term> wanted);
+
+  /// Once the pool's work passes this, everything here throws OutOfWork.
+  std::uint64_t workLimit = std::numeric_limits<std::uint64_t>::max();
 
 private:
   struct Budget {

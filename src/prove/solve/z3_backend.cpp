@@ -31,6 +31,7 @@ Solution check(z3::solver solver, Encoding &encode, Term formula, std::span<cons
   limits.set("timeout", millisecondsUntil(deadline));
   limits.set("ctrl_c", false);
   solver.set(limits);
+  formula.pool().work += std::uint64_t{work};
   solver.add(encode(formula));
   for (const Term term : wanted)
     static_cast<void>(encode(term));

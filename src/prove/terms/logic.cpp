@@ -1,6 +1,7 @@
 #include "prove/terms/logic.h"
 
 #include "prove/terms/polynomial.h"
+#include "prove/terms/substitution.h"
 
 #include <algorithm>
 #include <iterator>
@@ -147,6 +148,15 @@ Term beyond(Term formula, Term given) {
   std::ranges::set_difference(conjunctsOf(formula), conjunctsOf(given), std::back_inserter(left),
                               OlderTerm{});
   return allOf(formula.pool(), left);
+}
+
+Term decidedBy(Term term, Term given) {
+  if (!term->has(trait::compound) || given.isTrue() || given.isFalse())
+    return term;
+  Substitution decided;
+  for (const Term part : conjunctsOf(given))
+    decided.bind(part, term.pool().truth(true));
+  return decided(term);
 }
 
 Term sharedConjuncts(const std::vector<Term> &formulas) {

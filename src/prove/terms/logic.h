@@ -19,6 +19,8 @@ namespace lockstep::prove {
 [[nodiscard]] std::vector<Term> conjunctsOf(Term formula);
 /// What is left to say of `formula` once the conjuncts of `given` are known.
 [[nodiscard]] Term beyond(Term formula, Term given);
+/// A term as it is where the conjuncts of `given` hold, with the choices that they decide made.
+[[nodiscard]] Term decidedBy(Term term, Term given);
 /// The conjuncts that all the formulas have.
 [[nodiscard]] Term sharedConjuncts(const std::vector<Term> &formulas);
 

@@ -55,3 +55,17 @@ __global__ void one_grid_barrier(int *data, int rounds) { rotate<false>(data, ro
 __global__ void grid_barrier_in_one_block() {
   if (blockIdx.x == 0) cooperative_groups::this_grid().sync();
 }
+
+template <bool sameBarrier> __device__ void copyThrough(const int *in, int *out) {
+  __shared__ Barrier barriers[2];
+  __shared__ int tile[128];
+  if (threadIdx.x < 2) init(&barriers[threadIdx.x], 128);
+  __syncthreads();
+  cuda::memcpy_async(&tile[threadIdx.x], &in[threadIdx.x], cuda::aligned_size_t<4>(4), barriers[0]);
+  barriers[sameBarrier ? 0 : 1].arrive_and_wait();
+  out[blockIdx.x * 128 + threadIdx.x] = tile[127 - threadIdx.x];
+}
+// CHECK: waits_for_the_copy: verified
+__global__ void waits_for_the_copy(const int *in, int *out) { copyThrough<true>(in, out); }
+// CHECK: waits_at_another_barrier: defect
+__global__ void waits_at_another_barrier(const int *in, int *out) { copyThrough<false>(in, out); }
