@@ -131,7 +131,8 @@ bool Attempts::canBeStated(Term formula) const {
   TermSet seen;
   visitParts(formula, seen, [&](Term part) {
     const auto argument = std::ranges::find(space.parameters, part);
-    can &= part->kind != Kind::Choice && (part->kind != Kind::Apply || part->isVariable()) &&
+    can &= part->kind != Kind::Choice && part->kind != Kind::PowerOfTwo &&
+           (part->kind != Kind::Apply || part->isVariable()) &&
            (part.isConstant() || argument == space.parameters.end() ||
             !kernel.parameters[static_cast<std::size_t>(argument - space.parameters.begin())]
                  .isHostValue);

@@ -2,6 +2,7 @@
 
 #include "prove/check/bounds.h"
 #include "prove/model/history.h"
+#include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
 
 #include <algorithm>
@@ -37,6 +38,24 @@ Term excessAt(Problem &problem, const Suspicion &suspicion, Term question) {
   const auto asked =
       std::ranges::find_if(sides, [&](Term side) { return beyond(side > 0, question).isTrue(); });
   return asked == sides.end() ? Term{} : *asked;
+}
+
+/// With a single warp, a missing barrier between warps would go unseen.
+bool mayLackBarrier(const Problem &problem, const Suspicion &race) {
+  return problem.kernel.objects[race.object].space == ir::Space::Local &&
+         std::ranges::any_of(
+             race.sites, [&](ir::ValueId site) { return problem.kernel[site].op == ir::Op::Load; });
+}
+
+/// A kernel that reduces within warps and has local memory too is meant for several warps.
+bool joinsWarps(const ir::Kernel &kernel) {
+  const auto reduces = [](const ir::Instruction &instruction) {
+    return instruction.op == ir::Op::Warp ||
+           (instruction.op == ir::Op::Collective &&
+            ir::Collective::unpack(instruction.immediate).kind != ir::Collective::Kind::Broadcast);
+  };
+  return std::ranges::any_of(kernel.instructions, reduces) &&
+         std::ranges::contains(kernel.objects, ir::Space::Local, &ir::Object::space);
 }
 
 Int fullWarp(const LaunchSpace &space) {
@@ -94,20 +113,21 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
   obstacle.objectIsRead = std::ranges::any_of(model.accesses, [&](const Access &access) {
     return access.object == suspicion.object && access.mode == Access::Mode::Read;
   });
-  // With a single warp, a missing barrier between warps would go unseen.
-  const bool missesBarrier = suspicion.kind == DefectKind::Race &&
-                             problem.kernel.objects[suspicion.object].space == ir::Space::Local &&
-                             std::ranges::any_of(suspicion.sites, [&](ir::ValueId site) {
-                               return problem.kernel[site].op == ir::Op::Load;
-                             });
-  obstacle.leastThreads = fullWarp(space) * (missesBarrier ? 2 : 1);
+  const bool betweenWarps =
+      suspicion.kind == DefectKind::Race && mayLackBarrier(problem, suspicion);
+  obstacle.leastThreads = fullWarp(space) * (betweenWarps ? 2 : 1);
   obstacle.runs.push_back(problem.background && space.groupSize() >= obstacle.leastThreads);
-  // So would one between sub-groups, if a condition made them as large as the group.
-  if (suspicion.kind == DefectKind::Race && !space.warpSize.isConstant() &&
-      problem.kernel.objects[suspicion.object].space == ir::Space::Local &&
-      suspicion.sites.front() != suspicion.sites.back())
-    obstacle.runs.push_back(problem.background && allOf(problem.pool, model.preconditions) &&
-                            space.groupSize() > space.warpSize);
+  if (betweenWarps || (suspicion.kind != DefectKind::OutOfBounds && joinsWarps(problem.kernel)))
+    obstacle.runs.push_back(problem.background && space.groupSize() > space.warpSize);
+  if (suspicion.kind == DefectKind::Assertion) {
+    std::vector<Term> parts =
+        conjunctsOf(beyond(question, problem.being({.guard = model.always}, {})));
+    std::erase_if(parts, [&](Term part) {
+      return !isOfLaunch(part) || !beyond(part, obstacle.runs[0])->has(trait::open);
+    });
+    obstacle.failsFor = allOf(problem.pool, parts);
+    return obstacle;
+  }
   for (const ir::ValueId site : suspicion.sites) {
     const Point *at = pointOf(model, site);
     if (at == nullptr)

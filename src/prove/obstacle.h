@@ -19,11 +19,14 @@ struct Obstacle {
   std::vector<Term> repeats;
   /// For an index that is out of bounds: by how much.
   Term excess;
+  /// For an assertion: what its failure needs of the sizes and arguments.
+  Term failsFor;
   /// The thread ids in the question.
   LaunchSpace::Dimensions localId;
   /// In a group, for the defect not to be hidden.
   Int leastThreads = 0;
   bool objectIsRead = false;
+  /// The addresses meet or not according to open arguments, in a way that was not understood.
   bool hasUnreadLayout = false;
 };
 

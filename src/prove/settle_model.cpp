@@ -63,11 +63,29 @@ private:
     return substitute(term);
   }
 
+  void pin(Term atom, Term value) {
+    for (auto &[other, known] : plan_.pinned)
+      known = Substitution(atom, value)(known);
+    plan_.pinned[atom] = value;
+  }
+
+  /// Given that the two have no bit in common. The solver takes the powers one by one.
+  void pinToPowerOfTwo(Term size, Term below) {
+    if (below != size - 1 || !size->isVariable() ||
+        !std::ranges::contains(result_.space.block, size))
+      return;
+    const Range exponents{0, bitLength(size->range.hi) - 1};
+    pin(size, powerOfTwo(pool_.apply({"log2(" + size->symbol->name + ")", exponents, trait::open,
+                                      Symbol::Role::Size})));
+  }
+
   void pinFrom(Term condition) {
     if (condition->kind != Kind::Zero ||
         condition->has(trait::ids | trait::counters | trait::unsolved))
       return;
     const Term difference = condition->operands[0];
+    if (difference->kind == Kind::BitAnd)
+      pinToPowerOfTwo(difference->operands[0], difference->operands[1]);
     const Polynomial sum = Polynomial::of(difference);
     for (const auto &[atom, coefficient] : sum.addends | std::views::reverse) {
       if (atom->kind != Kind::Apply || magnitude(coefficient) != 1)
@@ -82,9 +100,7 @@ private:
                                 : value.isConstant() && (isCell || role == Symbol::Role::Size);
       if (!pinnable || !value->range.within(atom->range))
         continue;
-      for (auto &[other, known] : plan_.pinned)
-        known = Substitution(atom, value)(known);
-      plan_.pinned[atom] = value;
+      pin(atom, value);
       if (isCell)
         result_.pinnedCells = result_.pinnedCells && condition;
       return;

@@ -41,6 +41,14 @@ bool isUnsupported(const prove::Outcome &outcome) {
                                &prove::Suspicion::cause);
 }
 
+/// No layout of the arguments excuses a read of local memory that races with a write.
+bool lacksBarrier(const ir::Kernel &kernel, const simulate::Finding &finding) {
+  return finding.kind == DefectKind::Race &&
+         kernel.objects[finding.object].space == ir::Space::Local &&
+         std::ranges::contains(finding.parties, simulate::Party::Action::Read,
+                               &simulate::Party::action);
+}
+
 Doubt doubtOfArguments(const prove::Inference &inferred, bool stillSeen) {
   const std::string help = "state what the host guarantees with --assume, or give the launch with "
                            "--block, --grid and --arg";
@@ -140,7 +148,7 @@ private:
     std::vector<ir::ValueId> sites;
     for (const Sighting &sighting : sightings_ | std::views::take(1))
       for (const simulate::Party &party : sighting.finding.parties)
-        if (party.instruction != ir::none)
+        if (party.instruction != ir::none && sighting.finding.kind != DefectKind::Assertion)
           sites.push_back(party.instruction);
     if (sites.empty() && !outcome.unsettled.empty())
       sites = outcome.unsettled[0].sites;
@@ -150,7 +158,8 @@ private:
         [&](const prove::Candidate &candidate) { return search_.exercises(candidate, sites); });
     if (!inferred || (inferred->conditions.empty() && !inferred->isIncomplete))
       return std::nullopt;
-    if (!stillSeen.empty() && !inferred->isIncomplete)
+    if (!stillSeen.empty() &&
+        (!inferred->isIncomplete || lacksBarrier(kernel_, stillSeen[0].finding)))
       return refuted(stillSeen);
 
     KernelResult result;

@@ -173,7 +173,8 @@ bool SizeBounds::limit(Problem &problem, const Claim &claim, Term violation, boo
     cap = largestCap(cap, passes);
 
   const auto isLaunchSize = [](const Side &side) {
-    return factorsOf(side.size)[0]->symbol->role == Symbol::Role::Size;
+    const Symbol *first = factorsOf(side.size)[0]->symbol;
+    return first == nullptr || first->role == Symbol::Role::Size;
   };
   if (cap < leastCapOnLaunch && std::ranges::any_of(sides, isLaunchSize))
     return false;

@@ -11,7 +11,10 @@ namespace {
 /// The place in the kernel's signature of the last argument in a term, or -1.
 std::ptrdiff_t lastArgumentIn(Term term, const LaunchSpace &space) {
   std::ptrdiff_t last = -1;
+  // What memory holds is no matter of layout, wherever it was read.
   TermSet seen;
+  visitParts(term, seen, [](Term) {});
+  std::erase_if(seen, [](Term part) { return part->kind != Kind::Apply || part->isVariable(); });
   visitParts(term, seen, [&](Term part) {
     if (part->symbol != nullptr && part->symbol->role == Symbol::Role::Parameter)
       last = std::max(last, std::ranges::find(space.parameters, part) - space.parameters.begin());
@@ -35,7 +38,19 @@ int levelOf(Term digit) {
 
 /// Deduction restates some equations with `x - d * (x / d)` for `x % d`, which no guard fits.
 bool expandsRemainder(Term sum) {
-  return foldRemainders(sum) != sum || foldRemainders(-sum) != -sum;
+  const std::vector<Addend> addends = Polynomial::of(sum).addends;
+  return std::ranges::any_of(addends, [&](const Addend &addend) {
+    return std::ranges::any_of(factorsOf(addend.monomial), [&](Term factor) {
+      if (factor->kind != Kind::Quotient || isOfLaunch(factor))
+        return false;
+      const Polynomial rest = Polynomial::of(factor->operands[0] - factor->operands[1] * factor);
+      return std::ranges::all_of(rest.addends, [&](const Addend &part) {
+        return std::ranges::any_of(addends, [&](const Addend &one) {
+          return cofactor(one.monomial, part.monomial).has_value();
+        });
+      });
+    });
+  });
 }
 
 /// A product of arguments, and the highest level among what it multiplies.
@@ -59,10 +74,9 @@ public:
   /// Gives the conditions for all but the outermost digit to stay within their strides.
   void read(Term difference) {
     found_.clear();
-    if (!separate(difference)) {
-      isIncomplete_ = true;
+    dependsOnArguments_ |= lastArgumentIn(difference, space_) >= 0;
+    if (!separate(difference))
       return;
-    }
     // Deduction keeps several forms of one equation, and the guards may fit only one of them.
     const std::size_t before = kept_.size();
     for (const Extent &extent : found_) {
@@ -76,10 +90,12 @@ public:
   }
 
   [[nodiscard]] Layout layout() {
-    Layout result{.isIncomplete = isIncomplete_};
-    for (const auto &[radix, size] : kept_)
+    Layout result{.dependsOnArguments = dependsOnArguments_};
+    for (const auto &[radix, size] : kept_) {
+      result.isOffByConstant |= (size - radix).isConstant() && (size - radix)->value > 0;
       if (!maximiser_.isNegative(size - radix - 1))
         result.conditions.push_back(radix >= size);
+    }
     return result;
   }
 
@@ -175,7 +191,7 @@ private:
   Maximiser maximiser_;
   std::vector<Extent> found_;
   std::vector<Extent> kept_;
-  bool isIncomplete_ = false;
+  bool dependsOnArguments_ = false;
 };
 
 } // namespace

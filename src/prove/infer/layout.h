@@ -9,8 +9,10 @@ namespace lockstep::prove {
 struct Layout {
   /// Such as `pitch >= width`.
   std::vector<Term> conditions;
-  /// An address is made of strides in some way that no such conditions were found for.
-  bool isIncomplete = false;
+  /// Some equation between addresses has an argument in it.
+  bool dependsOnArguments = false;
+  /// Some stride is short of its extent by a constant, whatever the arguments.
+  bool isOffByConstant = false;
 };
 
 /// Reads the equations between addresses in a formula as those of an array with open strides, and

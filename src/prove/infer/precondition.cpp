@@ -11,7 +11,7 @@ namespace {
 /// A property of a buffer's entries is a variable that is 0 or 1, and has its text for a name.
 std::string textOf(Term condition) {
   if (!condition->has(trait::data))
-    return toString(condition);
+    return condition->kind == Kind::Or ? "(" + toString(condition) + ")" : toString(condition);
   TermSet seen;
   std::string name;
   visitParts(condition, seen,

@@ -3,6 +3,7 @@
 #include "prove/infer/layout.h"
 #include "prove/model/entries.h"
 #include "prove/solve/deduction.h"
+#include "prove/terms/bits.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
 #include "support/error.h"
@@ -17,7 +18,7 @@ namespace {
 constexpr int mostAttemptsToProve = 32;
 constexpr int mostAttemptsToWeaken = 16;
 constexpr std::uint64_t mostWorkToProve = 45'000'000;
-constexpr std::uint64_t mostWorkToWeaken = 8'000'000;
+constexpr std::uint64_t mostWorkToWeaken = 10'000'000;
 constexpr Int largestBlock = 1024;
 constexpr unsigned mostConditionsChosen = 8;
 constexpr unsigned mostAlternatives = 3;
@@ -101,7 +102,7 @@ bool ConditionSearch::settlesByLayout(Obstacle &obstacle, State &state) {
   bool added = false;
   for (unsigned round = 0; round < mostLayoutRounds; ++round) {
     const Layout layout = layoutOf(solver_.residueOf(obstacle.question), attempts_.space);
-    obstacle.hasUnreadLayout = layout.isIncomplete;
+    obstacle.hasUnreadLayout = layout.dependsOnArguments && !layout.isOffByConstant;
     Conditions fresh;
     for (const Term condition : layout.conditions)
       if (const Term plain = plainer(condition, obstacle.question);
@@ -223,14 +224,20 @@ void ConditionSearch::openBlock(State &state) {
     if (!fixed)
       others.push_back(condition);
   }
-  if (simple_.flatBlock().size() < 2) {
-    prove(limited);
-    return;
-  }
   // A kernel that knows only linear ids may well be launched in rows.
   others.push_back(threads == 1 ? pool_.truth(true) : space.groupSize() <= threads);
-  if (!prove(others))
+  if ((simple_.flatBlock().size() == 2 && prove(others)) || limited == state.chosen ||
+      prove(limited))
+    return;
+  const Term width = space.block[0];
+  if (!width.isConstant() &&
+      std::ranges::any_of(state.chosen, [&](Term chosen) { return mentions(chosen, width); })) {
+    limited.push_back(zero(bitAnd(width, width - 1)));
+    if (prove(limited))
+      return;
+    limited.push_back(width >= ir::warpWidth);
     prove(limited);
+  }
 }
 
 /// Drops from a range of the conditions all that the proof can do without, by halving the range.

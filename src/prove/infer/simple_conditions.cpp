@@ -223,6 +223,8 @@ std::vector<Term> SimpleConditions::entryConditions(const Obstacle &obstacle) co
 std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) const {
   const Term question = obstacle.question;
   std::vector<Term> conditions;
+  if (obstacle.failsFor.exists() && attempts_.canBeStated(obstacle.failsFor))
+    conditions.push_back(!obstacle.failsFor);
   for (unsigned d = 0; d < 3; ++d)
     if (!readsGroupId(kernel_, d))
       conditions.push_back(equal(space_.grid[d], 1));
@@ -234,9 +236,7 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
   for (const Term argument : arguments)
     conditions.push_back(argument >= 1);
   conditions.append_range(divisibilities(question));
-  for (const Term argument : arguments)
-    for (const Term other : arguments)
-      conditions.push_back(argument >= other);
+
   for (const Term argument : arguments) {
     for (const Term other : arguments)
       if (argument != other)

@@ -1,0 +1,37 @@
+// Stated strides keep the dimensions of a tensor apart, and --assume is read without wrapping.
+// RUN: %exits 0 %lockstep verify %s --kernel tensor --block 32 --grid '*,*,*' --assume 'step >= 4' --assume 'row >= width * step' \
+// RUN:   --assume 'plane >= gridDim.x * row' --assume 'batch >= gridDim.y * plane' | FileCheck %s --check-prefix=APART
+// RUN: %exits 1 %lockstep verify %s --kernel tensor --block 32 --grid '*,*,*' --assume 'step >= 4' --assume 'row >= width * step' \
+// RUN:   --assume 'plane >= gridDim.x * row' --assume 'batch >= gridDim.x * plane'
+// RUN: %exits 1 %lockstep verify %s --kernel tensor --block 32 --grid '*,*,*' --assume 'step >= 3' --assume 'row >= width * step' \
+// RUN:   --assume 'plane >= gridDim.x * row' --assume 'batch >= gridDim.y * plane'
+// APART: tensor: verified for {{.*}}64-bit indices < 2^63
+__global__ void tensor(char *out, int width, size_t step, size_t row, size_t plane, size_t batch) {
+  for (int x = threadIdx.x; x < width; x += blockDim.x)
+    *(int *)(out + blockIdx.z * batch + blockIdx.y * plane + blockIdx.x * row + x * step) = blockIdx.z + threadIdx.x;
+}
+
+// RUN: %exits 0 %lockstep verify %s --kernel image --block 32 --grid '*' | FileCheck %s --check-prefix=EXTENT
+// EXTENT: image: verified for {{.*}}gridDim.x * width <= 4294967295
+__global__ void image(float *out, unsigned width) {
+  for (unsigned x = threadIdx.x; x < width; x += blockDim.x) out[blockIdx.x * width + x] += 1;
+}
+
+// RUN: %exits 1 %lockstep verify %s --kernel stepped --kernel stepped_otherwise --block 32 --grid 1 | FileCheck %s --check-prefix=STEP
+// STEP: stepped: verified
+__global__ void stepped(int *out, int n) {
+  int i = threadIdx.x;
+  if (i < n) out[i] = threadIdx.x, i += 32;
+  if (i < n) out[i] = threadIdx.x, i += 32;
+  if (i < n) out[i] = threadIdx.x;
+}
+// STEP: stepped_otherwise: defect
+__global__ void stepped_otherwise(int *out, int n) {
+  int i = threadIdx.x;
+  if (i + 16 < n) i += 1;
+  if (i < n) out[i] = threadIdx.x;
+}
+
+// RUN: %exits 0 %lockstep verify %s --kernel halves --block '*' --grid 1 --assume '(blockDim.x & (blockDim.x - 1)) == 0'
+// RUN: %exits 1 %lockstep verify %s --kernel halves --block '*' --grid 1 --assume '(blockDim.x & (blockDim.x - 2)) == 0'
+__global__ void halves(int *out) { out[threadIdx.x & (blockDim.x - 1)] = threadIdx.x + 1; }
