@@ -33,5 +33,5 @@ __global__ void stepped_otherwise(int *out, int n) {
 }
 
 // RUN: %exits 0 %lockstep verify %s --kernel halves --block '*' --grid 1 --assume '(blockDim.x & (blockDim.x - 1)) == 0'
-// RUN: %exits 1 %lockstep verify %s --kernel halves --block '*' --grid 1 --assume '(blockDim.x & (blockDim.x - 2)) == 0'
+// RUN: %exits 1 %lockstep verify %s --kernel halves --block '*' --grid 1 --assume '(blockDim.x & (blockDim.x / 2)) == 0'
 __global__ void halves(int *out) { out[threadIdx.x & (blockDim.x - 1)] = threadIdx.x + 1; }
