@@ -3,6 +3,7 @@
 #include "support/files.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <ctime>
 #include <format>
@@ -17,6 +18,10 @@ using protocol::KernelChecked;
 
 /// How long a result stands that depends on the machine's speed and load.
 constexpr std::int64_t secondsOfLimitedResult = std::int64_t{60} * 60;
+
+constexpr std::uintmax_t blockBytes = 4096;
+constexpr std::chrono::minutes pruningInterval{10};
+constexpr std::uintmax_t growthBetweenPrunings = 64;
 
 bool revive(KernelChecked &checked) {
   checked.isStored = true;
@@ -67,7 +72,8 @@ void VerdictCache::write(const fs::path &path, const protocol::Message &message)
   std::error_code ignored;
   fs::create_directories(settings_.folder, ignored);
   const std::string body = protocol::encode(message);
-  wrote_ |= replaceFile(path, digestOf(path.filename().string() + body) + body);
+  if (replaceFile(path, digestOf(path.filename().string() + body) + body))
+    bytesWritten_ += std::max<std::uintmax_t>(body.size(), blockBytes);
 }
 
 bool VerdictCache::areUnchanged(const protocol::InputList &inputs, const std::string &root) {
@@ -113,9 +119,14 @@ void VerdictCache::store(const std::string &fingerprint, const KernelChecked &ch
 }
 
 void VerdictCache::prune() const {
-  constexpr std::uintmax_t blockBytes = 4096;
-  if (!wrote_)
+  // Listing a full cache takes longer than checking a small kernel does.
+  const fs::path stamp = settings_.folder.string() + ".pruned";
+  std::error_code absent;
+  const bool isDue =
+      fs::last_write_time(stamp, absent) < fs::file_time_type::clock::now() - pruningInterval;
+  if (bytesWritten_ == 0 || (!isDue && bytesWritten_ < settings_.mostBytes / growthBetweenPrunings))
     return;
+
   std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> entries;
   std::error_code error;
   for (fs::directory_iterator entry(settings_.folder, error), end; !error && entry != end;
@@ -131,6 +142,7 @@ void VerdictCache::prune() const {
     if (kept > settings_.mostBytes)
       fs::remove(path, error);
   }
+  static_cast<void>(replaceFile(stamp, ""));
 }
 
 VerdictCache::Settings usualCache() {

@@ -44,7 +44,7 @@ private:
   bool reuse_;
   std::string kernelKey_;
   std::string fileKey_;
-  bool wrote_ = false;
+  std::uintmax_t bytesWritten_ = 0;
   /// Files share most of their headers.
   std::map<std::pair<std::string, std::string>, bool> unchanged_;
   std::map<std::string, ProjectFiles> projects_;
