@@ -109,6 +109,7 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
   const AccessModel &model = problem.model;
   const LaunchSpace &space = problem.space;
   obstacle.localId = space.localId;
+  obstacle.groupId = space.groupId;
   obstacle.runs = {roomyLaunch(problem)};
   obstacle.objectIsRead = std::ranges::any_of(model.accesses, [&](const Access &access) {
     return access.object == suspicion.object && access.mode == Access::Mode::Read;

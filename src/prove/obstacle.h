@@ -23,6 +23,7 @@ struct Obstacle {
   Term failsFor;
   /// The thread ids in the question.
   LaunchSpace::Dimensions localId;
+  LaunchSpace::Dimensions groupId;
   /// In a group, for the defect not to be hidden.
   Int leastThreads = 0;
   bool objectIsRead = false;

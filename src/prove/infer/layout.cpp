@@ -1,6 +1,7 @@
 #include "prove/infer/layout.h"
 
 #include "prove/solve/maximiser.h"
+#include "prove/solve/radix.h"
 #include "prove/terms/logic.h"
 
 #include <algorithm>
@@ -34,6 +35,14 @@ int levelOf(Term digit) {
   const bool isQuotient = std::ranges::contains(factorsOf(digit), Kind::Quotient,
                                                 [](Term factor) { return factor->kind; });
   return 2 * std::max(group > 0 ? group + 1 : 0, local) + (isQuotient ? 1 : 0);
+}
+
+bool joinsTwoThreads(Term sum) {
+  return sum->has(trait::twin) &&
+         std::ranges::any_of(Polynomial::of(sum).addends, [](const Addend &addend) {
+           return addend.monomial->has(trait::ids | trait::counters) &&
+                  !addend.monomial->has(trait::twin);
+         });
 }
 
 /// Deduction restates some equations with `x - d * (x / d)` for `x % d`, which no guard fits.
@@ -149,7 +158,7 @@ private:
       if (multiplier->kind == Kind::Sum && isOfLaunch(multiplier) && mentions(multiplier, factor) &&
           leftBy(multiplier) < leftBy(radix))
         radix = multiplier;
-    return radix;
+    return widestRadix(sum, radix);
   }
 
   bool exceed(Term radix, Term low) {
@@ -199,7 +208,7 @@ private:
 Layout layoutOf(Term formula, const LaunchSpace &space) {
   Reader reader(formula, space);
   for (const Term part : conjunctsOf(formula))
-    if (part->kind == Kind::Zero && part->has(trait::twin) && part->has(trait::open) &&
+    if (part->kind == Kind::Zero && part->has(trait::open) && joinsTwoThreads(part->operands[0]) &&
         !expandsRemainder(part->operands[0]))
       reader.read(part->operands[0]);
   return reader.layout();

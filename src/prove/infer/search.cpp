@@ -21,7 +21,7 @@ constexpr std::uint64_t mostWorkToProve = 45'000'000;
 constexpr std::uint64_t mostWorkToWeaken = 10'000'000;
 constexpr Int largestBlock = 1024;
 constexpr unsigned mostConditionsChosen = 8;
-constexpr unsigned mostAlternatives = 3;
+constexpr unsigned mostAlternatives = 2;
 constexpr unsigned mostLayoutRounds = 4;
 
 /// The size that a condition such as `blockDim.x == 256` fixes, and its value.
@@ -157,6 +157,43 @@ bool ConditionSearch::shrinkBlock(const Obstacle &obstacle, State &state) {
   return false;
 }
 
+std::vector<Term> ConditionSearch::remediesFor(const Obstacle &obstacle) {
+  Conditions remedies = simple_.blocksExcluding(obstacle.question);
+  std::erase_if(remedies, [&](Term shape) { return !spares(obstacle, shape); });
+  for (const Term condition : remedies.empty() ? simple_.othersAgainst(obstacle) : Conditions{}) {
+    const Term question = obstacle.question && condition;
+    if (remedies.size() < mostAlternatives &&
+        (condition->has(trait::data) ? solver_.refutes(withEntryFacts(question), Effort::Brief)
+                                     : solver_.refutesQuickly(question)))
+      if (const Term plain = plainer(condition, obstacle.question); spares(obstacle, plain))
+        remedies.push_back(plain);
+  }
+  return remedies;
+}
+
+std::optional<ConditionSearch::State>
+ConditionSearch::exploreRemedies(Obstacle obstacle, const State &state, unsigned depth) {
+  Conditions remedies = remediesFor(obstacle);
+  // Each dimension of the grid may need a condition of its own, so take the first by itself.
+  Term inOneRow = obstacle.question;
+  for (const Term id : obstacle.groupId | std::views::drop(1))
+    inOneRow = id.isConstant() ? inOneRow : inOneRow && equal(id, twinOf(id));
+  if (remedies.empty() && obstacle.suspicion.kind == DefectKind::Race &&
+      inOneRow != obstacle.question && !solver_.refutes(inOneRow, Effort::Cheap)) {
+    obstacle.question = inOneRow;
+    remedies = remediesFor(obstacle);
+  }
+  for (const Term condition : remedies) {
+    State next = state;
+    if (mentionsBlock(condition, attempts_.space))
+      std::erase_if(next.layout, [&](Term old) { return mentionsBlock(old, attempts_.space); });
+    next.chosen.append_range(conjunctsOf(condition));
+    if (std::optional<State> found = explore(std::move(next), depth + 1))
+      return found;
+  }
+  return std::nullopt;
+}
+
 std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsigned depth) {
   const std::optional<Obstacle> obstacle = addLayout(state);
   if (!obstacle)
@@ -173,29 +210,8 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
   if (State smaller = state; shrinkBlock(*obstacle, smaller))
     return explore(std::move(smaller), depth + 1);
 
-  unsigned tried = 0;
-  const auto with = [&](Term condition) -> std::optional<State> {
-    if (tried == mostAlternatives || !spares(*obstacle, condition))
-      return std::nullopt;
-    ++tried;
-    State next = state;
-    if (mentionsBlock(condition, attempts_.space))
-      std::erase_if(next.layout, [&](Term old) { return mentionsBlock(old, attempts_.space); });
-    next.chosen.append_range(conjunctsOf(condition));
-    return explore(std::move(next), depth + 1);
-  };
-  for (const Term shape : simple_.blocksExcluding(obstacle->question))
-    if (std::optional<State> found = with(shape))
-      return found;
-  tried = 0;
-  for (const Term condition : simple_.othersAgainst(*obstacle))
-    if (const Term question = obstacle->question && condition;
-        tried < mostAlternatives &&
-
-        (condition->has(trait::data) ? solver_.refutes(withEntryFacts(question), Effort::Brief)
-                                     : solver_.refutesQuickly(question)))
-      if (std::optional<State> found = with(plainer(condition, obstacle->question)))
-        return found;
+  if (std::optional<State> found = exploreRemedies(*obstacle, state, depth))
+    return found;
   // The question may only have been too hard for a brief effort.
   if (!solver_.refutes(obstacle->question, Effort::Full))
     return std::nullopt;

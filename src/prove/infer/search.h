@@ -44,6 +44,9 @@ private:
   [[nodiscard]] bool settlesByLayout(Obstacle &obstacle, State &state);
   [[nodiscard]] Term plainer(Term condition, Term question);
   [[nodiscard]] bool spares(const Obstacle &obstacle, Term condition);
+  [[nodiscard]] std::vector<Term> remediesFor(const Obstacle &obstacle);
+  [[nodiscard]] std::optional<State> exploreRemedies(Obstacle obstacle, const State &state,
+                                                     unsigned depth);
   [[nodiscard]] std::optional<State> explore(State state, unsigned depth);
   [[nodiscard]] bool shrinkBlock(const Obstacle &obstacle, State &state);
   void openBlock(State &state);

@@ -239,7 +239,7 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
 
   for (const Term argument : arguments) {
     for (const Term other : arguments)
-      if (argument != other)
+      if (argument != other && other->range.hi > 1 && mentions(question, quotient(argument, other)))
         conditions.push_back(zero(remainder(argument, other)) && other >= 1);
     for (const Term threads : space_.block)
       if (!threads.is(1) && mentions(question, threads))
@@ -256,8 +256,16 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
         most.exists() && attempts_.canBeStated(most))
       conditions.push_back(most <= 0);
   }
-  if (obstacle.suspicion.kind == DefectKind::Race)
+  if (obstacle.suspicion.kind == DefectKind::Race) {
     conditions.append_range(entryConditions(obstacle));
+    // An address that ignores a dimension is a bug, but one that adds two may be meant for either.
+    for (unsigned d = 1; d < 3; ++d)
+      if (std::ranges::any_of(conjunctsOf(question), [&](Term part) {
+            return part->kind == Kind::Zero && part->has(trait::twin) &&
+                   part->has(trait::groupId(d)) && part->operands[0]->operands.size() > 2;
+          }))
+        conditions.push_back(equal(space_.grid[d], 1));
+  }
   std::erase_if(conditions,
                 [](Term condition) { return condition.isTrue() || condition.isFalse(); });
   return conditions;

@@ -46,7 +46,8 @@ public:
         continue;
       Context context(formula_);
       const bool progressed = context.contradictory() || fixVariables(context) ||
-                              splitEquations(context) || simplify(context) || splitTensors(context);
+                              splitEquations(context) || simplify(context) ||
+                              splitTensors(context) || equateSides();
       if (context.contradictory() || (!progressed && isViolated(context)))
         return pool_.truth(false);
       if (!progressed)
@@ -123,6 +124,26 @@ private:
     return replaceBy(parts);
   }
 
+  /// Two threads whose indices equal the same size have equal indices.
+  bool equateSides() {
+    std::vector<Term> parts = {formula_};
+    TermMap<Term> sideOf;
+    for (const Term part : conjunctsOf(formula_)) {
+      if (part->kind != Kind::Zero)
+        continue;
+      Polynomial varying = Polynomial::of(part->operands[0]);
+      Polynomial fixed = varying.extract([](const Addend &x) { return isOfLaunch(x.monomial); });
+      if (fixed.addends.empty() || varying.addends.size() < 2)
+        continue;
+      const Int sign = fixed.addends[0].coefficient < 0 ? -1 : 1;
+      const Term side = varying.scaled(sign).toTerm(pool_);
+      const auto [first, isNew] = sideOf.try_emplace(fixed.scaled(sign).toTerm(pool_), side);
+      if (const Term same = equal(first->second, side); !isNew && equated_.insert(same).second)
+        parts.push_back(same);
+    }
+    return replaceBy(parts);
+  }
+
   bool splitTensors(Context &context) {
     std::vector<Term> parts = conjunctsOf(formula_);
     for (Term &part : parts)
@@ -189,6 +210,7 @@ private:
   Term formula_;
   TermSet solved_;
   TermSet expanded_;
+  TermSet equated_;
 };
 
 } // namespace

@@ -111,6 +111,11 @@ std::optional<Term> splitByRadix(Term difference, Context &context) {
   return difference->has(trait::nonlinear) ? splitBySymbol(difference, context) : std::nullopt;
 }
 
+Term widestRadix(Term sum, Term radix) {
+  const Polynomial high = Polynomial::of(dividePolynomials(sum, radix).quotient);
+  return radix * std::max<Int>(1, greatestCommonDivisor(high.content(), high.constant));
+}
+
 std::optional<Term> splitByStride(Term difference, Term formula, Context &context) {
   std::optional<Maximiser> maximiser;
   for (const Term radix : symbolicRadixes(difference)) {
@@ -123,8 +128,9 @@ std::optional<Term> splitByStride(Term difference, Term formula, Context &contex
       continue;
     if (!maximiser)
       maximiser.emplace(formula, context);
-    const auto [high, low] = dividePolynomials(difference, radix);
-    if (!high.is(0) && maximiser->isNegative(low - radix) && maximiser->isNegative(-low - radix))
+    const Term stride = widestRadix(difference, radix);
+    const auto [high, low] = dividePolynomials(difference, stride);
+    if (!high.is(0) && maximiser->isNegative(low - stride) && maximiser->isNegative(-low - stride))
       return zero(high) && zero(low);
   }
   return std::nullopt;

@@ -14,6 +14,9 @@ namespace lockstep::prove {
 /// The same by a longer search, for strides that other open values bound from below.
 [[nodiscard]] std::optional<Term> splitByStride(Term difference, Term formula, Context &context);
 
+/// The largest multiple of a radix that takes as much out of a sum: the stride in bytes.
+[[nodiscard]] Term widestRadix(Term sum, Term radix);
+
 /// Valid formulas that let linear reasoning do such splitting, whatever the cases.
 [[nodiscard]] std::vector<Term> radixLemmas(Term difference);
 

@@ -35,3 +35,13 @@ __global__ void stepped_otherwise(int *out, int n) {
 // RUN: %exits 0 %lockstep verify %s --kernel halves --block '*' --grid 1 --assume '(blockDim.x & (blockDim.x - 1)) == 0'
 // RUN: %exits 1 %lockstep verify %s --kernel halves --block '*' --grid 1 --assume '(blockDim.x & (blockDim.x / 2)) == 0'
 __global__ void halves(int *out) { out[threadIdx.x & (blockDim.x - 1)] = threadIdx.x + 1; }
+
+// RUN: %exits 1 %lockstep verify %s --kernel one_writer --kernel two_writers --block '*' --grid '*' | FileCheck %s --check-prefix=WRITER
+// WRITER: one_writer: verified
+__global__ void one_writer(int *out, size_t n) {
+  if ((size_t)blockIdx.x * blockDim.x + threadIdx.x == n / 2) *out = threadIdx.x + 1;
+}
+// WRITER: two_writers: defect
+__global__ void two_writers(int *out, size_t n) {
+  if (((size_t)blockIdx.x * blockDim.x + threadIdx.x) / 2 == n / 2) *out = threadIdx.x + 1;
+}
