@@ -23,8 +23,11 @@ std::ptrdiff_t lastArgumentIn(Term term, const LaunchSpace &space) {
   return last;
 }
 
-/// Groups tend to pick the outer dimensions of an array, and threads the inner ones.
+/// Groups tend to pick the outer dimensions of an array, and threads the inner ones. An offset that
+/// all threads share has level -1.
 int levelOf(Term digit) {
+  if (isOfLaunch(digit))
+    return -1;
   if (digit->has(trait::data))
     return 8;
   const auto highest = [&](Traits (*id)(unsigned)) {
@@ -121,7 +124,7 @@ private:
       const Term size = productOf(sum.pool(), std::move(factors));
       auto stride = std::ranges::find(strides, size, &Stride::size);
       if (stride == strides.end())
-        stride = strides.insert(stride, {size, 0, lastArgumentIn(size, space_)});
+        stride = strides.insert(stride, {size, -1, lastArgumentIn(size, space_)});
       stride->level = std::max(stride->level, levelOf(*cofactor(addend.monomial, size)));
     }
     return strides;
@@ -140,8 +143,11 @@ private:
   }
 
   /// What to divide a sum by, to take its outermost dimension off. None if it has no stride.
-  Term radixOf(Term sum) const {
-    const std::vector<Stride> strides = stridesIn(sum);
+  Term radixOf(Term sum, bool offsetsToo) const {
+    std::vector<Stride> strides = stridesIn(sum);
+    const auto isOffset = [](const Stride &stride) { return stride.level < 0; };
+    if (!offsetsToo || !std::ranges::all_of(strides, isOffset))
+      std::erase_if(strides, isOffset);
     if (strides.empty())
       return {};
     const auto multiples = [&](Term factor) {
@@ -169,7 +175,7 @@ private:
   }
 
   bool separate(Term sum) {
-    const Term radix = radixOf(sum);
+    const Term radix = radixOf(sum, true);
     if (!radix.exists())
       return true;
     const auto [high, low] = dividePolynomials(sum, radix);
@@ -178,7 +184,7 @@ private:
 
   /// More than the magnitude of a sum, given the conditions that this adds.
   Term extentOf(Term sum) {
-    if (const Term radix = radixOf(sum); radix.exists()) {
+    if (const Term radix = radixOf(sum, false); radix.exists()) {
       const auto [high, low] = dividePolynomials(sum, radix);
       const Term steps = exceed(radix, low) ? extentOf(high) : Term{};
       return steps.exists() ? radix * steps : steps;
@@ -190,7 +196,7 @@ private:
     Polynomial extent =
         Polynomial::of((context_.upperBound(above - below) <= 0 ? below : above) + 1);
     // The last element of a tile or a vector is seldom the one in question.
-    if (const Int unit = extent.content(); unit > 1)
+    if (const Int unit = extent.content(); unit > 1 && extent.constant < 0)
       extent.constant = ceilDivide(extent.constant, unit) * unit;
     return extent.toTerm(sum.pool());
   }

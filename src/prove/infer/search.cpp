@@ -34,6 +34,12 @@ std::optional<std::pair<Term, Int>> blockSizeIn(Term condition, const LaunchSpac
   return std::pair(sum.addends[0].monomial, -sum.constant);
 }
 
+/// As `n >= 32 * ((n + 31) / 32)` does.
+bool roundsAnArgument(Term condition) {
+  const std::vector<Term> &parts = condition->operands[0]->operands;
+  return parts.size() == 2 && mentions(parts[1], parts[0]);
+}
+
 bool mentionsBlock(Term condition, const LaunchSpace &space) {
   return std::ranges::any_of(
       space.block, [&](Term size) { return !size.isConstant() && mentions(condition, size); });
@@ -66,7 +72,7 @@ std::optional<Obstacle> ConditionSearch::attempt(const Conditions &conditions) {
 bool ConditionSearch::spares(const Obstacle &obstacle, Term condition) {
   const bool ofBlock = mentionsBlock(condition, attempts_.space);
   const auto excludes = [&](Term run) {
-    return solver_.refutesQuickly(run && condition) && !solver_.refutesQuickly(run);
+    return solver_.refutes(run && condition, Effort::Cheap) && !solver_.refutes(run, Effort::Cheap);
   };
   return std::ranges::none_of(obstacle.runs, excludes) &&
          (ofBlock || std::ranges::none_of(obstacle.repeats, excludes));
@@ -91,7 +97,7 @@ Term ConditionSearch::plainer(Term condition, Term question) {
            !simple_.divisibilities(part).empty();
   };
   if (condition->kind == Kind::NonNegative &&
-      (condition->has(trait::compound) || std::ranges::any_of(parts, tiesGridToIt)))
+      (roundsAnArgument(condition) || std::ranges::any_of(parts, tiesGridToIt)))
     if (const auto found = std::ranges::find_if(multiples, implies); found != multiples.end())
       return *found;
   return condition;

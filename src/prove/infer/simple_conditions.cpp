@@ -260,8 +260,8 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
     conditions.append_range(entryConditions(obstacle));
     // An address that ignores a dimension is a bug, but one that adds two may be meant for either.
     for (unsigned d = 1; d < 3; ++d)
-      if (std::ranges::any_of(conjunctsOf(question), [&](Term part) {
-            return part->kind == Kind::Zero && part->has(trait::twin) &&
+      if (std::ranges::any_of(conjunctsOf(solver_.residueOf(question)), [&](Term part) {
+            return part->kind == Kind::Zero && part->has(trait::twin) && !part->has(trait::open) &&
                    part->has(trait::groupId(d)) && part->operands[0]->operands.size() > 2;
           }))
         conditions.push_back(equal(space_.grid[d], 1));
