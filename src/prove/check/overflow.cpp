@@ -58,6 +58,7 @@ void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
   Problem &problem = inquiry.problem;
   const bool wanted = inquiry.checks.has(DefectKind::Overflow);
   std::set<ir::ValueId> assumed;
+  bounds.turnToOverflow();
   // Later values tend to need the tighter bounds, which then serve for the earlier ones.
   for (const Claim &claim : problem.model.overflows | std::views::reverse)
     for (const Term violation : {problem.above(claim), problem.below(claim)}) {

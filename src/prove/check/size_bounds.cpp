@@ -91,10 +91,18 @@ bool SizeBounds::excludeByExtent(Problem &problem, const Claim &claim, Term viol
   };
   if (std::ranges::none_of(Polynomial::of(value).addends, multipliesArgument))
     return false;
-  const Term made = problem.being(claim.at, {value});
+  Term made = problem.being(claim.at, {value});
+  // A signed overflow is undefined whatever the bound says, so that may leave out negative sizes.
+  Limits signs;
+  if (isUndefined_)
+    for (const Term size : sizesDriving(problem, claim, violation))
+      if (mentions(value, size) && !problem.solver.refutesAtOnce(problem.background && size < 0))
+        signs[{size, -1}] = 0;
+  made = made && formulaOf(problem.pool, signs);
+
   Context context(made);
   const Term highest = Maximiser(made, context).highest(value);
-  if (!highest.exists() || highest->has(trait::power))
+  if (!highest.exists() || (highest->has(trait::power) && !isUndefined_))
     return false;
   Polynomial extent = Polynomial::of(highest);
   extent.extract([&](const Addend &addend) {
@@ -108,6 +116,10 @@ bool SizeBounds::excludeByExtent(Problem &problem, const Claim &claim, Term viol
 
   const Int room = limit - std::max<Int>(0, std::exchange(extent.constant, 0));
   const Term size = extent.toTerm(problem.pool);
+  if (problem.solver.refutesAtOnce(made && size <= room))
+    return false;
+  for (const auto &[side, least] : signs)
+    limits_[side] = least;
   const auto implies = [](Context &known, const auto &a, const auto &b) {
     return known.intervalOf(a.first - b.first).lo >= a.second - b.second;
   };
@@ -115,8 +127,7 @@ bool SizeBounds::excludeByExtent(Problem &problem, const Claim &claim, Term viol
   if (size.isConstant() ||
       std::ranges::any_of(extents_, [&](const auto &old) { return implies(context, old, added); }))
     return true;
-  if (problem.solver.refutesAtOnce(made && size <= room))
-    return false;
+
   Context everywhere(problem.background);
   std::erase_if(extents_, [&](const auto &old) { return implies(everywhere, added, old); });
   extents_.push_back(added);
@@ -177,6 +188,9 @@ bool SizeBounds::limit(Problem &problem, const Claim &claim, Term violation, boo
     return first == nullptr || first->role == Symbol::Role::Size;
   };
   if (cap < leastCapOnLaunch && std::ranges::any_of(sides, isLaunchSize))
+    return false;
+  // Such a bound would say far less than the proof does, which covers every run with no overflow.
+  if (isUndefined_ && sides.size() > 2 && cap < leastRoomInExtent)
     return false;
   Limits found = capped(sides, cap);
   if (solver.refutesQuickly(problem.being(claim.at, {claim.value}) &&

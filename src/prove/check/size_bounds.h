@@ -17,6 +17,9 @@ public:
   [[nodiscard]] bool exclude(Problem &problem, const Claim &claim, Term violation,
                              bool isIndex = true);
 
+  /// The claims from here on are of signed overflow, and no proof rests on their bounds.
+  void turnToOverflow() { isUndefined_ = true; }
+
   [[nodiscard]] bool empty() const {
     return limits_.empty() && extents_.empty() && !limitsWideIndices_;
   }
@@ -45,6 +48,7 @@ private:
 
   Limits limits_;
   bool limitsWideIndices_ = false;
+  bool isUndefined_ = false;
   /// Polynomials in several sizes, each with its limit.
   std::vector<std::pair<Term, Int>> extents_;
 };

@@ -19,13 +19,17 @@ std::vector<bool> signedUses(const ir::Kernel &kernel) {
   return used;
 }
 
+/// The front end compiles each precondition from an option or a project file as such a function.
+constexpr std::string_view optionFunction = "__lockstep_option_";
+
 std::vector<bool> exactValues(const ir::Kernel &kernel) {
   using enum ir::Op;
   std::vector<bool> exact(kernel.instructions.size());
   for (ir::ValueId id = 0; id < exact.size(); ++id) {
     const ir::Instruction &made = kernel[id];
     const bool isExactOperation =
-        made.location != ir::none && kernel.locations[made.location].file == "--assume" &&
+        made.location != ir::none &&
+        kernel.locations[made.location].function.contains(optionFunction) &&
         ((made.op >= Add && made.op <= SRem) || (made.op >= Eq && made.op <= SLe) ||
          made.op == ZExt || made.op == SExt);
     if (made.op == Constant)

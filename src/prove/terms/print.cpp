@@ -43,6 +43,14 @@ std::string sumToString(const Polynomial &sum) {
   return text;
 }
 
+std::string powerToString(Term exponent) {
+  constexpr std::string_view logarithm = "log2(";
+  const std::string text = asOperand(exponent);
+  return exponent->isVariable() && text.starts_with(logarithm)
+             ? text.substr(logarithm.size(), text.size() - logarithm.size() - 1)
+             : "1 << " + text;
+}
+
 /// Moves what is subtracted to the other side.
 std::string comparison(Term difference, std::string_view relation, std::string_view mirrored) {
   Polynomial right = Polynomial::of(difference).scaled(-1);
@@ -67,7 +75,7 @@ std::string toString(Term term) {
                : std::format("{}({})", term->symbol->name, joined(term, ", ", toString));
   case Kind::Quotient: return joined(term, " / ");
   case Kind::Remainder: return joined(term, " % ");
-  case Kind::PowerOfTwo: return "1 << " + asOperand(operands[0]);
+  case Kind::PowerOfTwo: return powerToString(operands[0]);
   case Kind::BitAnd: return joined(term, " & ");
   case Kind::Choice:
     return std::format("{} ? {} : {}", toString(operands[0]), asOperand(operands[1]),

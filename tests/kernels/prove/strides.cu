@@ -45,3 +45,8 @@ __global__ void one_writer(int *out, size_t n) {
 __global__ void two_writers(int *out, size_t n) {
   if (((size_t)blockIdx.x * blockDim.x + threadIdx.x) / 2 == n / 2) *out = threadIdx.x + 1;
 }
+
+// What is recorded proves the kernel, though its products could wrap in the kernel's own types.
+// RUN: rm -rf %t && mkdir %t && cp %s %t/strides.cu
+// RUN: %exits 3 %lockstep verify %t --kernel tensor --record-preconditions
+// RUN: %exits 0 %lockstep verify %t --kernel tensor
