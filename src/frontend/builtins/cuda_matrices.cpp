@@ -60,6 +60,24 @@ unsigned matrixCount(ArrayRef<StringRef> parts) {
   return is_contained(parts, "x4") ? 4 : (is_contained(parts, "x2") ? 2 : 1);
 }
 
+/// The lanes of a warp have to agree on the index of a broadcast, so this makes a 32-bit value one.
+void requireAgreement(Call &c, Value *value) {
+  if (!isa<Constant>(value))
+    c.primitive({.op = Op::Collective,
+                 .scope = ir::Scope::Warp,
+                 .immediate = ir::Collective{.kind = ir::Collective::Kind::Broadcast}.packed()},
+                c.getInt32Ty(), {c.getInt32(0), value});
+}
+
+void requireOnePlace(Call &c, Value *start, Value *stride) {
+  Value *offset = c.primitive(Op::PointerOffset, c.getInt64Ty(), {start});
+  requireAgreement(c, c.primitive(Op::PointerBase, c.getInt32Ty(), {start}));
+  requireAgreement(c, c.field(offset, 0, 32));
+  requireAgreement(c, c.field(offset, 1, 32));
+  if (stride != nullptr)
+    requireAgreement(c, stride);
+}
+
 Value *resultOf(Call &c) { return c.type()->isVoidTy() ? nullptr : fragmentValue(c, c.type()); }
 
 } // namespace
@@ -96,6 +114,7 @@ void accessFragment(Call &c, ArrayRef<StringRef> parts, Value *start, Value *str
   if (bytesInLane == 0 || ir::warpWidth % lines.count != 0)
     throw Unmodelled{"a wmma fragment of this shape"};
   requireWholeWarp(c);
+  requireOnePlace(c, start, stride);
   const unsigned lanesInLine = ir::warpWidth / lines.count;
   Value *lane = c.CreateZExt(laneId(c), c.getInt64Ty());
   Value *step = stride ? c.CreateZExt(stride, c.getInt64Ty()) : c.getInt64(lines.length);

@@ -1,4 +1,5 @@
 #include "frontend/builtins/call.h"
+#include "frontend/builtins/notes.h"
 #include "frontend/builtins/rounding.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -127,6 +128,26 @@ void addSynchronisation(BuiltinTable &table) {
             [](Call &c) { return c.fence(scopeAt(c, 2), orderAt(c, 1), spacesAt(c, 0)); });
 }
 
+/// The order is argument `orderIndex`, if it is there, and the scope argument `scopeIndex`. A
+/// sequentially consistent atomic names both spaces, since it orders more than its own.
+ir::Instruction c11Atomic(Call &c, Op op, Type *type, std::size_t orderIndex,
+                          std::size_t scopeIndex) {
+  const bool isSequential = orderIndex >= c.size() || c.constant(orderIndex) == __ATOMIC_SEQ_CST;
+  return {.op = op,
+          .scope = scopeAt(c, scopeIndex),
+          .order = orderAt(c, orderIndex),
+          .spaces = {.local = isSequential, .global = isSequential},
+          .alignment = static_cast<std::uint16_t>(c.layout().getTypeStoreSize(type))};
+}
+
+Value *c11Update(Call &c, AtomicOp op, Call::Values operands, std::size_t orderIndex,
+                 std::size_t scopeIndex) {
+  Type *type = operands[1]->getType();
+  ir::Instruction atomic = c11Atomic(c, Op::Atomic, type, orderIndex, scopeIndex);
+  atomic.immediate = std::to_underlying(op);
+  return c.primitive(atomic, type, operands);
+}
+
 /// The order is argument `orderIndex`, if it is there, and the scope the one after.
 Value *update(Call &c, AtomicOp op, Value *operand, bool isC11, std::size_t orderIndex) {
   if (operand->getType()->isFloatingPointTy() && op != AtomicOp::Exchange) {
@@ -137,28 +158,51 @@ Value *update(Call &c, AtomicOp op, Value *operand, bool isC11, std::size_t orde
   } else if (!c.isSigned() && (op == AtomicOp::SMin || op == AtomicOp::SMax)) {
     op = op == AtomicOp::SMin ? AtomicOp::UMin : AtomicOp::UMax;
   }
-  return c.atomic(op, {c[0], operand}, scopeAt(c, orderIndex + 1),
-                  isC11 ? orderAt(c, orderIndex) : ir::Order::Relaxed);
+  return isC11 ? c11Update(c, op, {c[0], operand}, orderIndex, orderIndex + 1)
+               : c.atomic(op, {c[0], operand}, ir::Scope::Device, ir::Order::Relaxed);
 }
 
 Value *atomicAccess(Call &c, Value *stored, std::size_t orderIndex) {
   Type *type = stored ? stored->getType() : c.type();
-  ir::Instruction access{.op = stored ? Op::Store : Op::Load,
-                         .scope = scopeAt(c, orderIndex + 1),
-                         .order = orderAt(c, orderIndex),
-                         .alignment = static_cast<std::uint16_t>(type->getScalarSizeInBits() / 8)};
+  ir::Instruction access =
+      c11Atomic(c, stored ? Op::Store : Op::Load, type, orderIndex, orderIndex + 1);
   if (access.order == ir::Order::AcquireRelease)
     access.order = stored ? ir::Order::Release : ir::Order::Acquire;
   return stored ? c.primitive(access, c.getVoidTy(), {c[0], stored})
                 : c.primitive(access, type, {c[0]});
 }
 
+/// Gives the old value and whether the exchange was made.
+std::pair<Value *, Value *> tryExchange(Call &c, Value *expected) {
+  Value *old = c11Update(c, AtomicOp::CompareExchange,
+                         {c[0], c.CreateBitCast(c[2], expected->getType()), expected}, 3, 5);
+  return {old, c.CreateICmpEQ(old, expected)};
+}
+
+/// A spurious failure leaves the object alone, and gives back the value that was expected.
+std::pair<Value *, Value *> tryExchangeWeakly(Call &c, Value *expected) {
+  Value *tries = c.CreateNot(c.opaque(false, spuriousFailureNote, c.getInt1Ty(), {}));
+  BasicBlock *skipped = c.GetInsertBlock();
+  BasicBlock *tried = nullptr;
+  std::pair<Value *, Value *> outcome;
+  c.onlyIf(tries, [&] {
+    outcome = tryExchange(c, expected);
+    tried = c.GetInsertBlock();
+  });
+  const auto merged = [&](Value *ifTried, Value *otherwise) {
+    PHINode *phi = c.CreatePHI(ifTried->getType(), 2);
+    phi->addIncoming(ifTried, tried);
+    phi->addIncoming(otherwise, skipped);
+    return phi;
+  };
+  return {merged(outcome.first, expected), merged(outcome.second, c.getFalse())};
+}
+
 Value *compareExchange(Call &c) {
   Type *bits = c.getIntNTy(c[2]->getType()->getScalarSizeInBits());
   Value *expected = c.CreateLoad(bits, c[1]);
-  Value *old = c.atomic(AtomicOp::CompareExchange, {c[0], c.CreateBitCast(c[2], bits), expected},
-                        scopeAt(c, 5), orderAt(c, 3));
-  Value *succeeded = c.CreateICmpEQ(old, expected);
+  const auto [old, succeeded] =
+      c.name().contains("weak") ? tryExchangeWeakly(c, expected) : tryExchange(c, expected);
   // Writing back an equal value to private memory changes nothing.
   if (isa<AllocaInst>(getUnderlyingObject(c[1]))) {
     c.CreateStore(old, c[1]);

@@ -28,11 +28,18 @@ bool HandOffs::canBePassedOn(const Access &a, const Access &b) const {
 bool HandOffs::order(const Access &a, const Access &b, Term race, Substitution &second) {
   if (!exist_ || !canBePassedOn(a, b))
     return false;
-  if (inquiry_.impossible(race, Effort::Brief))
+  if (inquiry_.impossible(race, Effort::Brief) || orderBy(Crossing::None, a, b, race, second))
     return true;
+  return inquiry_.problem.kernel.language == ir::Language::OpenCL &&
+         (orderBy(Crossing::ByFences, a, b, race, second) ||
+          orderBy(Crossing::BySequence, a, b, race, second));
+}
+
+bool HandOffs::orderBy(Crossing crossing, const Access &a, const Access &b, Term race,
+                       Substitution &second) {
   Problem &problem = inquiry_.problem;
   const ir::Scope reach = &second == &problem.anywhere ? ir::Scope::Device : ir::Scope::Group;
-  HandOffPaths paths(problem, a.object, reach);
+  HandOffPaths paths(problem, a.object, reach, crossing);
   const auto settles = [&](const auto &means) {
     const Bridge bridge = bridgeOver(means, paths, a, b, second);
     if (bridge.ordered.isFalse() || !inquiry_.impossible(race && bridge.known && !bridge.ordered))
@@ -41,7 +48,7 @@ bool HandOffs::order(const Access &a, const Access &b, Term race, Substitution &
       inquiry_.assume(bridge.assumption);
     return true;
   };
-  const auto [locks, isNew] = locks_.try_emplace({a.object, reach});
+  const auto [locks, isNew] = locks_.try_emplace({a.object, reach, crossing});
   if (isNew)
     locks->second = findLocks(inquiry_, paths);
   if (std::ranges::any_of(locks->second, settles))

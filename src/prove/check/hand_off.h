@@ -5,6 +5,7 @@
 
 #include <map>
 #include <optional>
+#include <tuple>
 
 namespace lockstep::prove {
 
@@ -21,12 +22,14 @@ public:
 
 private:
   [[nodiscard]] bool canBePassedOn(const Access &a, const Access &b) const;
+  [[nodiscard]] bool orderBy(Crossing crossing, const Access &a, const Access &b, Term race,
+                             Substitution &second);
 
   Inquiry &inquiry_;
   bool exist_;
   /// Found on first use.
   std::optional<std::vector<Signal>> signals_;
-  std::map<std::pair<ir::ObjectId, ir::Scope>, std::vector<Lock>> locks_;
+  std::map<std::tuple<ir::ObjectId, ir::Scope, Crossing>, std::vector<Lock>> locks_;
 };
 
 } // namespace lockstep::prove

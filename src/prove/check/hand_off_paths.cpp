@@ -28,8 +28,9 @@ bool onlyTestsInLastIteration(const ir::Kernel &kernel, const ir::Loop &loop) {
 
 } // namespace
 
-HandOffPaths::HandOffPaths(Problem &asked, ir::ObjectId data, ir::Scope reach)
-    : problem(asked), memory_(fenceOf(asked.kernel.objects[data])), reach_(reach) {
+HandOffPaths::HandOffPaths(Problem &asked, ir::ObjectId data, ir::Scope reach, Crossing crossing)
+    : problem(asked), memory_(fenceOf(asked.kernel.objects[data])), reach_(reach),
+      crossing_(crossing) {
   for (const Term id : problem.space.localId)
     if (!id.isConstant())
       leader_.bind(id, problem.pool.constant(0));
@@ -63,15 +64,24 @@ bool HandOffPaths::isInLoop(const Point &at) const {
 }
 
 bool HandOffPaths::reaches(const Access &atomic) const {
-  return atomic.scope >= reach_ &&
-         (!isBetweenGroups() || problem.kernel.objects[atomic.object].space == ir::Space::Global);
+  const ir::Object &object = problem.kernel.objects[atomic.object];
+  const bool crosses =
+      problem.kernel.language == ir::Language::OpenCL && fenceOf(object) != memory_;
+  return atomic.scope >= reach_ && crosses == (crossing_ != Crossing::None) &&
+         (!isBetweenGroups() || object.space == ir::Space::Global);
 }
 
 bool HandOffPaths::has(ir::ValueId site, ir::Order half) const {
   const ir::Instruction &instruction = problem.kernel[site];
-  return (instruction.order == half || instruction.order == ir::Order::AcquireRelease) &&
-         instruction.scope >= reach_ &&
-         (instruction.op != ir::Op::Fence || instruction.spaces.*memory_);
+  if ((instruction.order != half && instruction.order != ir::Order::AcquireRelease) ||
+      instruction.scope < reach_)
+    return false;
+  const bool isFence = instruction.op == ir::Op::Fence;
+  if (crossing_ == Crossing::None)
+    return !isFence || instruction.spaces.*memory_;
+  // An atomic names both spaces if it is sequentially consistent.
+  return isFence == (crossing_ == Crossing::ByFences) && instruction.spaces.local &&
+         instruction.spaces.global;
 }
 
 bool HandOffPaths::releases(ir::ValueId site) const { return has(site, ir::Order::Release); }
@@ -83,7 +93,8 @@ bool HandOffPaths::acquires(const Access &atomic) const {
            problem.kernel[other.site].order != ir::Order::Relaxed;
   };
   return has(atomic.site, ir::Order::Acquire) ||
-         (simulate::drawsTicket(problem.kernel, problem.kernel[atomic.site]) &&
+         (crossing_ == Crossing::None &&
+          simulate::drawsTicket(problem.kernel, problem.kernel[atomic.site]) &&
           std::ranges::none_of(problem.model.accesses, statesOrder));
 }
 

@@ -12,6 +12,10 @@ namespace lockstep::prove {
 enum class Agent : std::uint8_t { Self, Leader };
 inline constexpr std::array agents = {Agent::Self, Agent::Leader};
 
+/// In OpenCL an atomic orders the memory of its own space. It orders the other only if both ends of
+/// the hand-off are fences that name both spaces, or if both are sequentially consistent.
+enum class Crossing : std::uint8_t { None, ByFences, BySequence };
+
 /// One way to order two accesses. Its terms speak of both threads.
 struct Bridge {
   /// Sufficient for the two not to race.
@@ -27,7 +31,7 @@ struct Bridge {
 class HandOffPaths {
 public:
   /// For accesses to `data` by two threads that only `reach` takes in.
-  HandOffPaths(Problem &asked, ir::ObjectId data, ir::Scope reach);
+  HandOffPaths(Problem &asked, ir::ObjectId data, ir::Scope reach, Crossing crossing);
 
   [[nodiscard]] Term by(Agent agent, Term term);
   /// Restates a term of the instruction at `from` for its last execution before `to`: in the same
@@ -45,7 +49,7 @@ public:
   /// What is known at `access`, by the thread and by its leader, of the value that `acquire` read.
   [[nodiscard]] Term known(const Access &acquire, const Access &access);
 
-  /// Whether an atomic, and its object, are common to the two threads.
+  /// Whether an atomic, and its object, are common to the two threads, and fit the crossing.
   [[nodiscard]] bool reaches(const Access &atomic) const;
   [[nodiscard]] bool releases(ir::ValueId site) const;
   [[nodiscard]] bool isInLoop(const Point &at) const;
@@ -63,6 +67,7 @@ private:
 
   Fenced memory_;
   ir::Scope reach_;
+  Crossing crossing_;
   Substitution leader_;
 };
 

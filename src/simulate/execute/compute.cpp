@@ -1,5 +1,6 @@
 #include "simulate/execute/compute.h"
 
+#include "frontend/builtins/notes.h"
 #include "simulate/checks/values.h"
 
 namespace lockstep::simulate {
@@ -51,11 +52,36 @@ void markForeignPointers(Group &group, const Step &step, const Lanes &lanes) {
       group.registers.setTaint(step.result, lane, madeUp);
 }
 
+bool pointsIntoImage(const Run &run, ir::ValueId pointer) {
+  const std::vector<ir::ObjectId> &targets = run.program.flow.targets(pointer);
+  return targets.size() == 1 && run.kernel.objects[targets[0]].origin == ir::Object::Origin::Image;
+}
+
+/// A coordinate that leaves its row or its plane lands on a texel that is another on a device.
+void markStrayTexels(Group &group, const Step &step, const Lanes &lanes) {
+  constexpr Bits rowBytes = Bits{ir::imageTexelBytes} << ir::imageCoordinateBits;
+  constexpr Bits planeBytes = rowBytes << ir::imageCoordinateBits;
+  const Bits stride = step.operation.immediate;
+  if (stride >= planeBytes)
+    return;
+  const Bits span = stride < rowBytes ? rowBytes : planeBytes;
+  Registers &registers = group.registers;
+  for (const Lane lane : lanes)
+    if (registers[step.result][lane] / span != registers[step.in[0]][lane] / span)
+      registers.setTaint(step.result, lane, madeUp);
+}
+
 /// The values are 0 and 1, which stay inside arrays, and vary so that a loop on one can end.
 void makeUp(Group &group, const Step &step, const Lanes &lanes) {
   const ir::Instruction &instruction = group.run.kernel[step.source];
   if (instruction.type == ir::Type::Void)
     return;
+  // A device need never fail so, and a run without such failures is a real one.
+  if (group.run.kernel.notes[instruction.immediate] == frontend::spuriousFailureNote) {
+    for (const Lane lane : lanes)
+      group.registers.set(step.result, lane, 0, 0);
+    return;
+  }
   for (const Lane lane : lanes) {
     Bits hash = scramble(instruction.pure ? instruction.immediate : group.run.log.steps());
     for (std::size_t i = 0; i < instruction.operands.size(); ++i)
@@ -90,6 +116,8 @@ void compute(Group &group, const Step &step, const Lanes &lanes) {
     markArbitraryDivisions(group, step, lanes);
   else if (op == ir::Op::IntToPointer)
     markForeignPointers(group, step, lanes);
+  else if (op == ir::Op::PointerAdd && pointsIntoImage(group.run, step.source))
+    markStrayTexels(group, step, lanes);
 }
 
 } // namespace lockstep::simulate
