@@ -98,10 +98,12 @@ Projects::recordPreconditions(const std::vector<verify::KernelResult> &results) 
   }
   std::vector<std::string> lines;
   lines.reserve(byFile.size());
-  for (const auto &[file, own] : byFile)
-    lines.push_back(std::format(
-        "recorded {} in {}", countOf(project::recordPreconditions(own, file), "new precondition"),
-        file.string()));
+  for (const auto &[file, own] : byFile) {
+    const project::Recording recording = project::recordPreconditions(own, file);
+    lines.push_back(std::format("recorded {} in {}",
+                                countOf(recording.newTables, "new precondition"), file.string()));
+    lines.append_range(recording.omissions);
+  }
   return lines;
 }
 

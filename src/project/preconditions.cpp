@@ -35,7 +35,8 @@ protocol::Selector selectorOf(const KernelResult &result, Detail detail) {
 
 /// One table for all results that agree, so that a template with many instances is one thing to
 /// review, and no result gets a condition that it does not need.
-void addTables(const Results &results, Detail detail, std::vector<Table> &tables) {
+void addTables(const Results &results, Detail detail, std::vector<Table> &tables,
+               std::vector<std::string> &omissions) {
   std::map<std::array<std::string, 4>, Results> groups;
   for (const KernelResult *result : results) {
     const protocol::Selector selector = selectorOf(*result, detail);
@@ -49,7 +50,12 @@ void addTables(const Results &results, Detail detail, std::vector<Table> &tables
     if (agree && !first.conditions.empty())
       tables.push_back({selectorOf(first, detail), first.conditions});
     else if (!agree && detail != Detail::Build)
-      addTables(group, static_cast<Detail>(std::to_underlying(detail) + 1), tables);
+      addTables(group, static_cast<Detail>(std::to_underlying(detail) + 1), tables, omissions);
+    else if (!agree)
+      omissions.push_back(
+          std::format("recorded nothing for '{}' in {}: its overloads need different conditions, "
+                      "and a table fits all of them; state each with __requires",
+                      first.name, first.file));
   }
 }
 
@@ -71,7 +77,9 @@ std::string textOf(const Table &table, const fs::path &folder) {
     if (!value.empty())
       text += std::format("{} = {}\n", key, tomlString(value));
   };
-  add("name", selector.kernels.name);
+  // A name that does not start at the global namespace would fit its namesakes in others.
+  const bool hasNamespaces = extensionOf(selector.kernels.file) != ".cl";
+  add("name", (hasNamespaces ? "::" : "") + selector.kernels.name);
   add("file", literalPattern(fs::path(selector.kernels.file).lexically_relative(folder).string()));
   add("site", selector.site);
   add("build", selector.macros);
@@ -81,14 +89,15 @@ std::string textOf(const Table &table, const fs::path &folder) {
 
 } // namespace
 
-std::size_t recordPreconditions(const std::vector<KernelResult> &results,
-                                const fs::path &projectFile) {
+Recording recordPreconditions(const std::vector<KernelResult> &results,
+                              const fs::path &projectFile) {
   Results checked;
   for (const KernelResult &result : results)
     if (result.verdict != verify::Verdict::Error)
       checked.push_back(&result);
   std::vector<Table> tables;
-  addTables(checked, Detail::Definition, tables);
+  Recording recording;
+  addTables(checked, Detail::Definition, tables, recording.omissions);
 
   std::optional<std::string> text =
       isPresent(projectFile) ? readFile(projectFile) : "version = 1\n";
@@ -96,8 +105,9 @@ std::size_t recordPreconditions(const std::vector<KernelResult> &results,
     throw InputError("cannot read " + projectFile.string());
   const ProjectFile before = parseProjectFile(*text, projectFile);
   std::erase_if(tables, [&](const Table &table) { return isRecorded(table, before); });
+  recording.newTables = tables.size();
   if (tables.empty())
-    return 0;
+    return recording;
   std::string added = text->ends_with('\n') ? "" : "\n";
   for (const Table &table : tables)
     added += textOf(table, absolutePath(projectFile.parent_path()));
@@ -106,7 +116,7 @@ std::size_t recordPreconditions(const std::vector<KernelResult> &results,
          [&] { std::ignore = parseProjectFile(*text, projectFile); });
   if (!replaceFile(absolutePath(projectFile), *text))
     throw InputError("cannot write " + projectFile.string());
-  return tables.size();
+  return recording;
 }
 
 } // namespace lockstep::project
