@@ -5,6 +5,7 @@
 #include "prove/check/candidates.h"
 #include "prove/check/divergence.h"
 #include "prove/check/overflow.h"
+#include "prove/check/phase_barriers.h"
 #include "prove/check/preconditions.h"
 #include "prove/check/races.h"
 #include "prove/check/standing.h"
@@ -38,6 +39,7 @@ void checkForDefects(Inquiry &inquiry) {
 void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
   checkPreconditions(inquiry);
   checkModelled(inquiry);
+  checkPhaseBarriers(inquiry);
   checkForDefects(inquiry);
   noteUncheckedBounds(inquiry);
   if (!inquiry.closed(DefectKind::Overflow))
@@ -98,9 +100,7 @@ std::optional<Obstacle> Attempts::firstObstacle(Term precondition, Effort most) 
   checkForDefects(inquiry);
   if (outcome.proved())
     return std::nullopt;
-  Obstacle obstacle = obstacleOf(problem, outcome.unsettled[0], inquiry.firstOpen);
-  obstacle.questionsBefore = inquiry.ruledOut;
-  return obstacle;
+  return obstacleOf(problem, outcome.unsettled[0], inquiry.firstOpen);
 }
 
 std::vector<Term> Attempts::divisorsArePositive() {
@@ -122,8 +122,10 @@ bool Attempts::admitsRun(Term precondition, std::span<const ir::ValueId> sites,
   SettledModel settled = settleModel(kernel, space, request.checks, precondition, solver);
   Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted,
                   solver);
-  const Term run = runThrough(problem, sites) && settled.pinnedCells;
-  return trySamples(problem, run, exercises) || tryCandidates(problem, run, exercises);
+  std::vector<Visit> visits;
+  const Term run = runThrough(problem, sites, visits) && settled.pinnedCells;
+  const auto accept = [&](const Candidate &candidate) { return exercises(candidate, visits); };
+  return trySamples(problem, run, accept) || tryCandidates(problem, run, accept);
 }
 
 bool Attempts::canBeStated(Term formula) const {

@@ -89,13 +89,17 @@ std::vector<Term> repeatsOf(Problem &problem, const Point &at) {
 
 } // namespace
 
-Term runThrough(Problem &problem, std::span<const ir::ValueId> sites) {
+Term runThrough(Problem &problem, std::span<const ir::ValueId> sites, std::vector<Visit> &visits) {
   Term run = roomyLaunch(problem);
   for (Substitution *thread = &problem.itself; const ir::ValueId site : sites) {
+    visits.push_back({site});
     if (const Point *at = pointOf(problem.model, site)) {
       run = run && (*thread)(problem.being(*at, {}));
       for (const Term again : repeatsOf(problem, *at))
-        run = wishing(problem, run, (*thread)(again));
+        if (!problem.solver.refutes(run && (*thread)(again), Effort::Cheap)) {
+          run = run && (*thread)(again);
+          visits.back().times = 2;
+        }
     }
     thread = &problem.inGroup;
   }
@@ -116,10 +120,15 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
   });
   const bool betweenWarps =
       suspicion.kind == DefectKind::Race && mayLackBarrier(problem, suspicion);
+  obstacle.mayLackBarrier = betweenWarps;
   obstacle.leastThreads = fullWarp(space) * (betweenWarps ? 2 : 1);
   obstacle.runs.push_back(problem.background && space.groupSize() >= obstacle.leastThreads);
-  if (betweenWarps || (suspicion.kind != DefectKind::OutOfBounds && joinsWarps(problem.kernel)))
-    obstacle.runs.push_back(problem.background && space.groupSize() > space.warpSize);
+  const bool picksSubGroupSize =
+      !space.warpSize.isConstant() &&
+      std::ranges::contains(problem.kernel.objects, ir::Space::Local, &ir::Object::space);
+  if (betweenWarps || picksSubGroupSize ||
+      (suspicion.kind != DefectKind::OutOfBounds && joinsWarps(problem.kernel)))
+    obstacle.runs.push_back(obstacle.runs[0] && space.groupSize() > space.warpSize);
   if (suspicion.kind == DefectKind::Assertion) {
     std::vector<Term> parts =
         conjunctsOf(beyond(question, problem.being({.guard = model.always}, {})));

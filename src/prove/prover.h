@@ -72,8 +72,14 @@ struct Inference {
   bool isIncomplete = false;
 };
 
-/// Whether a run on a candidate comes to the instructions in question, and repeats their loops.
-using Exercises = std::function<bool(const Candidate &)>;
+/// An instruction, and how often some thread must come to it.
+struct Visit {
+  ir::ValueId site = 0;
+  unsigned times = 1;
+};
+
+/// Whether a run on a candidate makes these visits.
+using Exercises = std::function<bool(const Candidate &, std::span<const Visit>)>;
 
 enum class Extent : std::uint8_t {
   Glance, ///< As the next, and with only a few tries at a witness.

@@ -154,8 +154,7 @@ private:
       sites = outcome.unsettled[0].sites;
     std::vector<Sighting> stillSeen;
     std::optional<prove::Inference> inferred = prover_.inferPrecondition(
-        confirmInto(stillSeen), sites,
-        [&](const prove::Candidate &candidate) { return search_.exercises(candidate, sites); });
+        confirmInto(stillSeen), sites, std::bind_front(&WitnessSearch::exercises, &search_));
     if (!inferred || (inferred->conditions.empty() && !inferred->isIncomplete))
       return std::nullopt;
     if (!stillSeen.empty() &&

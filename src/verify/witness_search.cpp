@@ -272,12 +272,11 @@ Sighting WitnessSearch::plainest(Sighting sighting) {
 }
 
 bool WitnessSearch::exercises(const prove::Candidate &candidate,
-                              const std::vector<ir::ValueId> &sites) {
+                              std::span<const prove::Visit> visits) {
   const auto isExercisedBy = [&](const simulate::RunResult &result) {
     return result.end != End::AssumptionFailed && !result.blockVisits.empty() &&
-           std::ranges::all_of(sites, [&](ir::ValueId site) {
-             const ir::BlockId block = kernel_.blockOf(site);
-             return result.blockVisits[block] >= (kernel_.blocks[block].loop == ir::none ? 1U : 2U);
+           std::ranges::all_of(visits, [&](const prove::Visit &visit) {
+             return result.blockVisits[kernel_.blockOf(visit.site)] >= visit.times;
            });
   };
   // The second schedule has every group, which the last one to finish needs.

@@ -24,9 +24,8 @@ public:
   /// The same defect on the most ordinary input that can be found: one with well-formed offsets and
   /// indices, and no cell that is not needed.
   [[nodiscard]] Sighting plainest(Sighting sighting);
-  /// Whether a run comes to all these instructions, more than once if they are in a loop.
   [[nodiscard]] bool exercises(const prove::Candidate &candidate,
-                               const std::vector<ir::ValueId> &sites);
+                               std::span<const prove::Visit> visits);
 
   /// Why the suspicion was not confirmed, as far as the runs tell.
   [[nodiscard]] prove::Suspicion::Cause causeOf(const prove::Suspicion &suspicion) const {

@@ -32,7 +32,7 @@ bool Inquiry::impossible(Term formula, Effort effort) {
 bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
   if (closed(suspicion.kind))
     return formula.isFalse();
-  ++ruledOut;
+
   bool hasModel = false;
   if (confirm_ != nullptr && problem.solver.decide(formula, Effort::Cheap) == Answer::Unknown) {
     const bool seen = trySamples(problem, formula && forWitness_, [&](const Candidate &candidate) {

@@ -40,9 +40,9 @@ public:
   bool endsAtFailure;
   /// A question that a sample shows to be open gets no other witness.
   bool glances = false;
-  /// The first formula that was not ruled out, and how many were before it.
+  /// The first formula that was not ruled out.
   Term firstOpen;
-  std::size_t ruledOut = 0;
+
   bool isOpenForSmallSizes = false;
 
 private:

@@ -132,7 +132,10 @@ std::optional<Obstacle> ConditionSearch::addLayout(State &state) {
     std::optional<Obstacle> obstacle = attempt(state.all());
     if (!obstacle || !obstacle->question.exists())
       return obstacle;
-    if (obstacle->suspicion.kind == DefectKind::Race && settlesByLayout(*obstacle, state))
+    // Only local memory of no fixed length is carved up by arguments.
+    if (obstacle->suspicion.kind == DefectKind::Race &&
+        !(obstacle->mayLackBarrier && attempts_.kernel.objects[obstacle->suspicion.object].bytes) &&
+        settlesByLayout(*obstacle, state))
       continue;
     if (!solver_.refutes(obstacle->question, Effort::Brief))
       return obstacle;
@@ -164,13 +167,16 @@ bool ConditionSearch::shrinkBlock(const Obstacle &obstacle, State &state) {
 }
 
 std::vector<Term> ConditionSearch::remediesFor(const Obstacle &obstacle) {
+  // Whole groups leaving together is a matter of remainders, which takes a solver.
+  const Effort effort =
+      obstacle.suspicion.kind == DefectKind::Divergence ? Effort::Cheap : Effort::Quick;
   Conditions remedies = simple_.blocksExcluding(obstacle.question);
   std::erase_if(remedies, [&](Term shape) { return !spares(obstacle, shape); });
   for (const Term condition : remedies.empty() ? simple_.othersAgainst(obstacle) : Conditions{}) {
     const Term question = obstacle.question && condition;
     if (remedies.size() < mostAlternatives &&
         (condition->has(trait::data) ? solver_.refutes(withEntryFacts(question), Effort::Brief)
-                                     : solver_.refutesQuickly(question)))
+                                     : solver_.refutes(question, effort)))
       if (const Term plain = plainer(condition, obstacle.question); spares(obstacle, plain))
         remedies.push_back(plain);
   }
@@ -206,8 +212,8 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
     return isRealistic_(allOf(pool_, state.all())) ? std::optional(state) : std::nullopt;
   if (!obstacle->question.exists())
     return std::nullopt;
-  if (depth == 0 || obstacle->questionsBefore > furthestQuestion_) {
-    furthestQuestion_ = obstacle->questionsBefore;
+  if (depth == 0 || depth > furthestDepth_) {
+    furthestDepth_ = depth;
     furthest_ = {.conditions = state.all(), .isIncomplete = obstacle->hasUnreadLayout};
   }
   if (depth == mostConditionsChosen)

@@ -63,7 +63,7 @@ private:
   /// Raised once a question turns out to need a solver.
   Effort effort_ = Effort::Cheap;
   Result furthest_;
-  std::size_t furthestQuestion_ = 0;
+  unsigned furthestDepth_ = 0;
 };
 
 } // namespace lockstep::prove

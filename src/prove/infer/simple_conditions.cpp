@@ -126,16 +126,22 @@ std::optional<Int> SimpleConditions::smallerBlock(Term defect, Term localId) con
   return std::nullopt;
 }
 
+Term SimpleConditions::flatWhereUnused(Term question) const {
+  Term flat = pool_.truth(true);
+  for (unsigned d = 1; d < 3; ++d)
+    if (const Term size = space_.block[d];
+        uses_[d] != IdUse::LocalId && !size.isConstant() && mentions(question, size))
+      flat = flat && equal(size, 1);
+  return flat;
+}
+
 /// A dimension whose local id the kernel asks for is made flat only if nothing else will do.
 std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
   std::vector<Term> open;
-  Term unusedAreFlat = pool_.truth(true);
-  for (unsigned d = 0; d < 3; ++d)
-    if (const Term size = space_.block[d]; !size.isConstant() && mentions(defect, size)) {
-      if (d > 0 && uses_[d] != IdUse::LocalId)
-        unusedAreFlat = unusedAreFlat && equal(size, 1);
+  for (const Term size : space_.block)
+    if (!size.isConstant() && mentions(defect, size))
       open.push_back(size);
-    }
+  const Term unusedAreFlat = flatWhereUnused(defect);
   std::vector<Term> shapes;
   const auto offer = [&](Term shape) {
     if (!shape.isTrue() && shapes.size() < mostShapes && !std::ranges::contains(shapes, shape) &&
@@ -171,10 +177,13 @@ std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
         open.size() > 1 && !sizes.empty() && sizes[0] < std::min(largestBlock, size->range.hi))
       largest = largest && equal(size, sizes[0]);
   offer(largest);
-  for (const Int side : {32, 16, 8})
-    if (open.size() > 1)
-      offer(equal(open[0], side) && equal(open[1], side) &&
-            beyond(unusedAreFlat, equal(open[1], 1)));
+  for (const Int width : {16, 32, 8})
+    if (open.size() > 1) {
+      const Term rows = equal(open[0], width) && beyond(unusedAreFlat, equal(open[1], 1));
+      if (const std::vector<Int> heights = sizesExcluding(defect && rows, open[1]);
+          !heights.empty() && heights[0] > 1)
+        offer(rows && equal(open[1], heights[0]));
+    }
   for (const Term size : open)
     offerSizes(size, othersAreFlat(size), 1);
   return shapes;
@@ -232,6 +241,9 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
     conditions.insert(conditions.end(),
                       {zero(remainder(space_.block[0], width)), space_.block[0] <= width,
                        equal(width, 64), equal(width, 32), equal(width, 16)});
+  // An argument that kept each thread to its own cells would only hide the bug.
+  if (obstacle.mayLackBarrier)
+    return {};
   const std::vector<Term> arguments = argumentsIn(question);
   for (const Term argument : arguments)
     conditions.push_back(argument >= 1);
@@ -249,11 +261,15 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
   if (const Term threads = space_.block[0]; !threads.isConstant() && mentions(question, threads))
     for (const Term argument : arguments)
       for (const Int size : {256, 128, 64, 32})
-        conditions.push_back(equal(threads, size) && zero(remainder(argument, size)));
+        conditions.push_back(flatWhereUnused(question) && equal(threads, size) &&
+                             zero(remainder(argument, size)));
   if (obstacle.excess.exists()) {
     Context context(obstacle.runs.back());
     if (const Term most = Maximiser(obstacle.runs.back(), context).highest(obstacle.excess);
-        most.exists() && attempts_.canBeStated(most))
+        most.exists() && attempts_.canBeStated(most) &&
+        (!argumentsIn(most).empty() || std::ranges::none_of(space_.block, [&](Term size) {
+          return !size.isConstant() && mentions(most, size);
+        })))
       conditions.push_back(most <= 0);
   }
   if (obstacle.suspicion.kind == DefectKind::Race) {

@@ -28,6 +28,7 @@ public:
   [[nodiscard]] std::vector<Term> divisibilities(Term about) const;
 
 private:
+  [[nodiscard]] Term flatWhereUnused(Term question) const;
   [[nodiscard]] std::vector<Int> blockSizes() const;
   [[nodiscard]] std::vector<Int> sizesExcluding(Term defect, Term dimension) const;
   [[nodiscard]] std::vector<Term> argumentsIn(Term term) const;

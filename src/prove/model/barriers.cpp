@@ -12,6 +12,7 @@ namespace {
 
 using enum ir::Op;
 
+constexpr Int namedBarriers = 16;
 constexpr ir::Spaces allMemory{true, true, true};
 
 /// The latest of the events that fit and that the thread has surely passed, in these iterations.
@@ -127,13 +128,15 @@ private:
   bool namedBarrier() {
     const Term threads = unsignedOperand(1);
     const bool wholeGroup = threads == walk_.space.groupSize();
-    if (instruction_.immediate == 0 || !(wholeGroup || (threads.isConstant() && !threads.is(0))))
+    const Value id = walk_.view(walk_.operand(id_, 0), 32, false, {id_, 0});
+    if (instruction_.immediate == 0 || !remainder(threads, ir::warpWidth).is(0) ||
+        !(wholeGroup || (threads.isConstant() && !threads.is(0))) || id.range.hi >= namedBarriers)
       return false;
     if (!wholeGroup)
       forTeam(threads);
     event_.orders = allMemory;
     event_.excusesExited = false;
-    record({unsignedOperand(0)});
+    record({id.term});
     return true;
   }
 
@@ -180,12 +183,8 @@ private:
     const Value &here = walk_.operand(id_, 0);
     const Value &there = walk_.operand(arrival, 0);
     const auto &events = walk_.model.synchronisations;
-    const auto initialises = [&](const Access &access) {
-      return isPhaseOp(access.site, ir::PhaseOp::Init) && here.object.is(access.object);
-    };
     if (here.term != there.term || here.object != there.object ||
-        (!events.empty() && events.back().site > arrival) ||
-        std::ranges::none_of(walk_.model.accesses, initialises))
+        (!events.empty() && events.back().site > arrival) || !here.object.isConstant())
       return false;
     // Others may pass the barrier as soon as this thread has arrived.
     for (Access &access : walk_.model.accesses | std::views::reverse) {

@@ -69,3 +69,24 @@ template <bool sameBarrier> __device__ void copyThrough(const int *in, int *out)
 __global__ void waits_for_the_copy(const int *in, int *out) { copyThrough<true>(in, out); }
 // CHECK: waits_at_another_barrier: defect
 __global__ void waits_at_another_barrier(const int *in, int *out) { copyThrough<false>(in, out); }
+
+template <bool everyBlock, int used> __device__ void setUpThenUse(int *out) {
+  __shared__ Barrier barriers[2];
+  __shared__ int tile[128];
+  if (threadIdx.x + (everyBlock ? 0 : blockIdx.x) == 0) init(&barriers[0], 128);
+  __syncthreads();
+  tile[threadIdx.x] = threadIdx.x + 1;
+  barriers[used].arrive_and_wait();
+  out[blockIdx.x * 128 + threadIdx.x] = tile[127 - threadIdx.x];
+}
+// CHECK: set_up_in_every_block: verified
+__global__ void set_up_in_every_block(int *out) { setUpThenUse<true, 0>(out); }
+// CHECK: set_up_in_one_block: {{defect|unknown}}
+__global__ void set_up_in_one_block(int *out) { setUpThenUse<false, 0>(out); }
+// CHECK: sets_up_another: {{defect|unknown}}
+__global__ void sets_up_another(int *out) { setUpThenUse<true, 1>(out); }
+
+// CHECK: no_such_barrier: {{defect|unknown}}
+__global__ void no_such_barrier(int *out) { swap<32>(out, 16 + threadIdx.x / 64); }
+// CHECK: part_of_a_warp: {{defect|unknown}}
+__global__ void part_of_a_warp() { asm volatile("bar.sync %0, 16;" ::"r"(1 + threadIdx.x / 16)); }

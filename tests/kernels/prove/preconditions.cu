@@ -83,3 +83,17 @@ __global__ void warps_not_joined(const int *in, int *out) {
   if (threadIdx.x % 32 == 0) sums[threadIdx.x / 32] = sum;
   if (threadIdx.x < blockDim.x / 32) atomicAdd(out, sums[threadIdx.x]);
 }
+// And a shift that left each thread its own cell.
+// CHECK: rotates: defect
+__global__ void rotates(const float *in, float *out, int shift) {
+  __shared__ float tile[256];
+  tile[threadIdx.x] = in[threadIdx.x];
+  out[blockIdx.x * blockDim.x + threadIdx.x] = tile[(threadIdx.x + shift) & 255];
+}
+
+// A loop that can never repeat need not.
+// CHECK: one_item_each: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}step >= 1
+__global__ void one_item_each(float *out, int step) {
+  for (int item = 0; item < 1; ++item) out[(int)(blockIdx.x * blockDim.x + threadIdx.x + item) * step] += 1;
+}

@@ -47,6 +47,6 @@ __global__ void two_writers(int *out, size_t n) {
 }
 
 // What is recorded proves the kernel, though its products could wrap in the kernel's own types.
-// RUN: rm -rf %t && mkdir %t && cp %s %t/strides.cu
+// RUN: rm -rf %t && mkdir %t && cp %s %t/strides.cu && echo 'version = 1' > %t/lockstep.toml
 // RUN: %exits 3 %lockstep verify %t --kernel tensor --record-preconditions
 // RUN: %exits 0 %lockstep verify %t --kernel tensor
