@@ -49,6 +49,11 @@ bool lacksBarrier(const ir::Kernel &kernel, const simulate::Finding &finding) {
                                &simulate::Party::action);
 }
 
+bool isSuspected(const simulate::Finding &finding, const prove::Suspicion &suspicion) {
+  return finding.kind == suspicion.kind &&
+         (finding.kind != DefectKind::Race || finding.object == suspicion.object);
+}
+
 Doubt doubtOfArguments(const prove::Inference &inferred, bool stillSeen) {
   const std::string help = "state what the host guarantees with --assume, or give the launch with "
                            "--block, --grid and --arg";
@@ -153,8 +158,16 @@ private:
     if (sites.empty() && !outcome.unsettled.empty())
       sites = outcome.unsettled[0].sites;
     std::vector<Sighting> stillSeen;
+    // No conditions were sought against any other defect than the one at which the search stopped.
+    const prove::Confirm confirmSuspected = [&](const prove::Suspicion &suspicion,
+                                                const prove::Candidate &candidate) {
+      for (Sighting &seen : search_.confirm(suspicion, candidate))
+        if (isSuspected(seen.finding, suspicion) || lacksBarrier(kernel_, seen.finding))
+          stillSeen.push_back(std::move(seen));
+      return !stillSeen.empty();
+    };
     std::optional<prove::Inference> inferred = prover_.inferPrecondition(
-        confirmInto(stillSeen), sites, std::bind_front(&WitnessSearch::exercises, &search_));
+        confirmSuspected, sites, std::bind_front(&WitnessSearch::exercises, &search_));
     if (!inferred || (inferred->conditions.empty() && !inferred->isIncomplete))
       return std::nullopt;
     if (!stillSeen.empty() &&

@@ -254,7 +254,7 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
       if (argument != other && other->range.hi > 1 && mentions(question, quotient(argument, other)))
         conditions.push_back(zero(remainder(argument, other)) && other >= 1);
     for (const Term threads : space_.block)
-      if (!threads.is(1) && mentions(question, threads))
+      if (!threads.isConstant() && mentions(question, threads))
         conditions.insert(conditions.end(),
                           {zero(remainder(argument, threads)), equal(argument, threads)});
   }
