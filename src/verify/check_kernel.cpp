@@ -168,7 +168,8 @@ private:
     };
     std::optional<prove::Inference> inferred = prover_.inferPrecondition(
         confirmSuspected, sites, std::bind_front(&WitnessSearch::exercises, &search_));
-    if (!inferred || (inferred->conditions.empty() && !inferred->isIncomplete))
+    if (!inferred ||
+        (inferred->conditions.empty() && (!inferred->isIncomplete || inferred->outcome.proved())))
       return std::nullopt;
     if (!stillSeen.empty() &&
         (!inferred->isIncomplete || lacksBarrier(kernel_, stillSeen[0].finding)))
