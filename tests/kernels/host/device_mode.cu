@@ -1,5 +1,5 @@
 // The file is parsed for the device, so host code that depends on that gives no facts.
-// RUN: %exits 1 %lockstep verify %s -I %S/Inputs | FileCheck %s
+// RUN: %exits 3 %lockstep verify %s -I %S/Inputs | FileCheck %s
 #include "probe.h"
 
 #ifdef __CUDA_ARCH__

@@ -1,5 +1,5 @@
 // Code that does not compile may have done anything with what it names.
-// RUN: %exits 1 %lockstep verify %s -I %S/Inputs | FileCheck %s
+// RUN: %exits 3 %lockstep verify %s -I %S/Inputs | FileCheck %s
 #include "probe.h"
 #include <cublas_v2.h>
 
