@@ -54,6 +54,17 @@ bool isSuspected(const simulate::Finding &finding, const prove::Suspicion &suspi
          (finding.kind != DefectKind::Race || finding.object == suspicion.object);
 }
 
+/// The witness is free to choose a distance between two pointers that the host code left open.
+bool mayRestOnDistance(const ir::Kernel &kernel, const simulate::Finding &finding) {
+  return finding.object < kernel.objects.size() &&
+         kernel.objects[finding.object].space == ir::Space::Global &&
+         std::ranges::any_of(
+             kernel.parameters,
+             [](const ir::Parameter &parameter) {
+               return parameter.isHostValue && parameter.name.starts_with("host::pointer_distance");
+             });
+}
+
 Doubt doubtOfArguments(const prove::Inference &inferred, bool stillSeen) {
   const std::string help = "state what the host guarantees with --assume, or give the launch with "
                            "--block, --grid and --arg";
@@ -133,7 +144,20 @@ private:
             .notes = std::move(outcome.notes)};
   }
 
-  KernelResult refuted(const std::vector<Sighting> &sightings) {
+  KernelResult refuted(std::vector<Sighting> sightings) {
+    const Sighting first = sightings.front();
+    std::erase_if(sightings,
+                  [&](const Sighting &one) { return mayRestOnDistance(kernel_, one.finding); });
+    if (sightings.empty())
+      return {
+          .verdict = Verdict::Unknown,
+          .reason = Reason::Unproved,
+          .doubts = {{"pointers may overlap",
+                      "there is a defect if they do, and the host code leaves their distance open",
+                      {},
+                      "check the distance yourself, and pass --ignore-launches to take them to be "
+                      "apart"}},
+          .withoutPrecondition = describeDefect(kernel_, first)};
     return {.verdict = Verdict::Defect, .defects = describeAll(kernel_, search_, sightings)};
   }
 

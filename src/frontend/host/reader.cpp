@@ -62,6 +62,7 @@ struct Reader::State {
   explicit State(clang::Preprocessor &preprocessor) : deviceText(preprocessor) {}
 
   DeviceText deviceText;
+  llvm::StringSet<> skippedNames;
   std::vector<const clang::Decl *> declarations;
   std::shared_ptr<Pool> pool = std::make_shared<Pool>();
   std::optional<Layout> layout;
@@ -81,17 +82,23 @@ void Reader::read(const clang::ASTContext &context, const Recovery &recovery) {
   State &state = *state_;
   state.layout.emplace(context);
   state.recovery = &recovery;
-  if (options_.ignoreLaunches || isWhole(options_.launch))
-    return;
   DeviceText::Templates templates;
   for (const clang::Decl *decl : state.declarations)
     addTemplates(*decl, templates);
+  state.skippedNames = state.deviceText.skippedNames(templates);
+  if (options_.ignoreLaunches || isWhole(options_.launch))
+    return;
   const std::optional<Wreck> wreck = recovery.wreck();
-  const Strays strays(wreck ? &*wreck : nullptr, state.deviceText.skippedNames(templates));
+  const Strays strays(wreck ? &*wreck : nullptr, state.skippedNames);
   Trust trust(state.deviceText, wreck ? &wreck->damage : nullptr);
   Catalogue catalogue(state.declarations, trust, strays);
   for (auto &[kernel, uses] : survey(context, catalogue, strays, *state.layout, *state.pool))
     state.uses[kernel->decl->getCanonicalDecl()] = std::move(uses);
+}
+
+std::function<bool(std::string_view)> Reader::skippedNames() const {
+  return [names = state_->skippedNames, any = state_->deviceText.skipsFile()](
+             std::string_view name) { return any || names.contains(name); };
 }
 
 std::vector<HostLaunch> Reader::launchesOf(const clang::FunctionDecl &kernel) {

@@ -30,6 +30,9 @@ public:
   /// Launches that cover all those of the kernel; at least one.
   [[nodiscard]] std::vector<HostLaunch> launchesOf(const clang::FunctionDecl &kernel);
 
+  /// Tells the names that the host's compiler may see in text that was skipped here.
+  [[nodiscard]] std::function<bool(std::string_view)> skippedNames() const;
+
 private:
   struct State;
 

@@ -26,6 +26,8 @@ struct Fault {
   const clang::NamedDecl *standIn = nullptr;
   /// Whether that type was first named there.
   bool inSystemHeader = false;
+  /// The parser had to guess how the text goes on.
+  bool isSyntax = false;
 };
 
 } // namespace lockstep::frontend

@@ -17,6 +17,12 @@ std::string placeOf(const clang::SourceManager &sources, clang::SourceLocation l
   return place.isValid() ? place.getFilename() + (":" + std::to_string(place.getLine())) : "";
 }
 
+bool isOfSyntax(unsigned id) {
+  namespace diag = clang::diag;
+  return (id >= diag::DIAG_START_PARSE && id < diag::DIAG_START_AST) || id == diag::err_expected ||
+         id == diag::err_expected_after || id == diag::err_expected_either;
+}
+
 class Recorder : public clang::DiagnosticConsumer {
 public:
   Recorder(clang::CompilerInstance &compiler, FaultLog &log)
@@ -57,7 +63,8 @@ private:
     diagnostic.FormatDiagnostic(message);
     Fault fault{.brief = placeOf(compiler_.getSourceManager(), diagnostic.getLocation()) + ": " +
                          message.c_str(),
-                .location = diagnostic.getLocation()};
+                .location = diagnostic.getLocation(),
+                .isSyntax = isOfSyntax(diagnostic.getID())};
     if (!compiler_.hasSema() || compiler_.getSema().CodeSynthesisContexts.empty())
       return fault;
     const auto &stack = compiler_.getSema().CodeSynthesisContexts;

@@ -42,11 +42,13 @@ bool isAtomic(const Use &use) {
 
 } // namespace
 
-void markDeviceVariables(clang::CodeGenerator &generator, const clang::ASTContext &context) {
+void markDeviceVariables(clang::CodeGenerator &generator, const clang::ASTContext &context,
+                         const std::function<bool(std::string_view)> &isSkippedName) {
   for (GlobalVariable &variable : generator.GetModule()->globals()) {
     const auto *source =
         dyn_cast_or_null<clang::VarDecl>(generator.GetDeclForMangledName(variable.getName()));
     if (source == nullptr || !variable.hasInitializer() || !variable.isExternallyInitialized() ||
+        isSkippedName(source->getNameAsString()) ||
         any_of(source->redecls(), [&](const clang::VarDecl *one) {
           // Clang keeps no record of the host's use of a variable that is declared `extern`.
           return one->hasExternalStorage() || context.CUDADeviceVarODRUsedByHost.contains(one);

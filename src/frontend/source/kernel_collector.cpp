@@ -53,8 +53,10 @@ public:
     if (compiler_.getDiagnostics().hasErrorOccurred())
       return;
 
-    if (host_)
+    if (host_) {
       host_->read(context, recovery_);
+      result_.isSkippedName = host_->skippedNames();
+    }
     for (const clang::FunctionDecl *kernel : kernels()) {
       Program::Entry entry{.name = nameOf(*kernel)};
       const clang::PresumedLoc place =

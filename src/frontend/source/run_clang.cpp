@@ -80,8 +80,9 @@ protected:
     if (generator_ != nullptr && !getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
       unfreezeMutableObjects(*generator_);
       // An error in host code may hide a use.
-      if (!options_.gpuverify && !recovery_->wreck())
-        markDeviceVariables(*generator_, getCompilerInstance().getASTContext());
+      if (result_.isSkippedName && !recovery_->wreck())
+        markDeviceVariables(*generator_, getCompilerInstance().getASTContext(),
+                            result_.isSkippedName);
       result_.module = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());
     }
   }

@@ -3,6 +3,7 @@
 #include "frontend/compiler.h"
 
 #include <expected>
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -53,6 +54,8 @@ struct Compilation {
   /// The names in typedefs that clash with earlier ones.
   std::vector<std::string> redefinedTypes;
   std::set<std::string> undeclaredNames;
+  /// Whether a name may be in text that only the host's compiler sees. Empty but for CUDA.
+  std::function<bool(std::string_view)> isSkippedName;
   std::vector<std::string> missingHeaders;
   /// What was taken for granted in order to compile the file.
   std::vector<std::string> assumptions;

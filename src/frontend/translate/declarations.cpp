@@ -93,7 +93,8 @@ ir::Object Declarations::globalObject(const GlobalVariable &variable) {
   if (object.contents.empty() && startsAsInitialised(variable)) {
     object.contents = contentsOf(variable, object.bytes.value_or(0));
     if (!object.contents.empty())
-      assume(object.name + ", which the host code never names, starts with its initial value");
+      assume(object.name +
+             ", which the host code never names, starts with its initial value at every launch");
   }
   return object;
 }

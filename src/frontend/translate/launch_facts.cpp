@@ -67,6 +67,12 @@ const GlobalVariable *dynamicSharedIn(Function &function) {
   return nullptr;
 }
 
+/// Null unless the device's code names it.
+GlobalVariable *usedVariable(Module &module, const std::string &symbol) {
+  GlobalVariable *variable = symbol.empty() ? nullptr : module.getNamedGlobal(symbol);
+  return variable != nullptr && !variable->use_empty() ? variable : nullptr;
+}
+
 } // namespace
 
 LaunchFacts::LaunchFacts(host::HostLaunch known, Arguments &arguments, Declarations &declarations)
@@ -154,6 +160,13 @@ void LaunchFacts::bind(Emitter &emit) {
     const auto moved = known_.launch.pointers.find(index);
     if (known_.launch.constants.contains(host::firstPartSlot + index))
       arguments_.replace(part.argument, part.offset, Constant::getNullValue(start->getType()));
+    else if (GlobalVariable *variable =
+                 moved == known_.launch.pointers.end()
+                     ? nullptr
+                     : usedVariable(*emit.GetInsertBlock()->getModule(), moved->second.symbol))
+      arguments_.replace(part.argument, part.offset,
+                         emit.CreatePtrAdd(emit.CreateAddrSpaceCast(variable, start->getType()),
+                                           valueOf(emit, moved->second.offset)));
     else if (moved != known_.launch.pointers.end())
       arguments_.replace(part.argument, part.offset,
                          moved->second.offset->is(0)

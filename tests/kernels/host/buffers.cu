@@ -121,3 +121,14 @@ void others(float *a, int *total) {
   leftOut<<<1, 32>>>(nullptr);
   passed<<<1, 32>>>(total);
 }
+
+// A size that wraps is 0 for a number that the program never has.
+// CHECK: sizeMayWrap [{{.*}}]: verified
+// CHECK: bounds of out were not checked
+WRITE(sizeMayWrap, i < n)
+void wraps(int n) {
+  float *out;
+  const unsigned bytes = n * sizeof(float);
+  cudaMalloc(&out, bytes);
+  sizeMayWrap<<<(n + 63) / 64, 64>>>(out, n);
+}

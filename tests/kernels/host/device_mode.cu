@@ -1,5 +1,5 @@
 // The file is parsed for the device, so host code that depends on that gives no facts.
-// RUN: %exits 3 %lockstep verify %s -I %S/Inputs | FileCheck %s
+// RUN: %exits 1 %lockstep verify %s -I %S/Inputs | FileCheck %s
 #include "probe.h"
 
 #ifdef __CUDA_ARCH__
@@ -52,3 +52,30 @@ PROBE(underDefault)
 static void start(int n = BY_MACRO);
 static void start(int n) { underDefault<<<1, 1>>>(n); }
 void byDefault() { start(); }
+
+// CHECK: underArraySize{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(underArraySize)
+char array[byConstant];
+void arraySize() { underArraySize<<<1, 1>>>(sizeof array); }
+
+// CHECK: underLongDouble{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(underLongDouble)
+void longDouble() { underLongDouble<<<1, 1>>>(sizeof(long double)); }
+
+// CHECK: underHostsField{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(underHostsField)
+struct Padded {
+  int first;
+#ifndef __CUDA_ARCH__
+  int more[8];
+#endif
+};
+void field() { underHostsField<<<1, 1>>>(sizeof(Padded)); }
+
+// CHECK: byUploadedTable [{{.*}}]: {{unknown|defect}}
+__constant__ int table[2] = {1, 2};
+__global__ void byUploadedTable() { assert(table[threadIdx.x] < 10); }
+#ifndef __CUDA_ARCH__
+void upload(const int *entries) { cudaMemcpyToSymbol(table, entries, sizeof table); }
+#endif
+void lookUp() { byUploadedTable<<<1, 2>>>(); }

@@ -53,3 +53,22 @@ template <class T> void generic(T n) {
   inDamagedTemplate<<<1, 1>>>(n);
 }
 void instantiate() { generic(1); }
+
+// A missing macro may be the head of a loop or of a branch.
+// CHECK: inMacroLoop{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(inMacroLoop)
+void repeated() {
+  int n = 1;
+  REPEAT(3) {
+    inMacroLoop<<<1, 1>>>(n);
+    n *= 8;
+  }
+}
+
+// CHECK: afterMacroBranch{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(afterMacroBranch)
+void skipped(int n) {
+  afterMacroBranch<<<1, 1>>>(1);
+  IF_SMALL(n) { return; }
+  afterMacroBranch<<<1, 1>>>(99);
+}

@@ -33,7 +33,7 @@ template <Fault fault> __device__ void reduce(float *partial, float *total) {
 }
 
 // CHECK-LABEL: correct: verified
-// CHECK: assumes: count, which the host code never names, starts with its initial value
+// CHECK: assumes: count, which the host code never names, starts with its initial value at every launch
 __global__ void correct(float *partial, float *total) { reduce<None>(partial, total); }
 
 // CHECK-LABEL: no_fence: defect

@@ -59,6 +59,7 @@ std::optional<Trace> Interpreter::run(const Function &entry) && {
   } catch (const Unfollowable &) {
     return std::nullopt;
   }
+  addOverlaps();
   return std::move(trace_);
 }
 

@@ -2,6 +2,7 @@
 
 #include "frontend/host/code/catalogue.h"
 #include "frontend/host/code/types.h"
+#include "frontend/host/values/aliases.h"
 #include "frontend/host/values/machine.h"
 #include "frontend/host/values/reals.h"
 
@@ -108,6 +109,8 @@ private:
   void summarise(const Loop &loop);
   /// What holds of the variables at each arrival at the head, which is the present state.
   Expr invariantOf(const Machine::Widening &widening, State end, bool ofCounters);
+  /// Tells `aliases_` what an iteration makes of each variable. The present state is the head.
+  void noteCarried(State before, const State &end, Expr loop);
   const Mentions &mentionsOf(const clang::Stmt &code);
 
   // expressions.cpp
@@ -178,6 +181,8 @@ private:
   void visit(const Function &kernel, const Configuration &configuration,
              const Arguments &arguments);
   Expr lengthBehind(Expr pointer);
+  /// Adds a visit for each way in which a loop may have brought two pointers into one buffer.
+  void addOverlaps();
   [[nodiscard]] Place placeOf(clang::SourceLocation location) const;
 
   Frame &frame() { return frames_.back(); }
@@ -201,6 +206,7 @@ private:
   std::map<const clang::Stmt *, Mentions> mentions_;
   /// The bytes of each allocation, by its address.
   ExprMap<Expr> allocations_;
+  Aliases aliases_{pool_, allocations_};
   std::size_t steps_ = 0;
   unsigned nesting_ = 0;
 };

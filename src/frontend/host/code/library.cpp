@@ -124,6 +124,8 @@ bool Interpreter::callRuntime(const Call &call, llvm::StringRef name) {
         pool_.equal(pool_.binary(Kind::Rem, pitch, pool_.constant(pitchAlignment, sizeType)),
                     pool_.constant(0, sizeType)));
     allocate(pool_.constant(noLength, sizeType));
+  } else if (name == "cudaGetSymbolAddress") {
+    machine_.store(arguments[0], arguments[1]);
   } else if (isQuery(name)) {
     writeThroughArguments(call, true);
   } else if (keepsNoPointer(name)) {

@@ -123,6 +123,8 @@ bool Interpreter::unroll(const Loop &loop) {
 /// That last iteration then stands for all.
 void Interpreter::summarise(const Loop &loop) {
   Machine::Widening widening;
+  const State before = machine_.now;
+  const Expr mark = pool_.unknown(boolType);
   const std::size_t objects = machine_.objectCount();
   while (true) {
     const std::size_t escaped = machine_.escapedAmong(objects);
@@ -134,6 +136,8 @@ void Interpreter::summarise(const Loop &loop) {
     const State end = std::exchange(machine_.now, std::move(start));
     const bool isWider = machine_.widen(end, widening);
     const bool isSettled = !isWider && (!end.isLive || machine_.escapedAmong(objects) == escaped);
+    if (isSettled && end.isLive)
+      noteCarried(before, end, mark);
     const Expr invariant =
         isSettled && end.isLive
             ? invariantOf(widening, end, catalogue_.leadsToLaunch(mentionsOf(*loop.whole)))
@@ -148,6 +152,27 @@ void Interpreter::summarise(const Loop &loop) {
       iterate(loop);
       machine_.now = {.isLive = false};
       return;
+    }
+  }
+}
+
+void Interpreter::noteCarried(State before, const State &end, Expr loop) {
+  for (const auto &[base, block] : end.blocks) {
+    if (base->kind == Kind::Object && !machine_.about(base).isStatic &&
+        !before.blocks.contains(base))
+      continue;
+    for (const auto &[at, next] : block->cells) {
+      if (next->type != sizeType)
+        continue;
+      const Expr address = pool_.offset(base, at);
+      const Expr value = machine_.load(address, sizeType);
+      if (value->kind != Kind::Unknown || value->id < loop->id)
+        continue;
+      std::swap(machine_.now, before);
+      const Expr first = machine_.load(address, sizeType);
+      std::swap(machine_.now, before);
+      if (first != value)
+        aliases_.carry(value, {loop, first, next});
     }
   }
 }

@@ -1,6 +1,8 @@
 #include "frontend/host/code/interpreter.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/Mangle.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/Support/Path.h>
 
@@ -167,6 +169,32 @@ void Interpreter::visit(const Function &kernel, const Configuration &configurati
                                           : pool_.constant(noLength, sizeType));
   }
   trace_.visits.emplace_back(&kernel, std::move(made));
+}
+
+void Interpreter::addOverlaps() {
+  ExprMap<std::string> symbols;
+  for (const auto &[variable, address] : globals_)
+    if (variable->hasAttr<clang::CUDADeviceAttr>() || variable->hasAttr<clang::CUDAConstantAttr>())
+      symbols[address] = clang::ASTNameGenerator(variable->getASTContext()).getName(variable);
+  decltype(trace_.visits) added;
+  for (auto &[kernel, made] : trace_.visits) {
+    const Signature signature = layout_.signatureOf(*kernel->decl);
+    auto others = std::ranges::to<std::vector>(symbols | std::views::keys);
+    made.symbols = symbols;
+    for (const auto [index, part] : llvm::enumerate(signature.parts)) {
+      const Expr pointer = made.values[firstPartSlot + index];
+      if (!part.isPointer)
+        continue;
+      for (const Expr other : others)
+        if (aliases_.mayMeetInLoop(pointer, other)) {
+          Visit &joined = added.emplace_back(kernel, made).second;
+          joined.values[firstPartSlot + index] = pool_.offset(other, pool_.unknown(longType));
+          std::ranges::fill(joined.lengths, pool_.constant(noLength, sizeType));
+        }
+      others.push_back(pointer);
+    }
+  }
+  trace_.visits.append_range(added | std::views::as_rvalue);
 }
 
 Expr Interpreter::lengthBehind(Expr pointer) {

@@ -2,9 +2,11 @@
 
 #include "frontend/recovery/wreck.h"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/Basic/SourceManager.h>
 
 namespace lockstep::frontend::host {
 using llvm::dyn_cast;
@@ -90,6 +92,18 @@ bool hasAllInstances(const clang::FunctionDecl &function) {
   });
 }
 
+/// The statements around such an error may not nest as they seem to: `REPEAT(3) { ... }` looks
+/// like a call and a block if the macro is missing.
+bool hasSyntaxError(const clang::FunctionDecl &function, std::span<const Fault> faults) {
+  const clang::SourceManager &sources = function.getASTContext().getSourceManager();
+  const clang::CharSourceRange text = sources.getExpansionRange(function.getSourceRange());
+  return text.isValid() && llvm::any_of(faults, [&](const Fault &fault) {
+           return fault.isSyntax && fault.location.isValid() &&
+                  sources.isPointWithin(sources.getExpansionLoc(fault.location), text.getBegin(),
+                                        text.getEnd());
+         });
+}
+
 Strays::Names straysOf(const Unit &unit, const TokenLog &tokens) {
   Accounted accounted;
   if (unit.decl != nullptr && !unit.decl->isInvalidDecl())
@@ -142,7 +156,9 @@ Strays::Strays(const Wreck *wreck, llvm::StringSet<> skipped)
       if (function == nullptr || name != function->getIdentifier())
         anywhere_.insert(name->getName());
     if (function != nullptr && function->doesThisDeclarationHaveABody())
-      byFunction_[decl] = text.decl != nullptr ? std::move(names) : lost_;
+      byFunction_[decl] = text.decl != nullptr && !hasSyntaxError(*function, wreck->faults)
+                              ? std::move(names)
+                              : lost_;
   }
 }
 

@@ -23,7 +23,8 @@ public:
     return !trust_.mayDiffer(*type.getDecl());
   }
   bool VisitUnaryExprOrTypeTraitExpr(const clang::UnaryExprOrTypeTraitExpr *size) override {
-    return hasSameLayout(size->getTypeOfArgument());
+    return hasSameLayout(size->getTypeOfArgument()) &&
+           (size->isArgumentType() || namesSameVariables(*size->getArgumentExpr()));
   }
 
 private:
@@ -31,8 +32,10 @@ private:
     if (const auto *function = dyn_cast<clang::FunctionDecl>(decl))
       return !function->isConstexpr() || function->getDefinition() == nullptr ||
              !trust_.mayDiffer(*function->getDefinition());
+    // The length of an array is a constant too.
     if (const auto *variable = dyn_cast<clang::VarDecl>(decl))
-      return variable->hasLocalStorage() || !variable->getType().isConstQualified() ||
+      return variable->hasLocalStorage() ||
+             (!variable->getType().isConstQualified() && !variable->getType()->isArrayType()) ||
              !trust_.mayDiffer(variable->getInitializingDeclaration() != nullptr
                                    ? *variable->getInitializingDeclaration()
                                    : *variable);
@@ -41,12 +44,38 @@ private:
     return !trust_.mayDiffer(*decl);
   }
 
+  bool namesSameVariables(const clang::Stmt &code) {
+    if (const auto *name = dyn_cast<clang::DeclRefExpr>(&code))
+      return !llvm::isa<clang::VarDecl>(name->getDecl()) ||
+             name->getDecl()->getParentFunctionOrMethod() != nullptr ||
+             !trust_.mayDiffer(*name->getDecl());
+    return llvm::all_of(code.children(), [&](const clang::Stmt *part) {
+      return part == nullptr || namesSameVariables(*part);
+    });
+  }
+
   bool hasSameLayout(clang::QualType type) {
-    const clang::CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    const clang::Type *element = type->getBaseElementTypeUnsafe();
+    if (const auto *complex = element->getAs<clang::ComplexType>())
+      return hasSameLayout(complex->getElementType());
+    // The device makes it a `double`.
+    if (element->isSpecificBuiltinType(clang::BuiltinType::LongDouble))
+      return false;
+    const clang::CXXRecordDecl *record = element->getAsCXXRecordDecl();
     if (record == nullptr || !record->hasDefinition())
       return true;
+    // In a record of data alone, skipped text can only be more of it.
+    const bool isData =
+        !record->isFromASTFile() && llvm::all_of(record->decls(), [](const clang::Decl *member) {
+          return member->isImplicit() || member->getAsFunction() == nullptr;
+        });
     return record->getName() != "__lockstep_missing_type" &&
-           !trust_.deviceText_.overlaps(record->getLocation()) &&
+           !trust_.deviceText_.overlaps(isData ? record->getSourceRange()
+                                               : record->getLocation()) &&
+           llvm::all_of(record->bases(),
+                        [&](const clang::CXXBaseSpecifier &base) {
+                          return record->isDependentType() || hasSameLayout(base.getType());
+                        }) &&
            llvm::all_of(record->fields(), [&](const clang::FieldDecl *field) {
              return !trust_.mayDiffer(*field) && hasSameLayout(field->getType());
            });

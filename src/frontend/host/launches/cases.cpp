@@ -149,6 +149,9 @@ Expr conditionToSplitOn(Pool &pool, const Signature &signature, const Visit &vis
     ExprSet bases;
     if (part.isPointer)
       collectBases(pool, pointer, bases);
+    if (pointer->kind == Choice &&
+        std::ranges::any_of(bases, [&](Expr base) { return visit.symbols.contains(base); }))
+      return pointer->at(0);
     for (const Expr base : bases)
       if (const Expr other = pointerWith.try_emplace(base, pointer).first->second; other != pointer)
         for (const Expr one : {pointer, other})

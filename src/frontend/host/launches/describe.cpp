@@ -3,6 +3,8 @@
 #include "frontend/host/values/expr_text.h"
 #include "support/text.h"
 
+#include <llvm/Demangle/Demangle.h>
+
 #include <algorithm>
 #include <format>
 #include <ranges>
@@ -143,12 +145,14 @@ std::vector<std::string> assumptionsOf(const Signature &signature, const Launch 
     facts.push_back(text(launch.sharedBytes) + " bytes of dynamic shared memory");
   for (const auto &[part, length] : launch.lengths)
     facts.push_back(std::format("{} has {} bytes", name(part), text(length)));
-  for (const auto &[part, pointer] : launch.pointers)
-    facts.push_back(pointer.offset->is(0)
-                        ? std::format("{} == {}", name(part), name(pointer.owner))
-                        : std::format("{} starts {} bytes into {}", name(part),
-                                      text(pointer.offset),
-                                      part == pointer.owner ? "its buffer" : name(pointer.owner)));
+  for (const auto &[part, pointer] : launch.pointers) {
+    const std::string buffer = !pointer.symbol.empty() ? llvm::demangle(pointer.symbol)
+                               : part == pointer.owner ? "its buffer"
+                                                       : name(pointer.owner);
+    facts.push_back(pointer.offset->is(0) ? std::format("{} == {}", name(part), buffer)
+                                          : std::format("{} starts {} bytes into {}", name(part),
+                                                        text(pointer.offset), buffer));
+  }
 
   std::vector<std::string> assumptions = {
       std::format("the launch is that at {}{}", sitesText(launch.sites, launch.sites.size()),

@@ -47,6 +47,8 @@ struct Visit {
   /// By part: the bytes of the allocation that it points into, or `noLength`.
   std::vector<Expr> lengths;
   Expr sharedBytes = nullptr;
+  /// The symbols of the device's variables that the pointers may point into, by address.
+  ExprMap<std::string> symbols;
 
   friend bool operator==(const Visit &, const Visit &) = default;
 
@@ -69,6 +71,8 @@ struct Launch {
     /// The part whose buffer it points into.
     std::size_t owner = 0;
     Expr offset = nullptr;
+    /// If not empty, the buffer is this variable of the device.
+    std::string symbol;
 
     friend bool operator==(const Pointer &, const Pointer &) = default;
   };

@@ -22,13 +22,14 @@ std::vector<Group> groupsOf(std::vector<Launch> launches, Relation belongTogethe
   return groups;
 }
 
-/// The pointers into buffers that more than one points into.
+/// The pointers into variables, and into buffers that more than one points into.
 std::map<std::size_t, Launch::Pointer> overlapsOf(const Launch &launch) {
   std::map<std::size_t, Launch::Pointer> shared = launch.pointers;
   std::erase_if(shared, [&](const auto &entry) {
-    return std::ranges::none_of(launch.pointers, [&](const auto &other) {
-      return other.second.owner == entry.second.owner && other.first != other.second.owner;
-    });
+    return entry.second.symbol.empty() &&
+           std::ranges::none_of(launch.pointers, [&](const auto &other) {
+             return other.second.owner == entry.second.owner && other.first != other.second.owner;
+           });
   });
   return shared;
 }

@@ -29,6 +29,25 @@ bool occursOutside(Expr expr, Expr part, Expr whole) {
                           }));
 }
 
+/// Whether a size may come out too small because it is computed in 32 bits or fewer.
+bool mayWrap(Expr size) {
+  if (size->type == boolType || size->operands().empty())
+    return false;
+  if (size->type.bits < sizeType.bits) {
+    const Wide first = size->at(0)->high;
+    const Wide most = size->type.highest();
+    if (size->kind == Convert
+            ? size->at(0)->type.bits > size->type.bits && first > most
+            : !size->type.isSigned &&
+                  ((size->kind == Mul && first * size->at(1)->high > most) ||
+                   (size->kind == Add && first + size->at(1)->high > most) ||
+                   (size->kind == Shl &&
+                    first > most >> std::clamp<Wide>(size->at(1)->high, 0, size->type.bits))))
+      return true;
+  }
+  return std::ranges::any_of(size->operands(), mayWrap);
+}
+
 class Restater {
 public:
   Restater(Pool &pool, const Signature &signature, const Visit &visit, bool exactNarrowing)
@@ -192,7 +211,7 @@ private:
   /// an access outside it would then prove nothing.
   void addLength(const std::vector<std::size_t> &parts) {
     const Expr length = visit_.lengths[parts.front()];
-    if (length->is(noLength) || length->kind == Choice ||
+    if (length->is(noLength) || length->kind == Choice || mayWrap(restated(length)) ||
         !std::ranges::all_of(
             parts, [&](std::size_t part) { return isInKernelTerms(restated(rawOffset(part))); }))
       return;
@@ -205,20 +224,23 @@ private:
     launch_.lengths[parts.front()] = restated(length);
   }
 
-  void addPointers(std::vector<std::size_t> parts) {
-    while (!parts.empty()) {
-      const std::size_t owner = parts.front();
-      const Expr start =
-          launch_.lengths.contains(owner) ? pool_.constant(0, longType) : rawOffset(owner);
-      // Pointers at a distance that is open are left to the assumption that they do not overlap.
-      std::erase_if(parts, [&](std::size_t part) {
-        const Expr offset = restated(pool_.binary(Sub, rawOffset(part), start));
-        if (part != owner && !isInKernelTerms(offset))
-          return false;
-        if (part != owner || !offset->is(0))
-          launch_.pointers[part] = {owner, offset};
-        return true;
-      });
+  void addPointers(const std::vector<std::size_t> &parts) {
+    const std::size_t owner = parts.front();
+    const auto variable =
+        visit_.symbols.find(pool_.split(visit_.values[firstPartSlot + owner]).first);
+    const std::string symbol = variable == visit_.symbols.end() ? "" : variable->second;
+    const Expr start = launch_.lengths.contains(owner) || !symbol.empty()
+                           ? pool_.constant(0, longType)
+                           : rawOffset(owner);
+    for (const std::size_t part : parts) {
+      Expr offset = rawOffset(part) == start ? pool_.constant(0, longType)
+                                             : restated(pool_.binary(Sub, rawOffset(part), start));
+      if (!isInKernelTerms(offset))
+        offset =
+            numbered(distances_.try_emplace(offset, pool_.unknown(longType, "pointer_distance"))
+                         .first->second);
+      if (part != owner || !offset->is(0) || !symbol.empty())
+        launch_.pointers[part] = {owner, offset, symbol};
     }
   }
 
@@ -241,6 +263,8 @@ private:
   Launch launch_;
   ExprMap<Expr> names_;
   ExprMap<Expr> numbers_;
+  /// What stands for each distance between pointers that is open.
+  ExprMap<Expr> distances_;
 };
 
 } // namespace
