@@ -101,7 +101,7 @@ std::vector<Int> SimpleConditions::blockSizes() const {
   std::vector<Int> found;
   for (const Int size : sizes_ | std::views::reverse)
     if (isPowerOfTwo(size) || size % ir::warpWidth == 0 ||
-        (size < ir::warpWidth && size % 2 == 0 && !isPowerOfTwo(size - 2)))
+        (size < Int{ir::warpWidth} && size % 2 == 0 && !isPowerOfTwo(size - 2)))
       found.push_back(size);
   found.push_back(1);
   return found;

@@ -220,7 +220,7 @@ private:
   /// Finds the variables that each iteration takes one step of a butterfly further.
   void finishButterflies(const ir::Loop &loop, const LoopModel &summary, Substitution &atLast) {
     const ir::Block &header = kernel_.blocks[loop.header];
-    if (!summary.last.isConstant() || summary.last->value > bitLength(ir::warpWidth))
+    if (!summary.last.isConstant() || summary.last->value > Int{bitLength(ir::warpWidth)})
       return;
     for (ir::ValueId phi = header.begin; phi < header.end && kernel_[phi].op == ir::Op::Phi;
          ++phi) {
@@ -230,6 +230,7 @@ private:
           kernel_.blocks[kernel_.blockOf(step->shuffle)].loop != header.loop)
         continue;
       std::vector<std::pair<ir::ValueId, Term>> distances;
+      distances.reserve(static_cast<std::size_t>(summary.last->value));
       for (Int trip = 0; trip < summary.last->value; ++trip)
         distances.emplace_back(step->shuffle, Substitution(summary.counter, pool_.constant(trip))(
                                                   walk_.operand(step->shuffle, 2).term));

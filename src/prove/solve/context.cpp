@@ -251,8 +251,7 @@ Int Context::search(const Polynomial &sum, unsigned depth) {
 }
 
 const Polynomial &Context::multiple(const Inequality &known, Term multiplier) {
-  if (multiplier.isConstant())
-    return known;
+
   const std::pair key(&known, multiplier->id);
   if (const auto found = multiples_.find(key); found != multiples_.end())
     return found->second;
@@ -281,7 +280,8 @@ Int Context::searchByCancelling(const Polynomial &sum, const Addend &target, Ter
     Polynomial raised;
     try {
       raised = sum.scaled(scale);
-      raised.add(multiple(*known, multiplier), magnitude(target.coefficient) / common);
+      raised.add(multiplier.isConstant() ? *known : multiple(*known, multiplier),
+                 magnitude(target.coefficient) / common);
     } catch (const TooComplex &) {
       continue;
     }
