@@ -40,6 +40,21 @@ void addTemplates(const clang::Decl &decl, DeviceText::Templates &templates) {
       addTemplates(*inner, templates);
 }
 
+/// Adds the variables that a kernel, or what it calls, does more with than read.
+void addExposed(const Function &kernel, Catalogue &catalogue,
+                llvm::DenseSet<const clang::Decl *> &variables) {
+  llvm::SetVector<const Function *> reached;
+  reached.insert(&kernel);
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    const Mentions &mentions = reached[i]->mentions;
+    for (const clang::ValueDecl *variable : mentions.exposed)
+      variables.insert(variable->getCanonicalDecl());
+    for (const clang::FunctionDecl *callee : mentions.functions)
+      if (libraryName(*callee).empty())
+        reached.insert(&catalogue[*callee]);
+  }
+}
+
 std::vector<Launch> launchesFrom(Pool &pool, const Signature &signature, std::vector<Visit> visits,
                                  bool exactNarrowing) {
   std::vector<Launch> launches;
@@ -63,6 +78,7 @@ struct Reader::State {
 
   DeviceText deviceText;
   llvm::StringSet<> skippedNames;
+  llvm::DenseSet<const clang::Decl *> changedRepeatedly;
   std::vector<const clang::Decl *> declarations;
   std::shared_ptr<Pool> pool = std::make_shared<Pool>();
   std::optional<Layout> layout;
@@ -92,13 +108,19 @@ void Reader::read(const clang::ASTContext &context, const Recovery &recovery) {
   const Strays strays(wreck ? &*wreck : nullptr, state.skippedNames);
   Trust trust(state.deviceText, wreck ? &wreck->damage : nullptr);
   Catalogue catalogue(state.declarations, trust, strays);
-  for (auto &[kernel, uses] : survey(context, catalogue, strays, *state.layout, *state.pool))
+  for (auto &[kernel, uses] : survey(context, catalogue, strays, *state.layout, *state.pool)) {
+    if (uses.isRepeated)
+      addExposed(*kernel, catalogue, state.changedRepeatedly);
     state.uses[kernel->decl->getCanonicalDecl()] = std::move(uses);
+  }
 }
 
-std::function<bool(std::string_view)> Reader::skippedNames() const {
-  return [names = state_->skippedNames, any = state_->deviceText.skipsFile()](
-             std::string_view name) { return any || names.contains(name); };
+bool Reader::maySkip(std::string_view name) const {
+  return state_->deviceText.skipsFile() || state_->skippedNames.contains(name);
+}
+
+bool Reader::isChangedRepeatedly(const clang::Decl &variable) const {
+  return state_->changedRepeatedly.contains(variable.getCanonicalDecl());
 }
 
 std::vector<HostLaunch> Reader::launchesOf(const clang::FunctionDecl &kernel) {

@@ -30,8 +30,11 @@ public:
   /// Launches that cover all those of the kernel; at least one.
   [[nodiscard]] std::vector<HostLaunch> launchesOf(const clang::FunctionDecl &kernel);
 
-  /// Tells the names that the host's compiler may see in text that was skipped here.
-  [[nodiscard]] std::function<bool(std::string_view)> skippedNames() const;
+  /// Whether the host's compiler may see the name in text that was skipped here.
+  [[nodiscard]] bool maySkip(std::string_view name) const;
+
+  /// Whether a kernel that is launched again may change the variable.
+  [[nodiscard]] bool isChangedRepeatedly(const clang::Decl &variable) const;
 
 private:
   struct State;

@@ -1,9 +1,11 @@
 #include "frontend/source/device_variables.h"
 
+#include "frontend/host/reader.h"
 #include "frontend/normalise/emitter.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
@@ -14,6 +16,7 @@ namespace {
 using namespace llvm;
 
 constexpr const char *unnamedMark = "lockstep.unnamed";
+constexpr const char *leftMark = "lockstep.left";
 constexpr const char *tableMark = "lockstep.table";
 /// In bytes. A larger variable holds data, such as a histogram, that earlier launches may have
 /// left.
@@ -35,6 +38,25 @@ bool mayWrite(const Use &use) {
   return !isa<LoadInst>(user) && !(isa<MemTransferInst>(user) && use.getOperandNo() == 1);
 }
 
+/// Whether it may bring a variable back to its initial value.
+bool mayRestore(const Use &use, const Constant &initial) {
+  const User *user = use.getUser();
+  const auto isOther = [&](const Value *value) {
+    return isa<ConstantInt>(value) && value->getType() == initial.getType() && value != &initial;
+  };
+  if (const auto *store = dyn_cast<StoreInst>(user))
+    return !isOther(store->getValueOperand());
+  const auto *call = dyn_cast<CallInst>(user);
+  if (call == nullptr || call->getCalledFunction() == nullptr || call->arg_size() != 2)
+    return mayWrite(use);
+  const std::string name = demangle(call->getCalledFunction()->getName());
+  const auto *operand = dyn_cast<ConstantInt>(call->getArgOperand(1));
+  if (name.starts_with("atomicExch"))
+    return !isOther(call->getArgOperand(1));
+  return (!name.starts_with("atomicAdd") && !name.starts_with("atomicOr")) || operand == nullptr ||
+         operand->isNegative();
+}
+
 bool isAtomic(const Use &use) {
   const auto *user = dyn_cast<Instruction>(use.getUser());
   return user != nullptr && (user->isAtomic() || immediateOf(user, ir::Op::Atomic));
@@ -43,22 +65,30 @@ bool isAtomic(const Use &use) {
 } // namespace
 
 void markDeviceVariables(clang::CodeGenerator &generator, const clang::ASTContext &context,
-                         const std::function<bool(std::string_view)> &isSkippedName) {
+                         const host::Reader &hostCode) {
   for (GlobalVariable &variable : generator.GetModule()->globals()) {
     const auto *source =
         dyn_cast_or_null<clang::VarDecl>(generator.GetDeclForMangledName(variable.getName()));
     if (source == nullptr || !variable.hasInitializer() || !variable.isExternallyInitialized() ||
-        isSkippedName(source->getNameAsString()) ||
+        hostCode.maySkip(source->getNameAsString()) ||
         any_of(source->redecls(), [&](const clang::VarDecl *one) {
           // Clang keeps no record of the host's use of a variable that is declared `extern`.
           return one->hasExternalStorage() || context.CUDADeviceVarODRUsedByHost.contains(one);
         }))
       continue;
-    variable.addAttribute(unnamedMark);
+    const auto restores = [&](const Use &use) {
+      return mayRestore(use, *variable.getInitializer());
+    };
+    const bool isLeft = hostCode.isChangedRepeatedly(*source) && !anyUse(variable, restores);
+    variable.addAttribute(isLeft ? leftMark : unnamedMark);
     // One that starts as zeros is more likely filled in from elsewhere.
     if (!variable.getInitializer()->isNullValue() && !anyUse(variable, mayWrite))
       variable.addAttribute(tableMark);
   }
+}
+
+bool isLeftByEarlierLaunch(const GlobalVariable &variable) {
+  return variable.hasAttribute(leftMark) && anyUse(variable, isAtomic);
 }
 
 bool startsAsInitialised(const GlobalVariable &variable) {

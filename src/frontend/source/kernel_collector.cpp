@@ -25,7 +25,7 @@ public:
       : compiler_(compiler), generator_(generator), recovery_(recovery), options_(options),
         result_(result) {
     if (compiler.getLangOpts().CUDA && !options.gpuverify)
-      host_.emplace(compiler.getPreprocessor(), options);
+      host_ = std::make_shared<host::Reader>(compiler.getPreprocessor(), options);
   }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
@@ -55,7 +55,7 @@ public:
 
     if (host_) {
       host_->read(context, recovery_);
-      result_.isSkippedName = host_->skippedNames();
+      result_.hostCode = host_;
     }
     for (const clang::FunctionDecl *kernel : kernels()) {
       Program::Entry entry{.name = nameOf(*kernel)};
@@ -211,7 +211,7 @@ private:
   Recovery &recovery_;
   const CompileOptions &options_;
   Compilation &result_;
-  std::optional<host::Reader> host_;
+  std::shared_ptr<host::Reader> host_;
   llvm::SetVector<const clang::FunctionDecl *> definitions_;
   llvm::DenseMap<const clang::FunctionDecl *, KernelSymbols> optionSymbols_;
   unsigned namedTypes_ = 0;

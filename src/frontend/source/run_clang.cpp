@@ -80,11 +80,11 @@ protected:
     if (generator_ != nullptr && !getCompilerInstance().getDiagnostics().hasErrorOccurred()) {
       unfreezeMutableObjects(*generator_);
       // An error in host code may hide a use.
-      if (result_.isSkippedName && !recovery_->wreck())
-        markDeviceVariables(*generator_, getCompilerInstance().getASTContext(),
-                            result_.isSkippedName);
+      if (result_.hostCode && !recovery_->wreck())
+        markDeviceVariables(*generator_, getCompilerInstance().getASTContext(), *result_.hostCode);
       result_.module = std::unique_ptr<llvm::Module>(generator_->ReleaseModule());
     }
+    result_.hostCode.reset();
   }
 
 private:

@@ -3,7 +3,6 @@
 #include "frontend/compiler.h"
 
 #include <expected>
-#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -33,6 +32,10 @@ struct KernelSymbols {
   std::shared_ptr<const host::HostLaunch> launch;
 };
 
+namespace host {
+class Reader;
+} // namespace host
+
 struct Compilation {
   Compilation();
   Compilation(Compilation &&) noexcept;
@@ -54,8 +57,8 @@ struct Compilation {
   /// The names in typedefs that clash with earlier ones.
   std::vector<std::string> redefinedTypes;
   std::set<std::string> undeclaredNames;
-  /// Whether a name may be in text that only the host's compiler sees. Empty but for CUDA.
-  std::function<bool(std::string_view)> isSkippedName;
+  /// Null if the file has no host code. It must not be used once Clang has finished.
+  std::shared_ptr<const host::Reader> hostCode;
   std::vector<std::string> missingHeaders;
   /// What was taken for granted in order to compile the file.
   std::vector<std::string> assumptions;

@@ -4,10 +4,12 @@
 #include "frontend/host/launches/eliminate.h"
 #include "frontend/host/launches/given.h"
 #include "frontend/host/launches/reciprocal.h"
+#include "frontend/source/device_variables.h"
 #include "frontend/translate/data_flow.h"
 #include "frontend/translate/reciprocals.h"
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 
 #include <format>
@@ -50,21 +52,40 @@ Value *arithmetic(Emitter &emit, Expr expr, Value *a, Value *b) {
   }
 }
 
-const GlobalVariable *dynamicSharedIn(Function &function) {
-  for (const GlobalVariable &variable : function.getParent()->globals()) {
-    if (variable.getAddressSpace() != sharedAddressSpace || !variable.isDeclaration())
-      continue;
-    SmallVector<const User *> users(variable.users());
-    while (!users.empty()) {
-      const User *user = users.pop_back_val();
-      if (const auto *instruction = dyn_cast<Instruction>(user);
-          instruction != nullptr && instruction->getFunction() == &function)
-        return &variable;
-      if (isa<ConstantExpr>(user))
-        append_range(users, user->users());
-    }
+bool isUsedIn(const GlobalVariable &variable, const Function &function) {
+  SmallVector<const User *> users(variable.users());
+  while (!users.empty()) {
+    const User *user = users.pop_back_val();
+    if (const auto *instruction = dyn_cast<Instruction>(user);
+        instruction != nullptr && instruction->getFunction() == &function)
+      return true;
+    if (isa<ConstantExpr>(user))
+      append_range(users, user->users());
   }
+  return false;
+}
+
+const GlobalVariable *dynamicSharedIn(Function &function) {
+  for (const GlobalVariable &variable : function.getParent()->globals())
+    if (variable.getAddressSpace() == sharedAddressSpace && variable.isDeclaration() &&
+        isUsedIn(variable, function))
+      return &variable;
   return nullptr;
+}
+
+/// Says that they hold open values, since a proof would otherwise assume a flag to start at 0.
+void openLeftVariables(Emitter &emit, Function &function, Declarations &declarations) {
+  for (GlobalVariable &variable : function.getParent()->globals()) {
+    Type *type = variable.getValueType();
+    if (!type->isIntegerTy() || !isLeftByEarlierLaunch(variable) || !isUsedIn(variable, function))
+      continue;
+    const std::string name = "earlier::" + demangle(variable.getName());
+    declarations.parameter({name, scalarType(type), false, true});
+    LoadInst *held = emit.CreateLoad(type, &variable);
+    held->setMetadata(ghostMark, MDNode::get(emit.getContext(), {}));
+    require(emit,
+            emit.CreateICmpEQ(held, emit.primitive({.op = ir::Op::Parameter}, type, {}, name)));
+  }
 }
 
 /// Null unless the device's code names it.
@@ -244,6 +265,7 @@ void LaunchFacts::finish(Function &function, const launch::Family &given) {
   Emitter emit(&*function.getEntryBlock().getFirstInsertionPt());
   emit.SetCurrentDebugLocation({});
   limitBlock(emit, function, given);
+  openLeftVariables(emit, function, declarations_);
   for (const Expr condition : launch.conditions) {
     Value *bounds = quotientAsBounds(emit, condition);
     require(emit, bounds != nullptr ? bounds : valueOf(emit, condition));

@@ -22,6 +22,8 @@ struct Trace {
   std::vector<std::pair<const Function *, Visit>> visits;
   /// Kernels and functions that may be launched or called in ways that were not followed.
   std::vector<Escaped> escaped;
+  /// Kernels that one run plainly launches more than once.
+  std::set<const Function *> repeated;
   /// It launches through a pointer that may be to any kernel.
   bool launchesUnknown = false;
 };

@@ -1,6 +1,7 @@
 #include "frontend/host/code/interpreter.h"
 #include "frontend/host/values/induction.h"
 
+#include <ranges>
 #include <utility>
 
 namespace lockstep::frontend::host {
@@ -123,6 +124,7 @@ bool Interpreter::unroll(const Loop &loop) {
 /// That last iteration then stands for all.
 void Interpreter::summarise(const Loop &loop) {
   Machine::Widening widening;
+  const std::size_t visits = trace_.visits.size();
   const State before = machine_.now;
   const Expr mark = pool_.unknown(boolType);
   const std::size_t objects = machine_.objectCount();
@@ -136,8 +138,10 @@ void Interpreter::summarise(const Loop &loop) {
     const State end = std::exchange(machine_.now, std::move(start));
     const bool isWider = machine_.widen(end, widening);
     const bool isSettled = !isWider && (!end.isLive || machine_.escapedAmong(objects) == escaped);
-    if (isSettled && end.isLive)
+    if (isSettled && end.isLive) {
       noteCarried(before, end, mark);
+      trace_.repeated.insert_range(trace_.visits | std::views::drop(visits) | std::views::keys);
+    }
     const Expr invariant =
         isSettled && end.isLive
             ? invariantOf(widening, end, catalogue_.leadsToLaunch(mentionsOf(*loop.whole)))

@@ -168,6 +168,12 @@ void Interpreter::visit(const Function &kernel, const Configuration &configurati
     made.lengths.push_back(part.isPointer ? lengthBehind(value)
                                           : pool_.constant(noLength, sizeType));
   }
+  if (!trace_.repeated.contains(&kernel) && llvm::any_of(trace_.visits, [&](const auto &earlier) {
+        return earlier.first == &kernel &&
+               std::ranges::mismatch(earlier.second.facts, made.facts).in1 ==
+                   earlier.second.facts.end();
+      }))
+    trace_.repeated.insert(&kernel);
   trace_.visits.emplace_back(&kernel, std::move(made));
 }
 

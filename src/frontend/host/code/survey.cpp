@@ -82,6 +82,9 @@ private:
       return;
     }
     launchesUnknown_ |= trace->launchesUnknown;
+    for (const Function *kernel : trace->repeated)
+      if (llvm::is_contained(llvm::make_first_range(trace->visits), kernel))
+        uses_[kernel].isRepeated = true;
     for (auto &[kernel, visit] : trace->visits)
       uses_[kernel].visits.push_back(std::move(visit));
     for (const auto &[function, how, place] : trace->escaped) {

@@ -8,6 +8,8 @@ namespace lockstep::frontend::host {
 /// How a file's host code uses one kernel.
 struct KernelUses {
   std::vector<Visit> visits;
+  /// One run of the program plainly launches it more than once.
+  bool isRepeated = false;
   /// Why it may also be launched in some other way. Empty if it cannot.
   std::string openBecause;
 };
