@@ -49,7 +49,7 @@ bool isNeeded(prove::Attempts &attempts, const std::vector<ir::ValueId> &barrier
   for (const ir::ValueId site : barrier)
     mutant.instructions[site] = {.op = ir::Op::Opaque};
   const verify::Steering steering(kernel);
-  const auto shows = [&](const prove::Candidate &candidate) {
+  const auto shows = [&](const prove::Candidate &candidate, std::span<const prove::Visit>) {
     const simulate::RunOptions options = {
         .checks = attempts.request.checks, .groups = candidate.groups, .maxSteps = stepsForRun};
     const auto findingsOf = [&](const ir::Kernel &run, const launch::Launch &input) {

@@ -28,7 +28,14 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
     return attempts.admitsRun(precondition, sites, exercises);
   };
   try {
-    const ConditionSearch::Result found = ConditionSearch(attempts, realistic).run();
+    ConditionSearch::Result found = ConditionSearch(attempts, realistic).run();
+    // A defect that needs less than a warp needs a launch that nobody would make.
+    if (const Term fullWarp = attempts.space.groupSize() >= ir::warpWidth;
+        !found.proves && !found.conditions.empty() &&
+        !attempts.solver.refutesQuickly(allOf(attempts.pool, found.conditions) && fullWarp) &&
+        !attempts.solver.refutesQuickly(allOf(attempts.pool, found.conditions) && !fullWarp))
+      found.conditions.push_back(fullWarp);
+
     const Term all = allOf(attempts.pool, found.conditions);
     if ((all.isTrue() && !found.isIncomplete) || (!found.proves && !realistic(all)))
       return std::nullopt;
