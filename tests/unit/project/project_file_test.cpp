@@ -78,8 +78,8 @@ TEST(Preconditions, AreAddedOnceAndNoFinerThanNeeded) {
                                result("b<2>", "", {}),
                                result("c", "src/h.cu:1", {"n > 2", "m > 2"}),
                                result("c", "src/h.cu:12", {})};
-  EXPECT_EQ(recordPreconditions(results, path), 3U);
-  EXPECT_EQ(recordPreconditions(results, path), 0U);
+  EXPECT_EQ(recordPreconditions(results, path).newTables, 3U);
+  EXPECT_EQ(recordPreconditions(results, path).newTables, 0U);
   const std::string text = readFile(path).value_or("");
   std::filesystem::remove(path);
   EXPECT_THAT(text, testing::StartsWith(own + "\r\n"));
