@@ -25,8 +25,8 @@ kernel void flags(int n) {
 // CHECK: atomic umin device relaxed
 // CHECK-NEXT: atomic compare-exchange device relaxed i32 @u, 3, 2
 // CHECK-NEXT: atomic smax group release
-// CHECK-NEXT: [[OLD:%[0-9]+]] = load device acquire
-// CHECK-NEXT: atomic compare-exchange device acquire-release i32 @a, 5, [[OLD]]
+// CHECK-NEXT: [[OLD:%[0-9]+]] = load device acquire local global
+// CHECK-NEXT: atomic compare-exchange device acquire-release local global i32 @a, 5, [[OLD]]
 kernel void atomics(global uint *u, global atomic_int *a) {
   atomic_min(u, 1);
   atomic_cmpxchg(u, 2, 3);
