@@ -114,7 +114,8 @@ bool ConditionSearch::settlesByLayout(Obstacle &obstacle, State &state) {
       if (const Term plain = plainer(condition, obstacle.question);
           attempts_.canBeStated(plain) && !std::ranges::contains(state.layout, plain) &&
           !std::ranges::contains(fresh, plain))
-        fresh.push_back(plain);
+        // Deduction can use the extent, where a multiple would take a solver.
+        fresh.append_range(conjunctsOf(plain && condition));
     if (fresh.empty() || !spares(obstacle, allOf(pool_, fresh)))
       break;
     added = true;

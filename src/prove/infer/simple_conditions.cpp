@@ -108,9 +108,23 @@ std::vector<Int> SimpleConditions::blockSizes() const {
 }
 
 std::vector<Int> SimpleConditions::sizesExcluding(Term defect, Term dimension) const {
+  // The limit on a block's threads must not be what excludes the defect.
+  Substitution flat;
+  Term room = pool_.truth(true);
+  for (unsigned d = 0; d < 3; ++d)
+    if (const Term size = space_.block[d]; !size.isConstant()) {
+      flat.bind(size, pool_.constant(1));
+      if (size != dimension && uses_[d] == IdUse::LocalId && mentions(defect, size) &&
+          !solver_.refutesAtOnce(defect && size > 1))
+        room = room && size > 1;
+    }
+  for (const Term part : conjunctsOf(defect))
+    if (isOfLaunch(part) && flat(part).isTrue())
+      room = room && part;
   std::vector<Int> found;
   for (const Int size : blockSizes())
     if (found.size() < mostShapes && size <= dimension->range.hi &&
+        !solver_.refutesAtOnce(room && equal(dimension, size)) &&
         solver_.refutes(defect && equal(dimension, size), Effort::Cheap))
       found.push_back(size);
   return found;

@@ -97,3 +97,10 @@ __global__ void rotates(const float *in, float *out, int shift) {
 __global__ void one_item_each(float *out, int step) {
   for (int item = 0; item < 1; ++item) out[(int)(blockIdx.x * blockDim.x + threadIdx.x + item) * step] += 1;
 }
+
+// CHECK: square_tile: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{blockDim.[xy] <= 16 && blockDim.[xy] <= 16}}
+__global__ void square_tile() {
+  __shared__ float tile[16][16];
+  tile[threadIdx.y][threadIdx.x] = threadIdx.x;
+}
