@@ -97,7 +97,8 @@ Term ConditionSearch::plainer(Term condition, Term question) {
            !simple_.divisibilities(part).empty();
   };
   if (condition->kind == Kind::NonNegative &&
-      (roundsAnArgument(condition) || std::ranges::any_of(parts, tiesGridToIt)))
+      (roundsAnArgument(condition) || std::ranges::any_of(parts, tiesGridToIt)) &&
+      !implies(pool_.truth(true)))
     if (const auto found = std::ranges::find_if(multiples, implies); found != multiples.end())
       return *found;
   return condition;
