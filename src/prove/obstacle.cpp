@@ -121,7 +121,8 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
   const bool betweenWarps =
       suspicion.kind == DefectKind::Race && mayLackBarrier(problem, suspicion);
   obstacle.mayLackBarrier = betweenWarps;
-  obstacle.leastThreads = fullWarp(space) * (betweenWarps ? 2 : 1);
+  obstacle.leastThreads =
+      betweenWarps ? 2 * std::max<Int>(fullWarp(space), ir::warpWidth) : fullWarp(space);
   obstacle.runs.push_back(problem.background && space.groupSize() >= obstacle.leastThreads);
   const bool picksSubGroupSize =
       !space.warpSize.isConstant() &&

@@ -29,3 +29,13 @@ kernel void lacks_a_barrier(global int *out) {
   if (get_local_id(0) == 0)
     out[get_group_id(0)] = partial[0] + partial[get_num_sub_groups() - 1];
 }
+
+// Nor by leaving out the threads that write what the first step reads.
+// RUN: %exits 1 %lockstep verify %s --kernel first_step_unordered -cl-std=CL2.0
+kernel void first_step_unordered(global const int *in, global int *out) {
+  local int sums[64];
+  const int own = get_local_id(0);
+  sums[own] = in[own] + get_sub_group_id();
+  if (own < 32)
+    out[get_group_id(0) * 32 + own] = sums[own] + sums[own + 32];
+}
