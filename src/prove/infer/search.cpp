@@ -209,7 +209,12 @@ ConditionSearch::exploreRemedies(Obstacle obstacle, const State &state, unsigned
 }
 
 std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsigned depth) {
+  if (solver_.refutesQuickly(allOf(pool_, state.chosen) &&
+                             attempts_.space.groupSize() >= leastThreads_))
+    return std::nullopt;
   const std::optional<Obstacle> obstacle = addLayout(state);
+  if (obstacle && obstacle->mayLackBarrier)
+    leastThreads_ = std::max(leastThreads_, obstacle->leastThreads);
   if (!obstacle)
     return isRealistic_(allOf(pool_, state.all())) ? std::optional(state) : std::nullopt;
   if (!obstacle->question.exists())

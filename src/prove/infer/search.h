@@ -64,6 +64,8 @@ private:
   Effort effort_ = Effort::Cheap;
   Result furthest_;
   unsigned furthestDepth_ = 0;
+  /// A missing barrier that one block showed is not to be hidden by going back to a smaller one.
+  Int leastThreads_ = 0;
 };
 
 } // namespace lockstep::prove
