@@ -90,16 +90,21 @@ private:
     record(std::move(flags));
   }
 
+  /// Whether threads come to an instruction exactly when they came to an earlier one.
+  bool isReachedWith(ir::ValueId later, ir::ValueId earlier) const {
+    ir::BlockId block = walk_.kernel.blockOf(later);
+    while (block != ir::none && block != walk_.kernel.blockOf(earlier))
+      block = walk_.analysis.reachedWith[block];
+    return block != ir::none;
+  }
+
   /// The lanes that an active mask names run its block together, so they all come here with it.
   bool masksActiveLanes() const {
     const ir::ValueId source = instruction_.operands[0];
     const ir::Instruction &mask = walk_.kernel[source];
     if (mask.op != Warp || static_cast<ir::WarpOp>(mask.immediate) != ir::WarpOp::ActiveMask)
       return false;
-    ir::BlockId block = walk_.at.block;
-    while (block != ir::none && block != walk_.kernel.blockOf(source))
-      block = walk_.analysis.reachedWith[block];
-    return block != ir::none;
+    return isReachedWith(id_, source);
   }
 
   void warp() {
@@ -170,10 +175,7 @@ private:
     const auto site = static_cast<ir::ValueId>(arrival + 1 + (next - later.begin()));
     if (next == later.end() || !isPhaseOp(site, ir::PhaseOp::Wait) || next->operands[1] != arrival)
       return false;
-    ir::BlockId block = walk_.kernel.blockOf(site);
-    while (block != ir::none && block != walk_.kernel.blockOf(arrival))
-      block = walk_.analysis.reachedWith[block];
-    return block != ir::none;
+    return isReachedWith(site, arrival);
   }
 
   bool waitForPhase() {
