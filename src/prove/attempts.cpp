@@ -13,6 +13,7 @@
 #include "prove/settle_model.h"
 #include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
+#include "support/error.h"
 
 #include <algorithm>
 
@@ -34,6 +35,10 @@ void checkForDefects(Inquiry &inquiry) {
     checkAssertions(inquiry);
   if (checks.has(DefectKind::OutOfBounds) && !boundsFirst)
     checkBounds(inquiry);
+}
+
+bool dividesIntegers(ir::Op op) {
+  return op == ir::Op::SDiv || op == ir::Op::UDiv || op == ir::Op::SRem || op == ir::Op::URem;
 }
 
 void runChecks(Inquiry &inquiry, SizeBounds &bounds) {
@@ -59,7 +64,8 @@ Outcome Attempts::run(Term precondition, const Confirm &confirm, Extent extent, 
     return outcome;
   // With every wrap spelt out, a proof needs no bound to exclude one.
   const Outcome exact =
-      attempt(precondition, true, nullptr, outcome.proved() ? Effort::Quick : Effort::Full);
+      attempt(precondition, true, nullptr,
+              outcome.proved() || extent == Extent::Glance ? Effort::Quick : Effort::Full);
   return exact.proved() && (!outcome.proved() || exact.bounds.size() < outcome.bounds.size())
              ? exact
              : outcome;
@@ -103,18 +109,61 @@ std::optional<Obstacle> Attempts::firstObstacle(Term precondition, Effort most) 
   return obstacleOf(problem, outcome.unsettled[0], inquiry.firstOpen);
 }
 
-std::vector<Term> Attempts::divisorsArePositive() {
+const std::vector<Attempts::Divisor> &Attempts::divisors() {
+  if (divisors_)
+    return *divisors_;
+  std::vector<Divisor> &found = divisors_.emplace();
+  if (std::ranges::none_of(kernel.instructions, [&](const ir::Instruction &instruction) {
+        return dividesIntegers(instruction.op) &&
+               kernel[instruction.operands[1]].op != ir::Op::Constant;
+      }))
+    return found;
   const KernelFacts analysis(kernel);
   Plan plan;
-  std::vector<Term> hopes;
-  for (const Hypothesis &hypothesis : buildModel(pool, kernel, analysis, space, plan).hypotheses)
-    if (const Claim &claim = hypothesis.claim; hypothesis.topic == Hypothesis::Topic::Range &&
-                                               claim.allowed.lo == 1 &&
-                                               claim.allowed.hi == infinity)
-      if (const Term hope = claim.value >= 1;
-          canBeStated(hope) && !std::ranges::contains(hopes, hope))
-        hopes.push_back(hope);
-  return hopes;
+  const AccessModel model = buildModel(pool, kernel, analysis, space, plan);
+  const Term known = space.background() && allOf(pool, model.preconditions);
+  TermSet inWrites;
+  for (const Access &access : model.accesses)
+    if (access.mode == Access::Mode::Write && access.object < kernel.objects.size() &&
+        kernel.objects[access.object].space != ir::Space::Private)
+      visitParts(access.offset, inWrites, [](Term) {});
+  for (const Hypothesis &hypothesis : model.hypotheses)
+    if (const Claim &claim = hypothesis.claim;
+        hypothesis.topic == Hypothesis::Topic::Range && claim.allowed == Range{1, infinity} &&
+        canBeStated(claim.value) && !std::ranges::contains(found, claim.value, &Divisor::size) &&
+        !solver.refutesAtOnce(known && claim.value < 1) &&
+        !solver.refutesAtOnce(known && claim.value >= 1))
+      found.push_back({claim.value, std::ranges::any_of(inWrites, [&](Term part) {
+                         return (part->kind == Kind::Quotient || part->kind == Kind::Remainder) &&
+                                part->operands[1] == claim.value && !isOfLaunch(part);
+                       })});
+  return found;
+}
+
+Outcome Attempts::glance(const Confirm &confirm) {
+  try {
+    Term positive = pool.truth(true);
+    for (const Divisor &divisor : divisors())
+      positive = positive && isPositive(divisor.size);
+    if (!positive.isTrue())
+      if (Outcome outcome = run(positive, confirm, Extent::Glance); !outcome.proved())
+        return outcome;
+  } catch (const OutOfTime &) {
+    return {.timedOut = true};
+  } catch (const TooComplex &) { // NOLINT(bugprone-empty-catch): the run below reports it.
+  } catch (const InputError &) { // NOLINT(bugprone-empty-catch): some divisor is never positive.
+  }
+  return run(pool.truth(true), confirm, Extent::Glance);
+}
+
+Term isPositive(Term divisor) {
+  const Polynomial sum = Polynomial::of(divisor);
+  if (sum.addends.size() != 1 || sum.addends[0].coefficient < 1 || sum.constant != 0)
+    return divisor >= 1;
+  Term all = divisor.pool().truth(true);
+  for (const Term factor : factorsOf(sum.addends[0].monomial))
+    all = all && factor >= 1;
+  return all;
 }
 
 bool Attempts::admitsRun(Term precondition, std::span<const ir::ValueId> sites,

@@ -20,10 +20,18 @@ public:
   [[nodiscard]] Outcome run(Term precondition, const Confirm &confirm, Extent extent,
                             Effort most = Effort::Full);
 
+  /// A first look at all launches. Divisors of unknown sign make every question many times larger,
+  /// so it takes them to be positive for as long as that leaves something open.
+  [[nodiscard]] Outcome glance(const Confirm &confirm);
+
   /// An attempt at a proof that looks for no witness and states no bounds.
   [[nodiscard]] std::optional<Obstacle> firstObstacle(Term precondition, Effort most);
-  /// For each divisor that is made of the open values alone: that it is positive.
-  [[nodiscard]] std::vector<Term> divisorsArePositive();
+  struct Divisor {
+    Term size;
+    bool placesWrite = false;
+  };
+  /// Those that are made of the open values alone, and may not be positive.
+  [[nodiscard]] const std::vector<Divisor> &divisors();
   /// Whether a precondition admits a launch of ordinary size that exercises the sites.
   [[nodiscard]] bool admitsRun(Term precondition, std::span<const ir::ValueId> sites,
                                const Exercises &exercises);
@@ -40,8 +48,12 @@ private:
   [[nodiscard]] Outcome attempt(Term precondition, bool exactWraps, const Confirm *confirm,
                                 Effort most);
 
+  std::optional<std::vector<Divisor>> divisors_;
   bool mayNeedExactWraps_ = false;
   Extent extent_ = Extent::Everything;
 };
+
+/// That a divisor is positive, and a product of sizes because each of them is.
+[[nodiscard]] Term isPositive(Term divisor);
 
 } // namespace lockstep::prove

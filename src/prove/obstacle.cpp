@@ -10,6 +10,9 @@
 namespace lockstep::prove {
 namespace {
 
+constexpr Int largestModestGrid = 4096;
+constexpr Int largestModestArgument = twoTo(24);
+
 const Point *pointOf(const AccessModel &model, ir::ValueId site) {
   const Point *found = nullptr;
   const auto lookIn = [&](const auto &all) {
@@ -91,12 +94,19 @@ std::vector<Term> repeatsOf(Problem &problem, const Point &at) {
 
 Term runThrough(Problem &problem, std::span<const ir::ValueId> sites, std::vector<Visit> &visits) {
   Term run = roomyLaunch(problem);
+  // A host that makes the grid cover the work up to a limit repeats a loop only in a huge launch.
+  Term modest = problem.model.always;
+  for (const Term size : problem.space.grid)
+    modest = size.isConstant() ? modest : modest && size <= largestModestGrid;
+  for (const Term argument : problem.space.parameters)
+    if (argument->isVariable() && argument->range.lo < 0)
+      modest = modest && argument <= largestModestArgument;
   for (Substitution *thread = &problem.itself; const ir::ValueId site : sites) {
     visits.push_back({site});
     if (const Point *at = pointOf(problem.model, site)) {
       run = run && (*thread)(problem.being(*at, {}));
       for (const Term again : repeatsOf(problem, *at))
-        if (!problem.solver.refutes(run && (*thread)(again), Effort::Cheap)) {
+        if (!problem.solver.refutes(run && modest && (*thread)(again), Effort::Cheap)) {
           run = run && (*thread)(again);
           visits.back().times = 2;
         }

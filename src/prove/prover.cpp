@@ -10,7 +10,8 @@ Prover::Prover(const ir::Kernel &kernel, const Request &request)
 Prover::~Prover() = default;
 
 Outcome Prover::prove(const Confirm &confirm, Extent extent) {
-  return attempts_->run(attempts_->pool.truth(true), confirm, extent);
+  return extent == Extent::Glance ? attempts_->glance(confirm)
+                                  : attempts_->run(attempts_->pool.truth(true), confirm, extent);
 }
 
 std::optional<Inference> Prover::inferPrecondition(const Confirm &confirm,

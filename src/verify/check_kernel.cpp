@@ -120,10 +120,9 @@ public:
     if (!launchGiven && !outcome.timedOut) {
       if (std::optional<KernelResult> result = underPrecondition(outcome))
         return std::move(*result);
-      std::vector<Sighting> all;
-      outcome = prover_.prove(confirmInto(all), prove::Extent::Everything);
-      if (!all.empty())
-        sightings_ = std::move(all);
+      outcome = proveEverything();
+      if (outcome.proved() && sightings_.empty())
+        return proved(Verdict::Verified, std::move(outcome));
     }
     return sightings_.empty() ? undecided(std::move(outcome)) : refuted(sightings_);
   }
@@ -135,6 +134,16 @@ private:
       sightings.append_range(seen);
       return !seen.empty();
     };
+  }
+
+  const prove::Outcome &proveEverything() {
+    if (!everything_) {
+      std::vector<Sighting> all;
+      everything_ = prover_.prove(confirmInto(all), prove::Extent::Everything);
+      if (!all.empty())
+        sightings_ = std::move(all);
+    }
+    return *everything_;
   }
 
   static KernelResult proved(Verdict verdict, prove::Outcome outcome) {
@@ -205,7 +214,7 @@ private:
       result.reason = Reason::NeedsPrecondition;
       result.precondition = join(inferred->conditions, " && ");
       result.conditions = std::move(inferred->conditions);
-    } else if (sightings_.empty() && stillSeen.empty()) {
+    } else if (sightings_.empty() && stillSeen.empty() && !proveEverything().refuted) {
       return std::nullopt;
     } else {
       result = undecided(std::move(inferred->outcome));
@@ -224,6 +233,7 @@ private:
   prove::Prover prover_;
   WitnessSearch search_;
   std::vector<Sighting> sightings_;
+  std::optional<prove::Outcome> everything_;
 };
 
 } // namespace

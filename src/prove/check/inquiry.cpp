@@ -26,7 +26,18 @@ Inquiry::Inquiry(Problem &asked, const Checks &wanted, Outcome &result, Term wit
       forWitness_(witnessed), confirm_(confirmer), most_(most) {}
 
 bool Inquiry::impossible(Term formula, Effort effort) {
-  return problem.solver.decide(formula, std::min(effort, most_)) == Answer::Unsatisfiable;
+  return decide(formula, effort) == Answer::Unsatisfiable;
+}
+
+/// Such a question mostly lacks a precondition, and Z3 takes seconds to give it up.
+bool Inquiry::isBeyondGlance(Term formula) const {
+  return glances && problem.solver.residueOf(formula)->has(trait::nonlinear);
+}
+
+Answer Inquiry::decide(Term formula, Effort effort) {
+  if (isBeyondGlance(formula))
+    effort = std::min(effort, Effort::Brief);
+  return problem.solver.decide(formula, std::min(effort, most_));
 }
 
 bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
@@ -46,9 +57,10 @@ bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
     return true;
   if (outcome.unsettled.empty())
     firstOpen = formula;
-  if (!(glances && hasModel) && (witness(suspicion, formula) || runBlind(suspicion)))
+  if (!(glances && hasModel) && !isBeyondGlance(formula) &&
+      (witness(suspicion, formula) || runBlind(suspicion)))
     return false;
-  if (confirm_ != nullptr && !hasModel && problem.solver.decide(formula) == Answer::Unknown)
+  if (confirm_ != nullptr && !hasModel && decide(formula, Effort::Full) == Answer::Unknown)
     suspicion.cause = Suspicion::Cause::SolverGaveUp;
   record(std::move(suspicion));
   return false;

@@ -46,6 +46,8 @@ public:
   bool isOpenForSmallSizes = false;
 
 private:
+  [[nodiscard]] Answer decide(Term formula, Effort effort);
+  [[nodiscard]] bool isBeyondGlance(Term formula) const;
   void record(Suspicion suspicion);
   bool confirms(const Suspicion &suspicion, const Candidate &candidate);
   bool runBlind(const Suspicion &suspicion);

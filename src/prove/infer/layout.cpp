@@ -9,6 +9,9 @@
 namespace lockstep::prove {
 namespace {
 
+constexpr unsigned mostModes = 2;
+constexpr Int largestTile = twoTo(20);
+
 /// The place in the kernel's signature of the last argument in a term, or -1.
 std::ptrdiff_t lastArgumentIn(Term term, const LaunchSpace &space) {
   std::ptrdiff_t last = -1;
@@ -35,8 +38,10 @@ int levelOf(Term digit) {
   };
   const int group = highest(trait::groupId);
   const int local = highest(trait::localId);
-  const bool isQuotient = std::ranges::contains(factorsOf(digit), Kind::Quotient,
-                                                [](Term factor) { return factor->kind; });
+  const bool isQuotient = std::ranges::any_of(factorsOf(digit), [](Term factor) {
+    return factor->kind == Kind::Quotient ||
+           (factor->isVariable() && factor->symbol->role == Symbol::Role::HighDigit);
+  });
   return 2 * std::max(group > 0 ? group + 1 : 0, local) + (isQuotient ? 1 : 0);
 }
 
@@ -195,6 +200,11 @@ private:
       return {};
     Polynomial extent =
         Polynomial::of((context_.upperBound(above - below) <= 0 ? below : above) + 1);
+    // Such an extent only restates the limit of a type.
+    if (magnitude(extent.constant) > largestTile ||
+        std::ranges::any_of(extent.addends,
+                            [](const Addend &x) { return magnitude(x.coefficient) > largestTile; }))
+      return {};
     // The last element of a tile or a vector is seldom the one in question.
     if (const Int unit = extent.content(); unit > 1 && extent.constant < 0)
       extent.constant = ceilDivide(extent.constant, unit) * unit;
@@ -209,15 +219,64 @@ private:
   bool dependsOnArguments_ = false;
 };
 
+bool equatesAddresses(Term part) {
+  return part->kind == Kind::Zero && part->has(trait::open) && joinsTwoThreads(part->operands[0]) &&
+         !expandsRemainder(part->operands[0]);
+}
+
+/// As `transposed != 0` is.
+bool isMode(Term condition) {
+  if (condition->kind != Kind::Zero && condition->kind != Kind::NonZero)
+    return false;
+  const std::vector<Addend> addends = Polynomial::of(condition->operands[0]).addends;
+  return addends.size() == 1 && addends[0].monomial->isVariable() && isOfLaunch(condition) &&
+         addends[0].monomial->symbol->role == Symbol::Role::Parameter;
+}
+
+Term modeChoosingAddress(Term residue) {
+  Term mode;
+  TermSet seen;
+  for (const Term part : conjunctsOf(residue))
+    if (part->kind == Kind::Zero && part->has(trait::twin))
+      visitParts(part, seen, [&](Term inner) {
+        if (inner->kind == Kind::Choice && isMode(inner->operands[0]))
+          mode = inner->operands[0];
+      });
+  return mode;
+}
+
+Layout layoutInModes(Term formula, Attempts &attempts, unsigned modesLeft) {
+  const Term residue = attempts.solver.residueOf(formula, Indices::InDigits);
+  const Term mode = modesLeft > 0 ? modeChoosingAddress(residue) : Term{};
+  if (!mode.exists() || !attempts.canBeStated(mode)) {
+    Reader reader(residue, attempts.space);
+    for (const Term part : conjunctsOf(residue))
+      if (equatesAddresses(part))
+        reader.read(part->operands[0]);
+    return reader.layout();
+  }
+  const Layout on = layoutInModes(formula && mode, attempts, modesLeft - 1);
+  const Layout off = layoutInModes(formula && !mode, attempts, modesLeft - 1);
+  Layout both{.dependsOnArguments = true,
+              .isOffByConstant = on.isOffByConstant || off.isOffByConstant};
+  for (const Term condition : on.conditions)
+    both.conditions.push_back(
+        std::ranges::contains(off.conditions, condition) ? condition : implies(mode, condition));
+  for (const Term condition : off.conditions)
+    if (!std::ranges::contains(on.conditions, condition))
+      both.conditions.push_back(implies(!mode, condition));
+  return both;
+}
+
 } // namespace
 
-Layout layoutOf(Term formula, const LaunchSpace &space) {
-  Reader reader(formula, space);
-  for (const Term part : conjunctsOf(formula))
-    if (part->kind == Kind::Zero && part->has(trait::open) && joinsTwoThreads(part->operands[0]) &&
-        !expandsRemainder(part->operands[0]))
-      reader.read(part->operands[0]);
-  return reader.layout();
+Layout layoutOf(Term formula, Term given, Attempts &attempts) {
+  Layout layout = layoutInModes(formula, attempts, mostModes);
+  std::vector<Term> modes = conjunctsOf(beyond(formula, given));
+  std::erase_if(modes, [&](Term part) { return !isMode(part) || !attempts.canBeStated(part); });
+  for (Term &condition : layout.conditions)
+    condition = implies(allOf(attempts.pool, modes), condition);
+  return layout;
 }
 
 } // namespace lockstep::prove

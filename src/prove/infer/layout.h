@@ -1,6 +1,6 @@
 #pragma once
 
-#include "prove/model/launch_space.h"
+#include "prove/attempts.h"
 
 #include <vector>
 
@@ -17,6 +17,8 @@ struct Layout {
 
 /// Reads the equations between addresses in a formula as those of an array with open strides, and
 /// gives the conditions that make each stride step over all that lies within it.
-[[nodiscard]] Layout layoutOf(Term formula, const LaunchSpace &space);
+/// Where an argument selects among addresses, the conditions are for each mode. `given` is what the
+/// formula says of every run.
+[[nodiscard]] Layout layoutOf(Term formula, Term given, Attempts &attempts);
 
 } // namespace lockstep::prove

@@ -108,7 +108,7 @@ Term ConditionSearch::plainer(Term condition, Term question) {
 bool ConditionSearch::settlesByLayout(Obstacle &obstacle, State &state) {
   bool added = false;
   for (unsigned round = 0; round < mostLayoutRounds; ++round) {
-    const Layout layout = layoutOf(solver_.residueOf(obstacle.question), attempts_.space);
+    const Layout layout = layoutOf(obstacle.question, obstacle.runs[0], attempts_);
     obstacle.hasUnreadLayout = layout.dependsOnArguments && !layout.isOffByConstant;
     Conditions fresh;
     for (const Term condition : layout.conditions)
@@ -290,22 +290,41 @@ void ConditionSearch::dropUnneeded(Conditions &conditions, std::size_t begin, st
   }
 }
 
-void ConditionSearch::weaken(Conditions &conditions, const State &state, std::size_t ordinary) {
-  for (std::size_t i = conditions.size(); i-- > ordinary;) {
+void ConditionSearch::dropImplied(Conditions &conditions) {
+  for (std::size_t i = conditions.size(); i-- > 0;) {
     Conditions others = conditions;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
     if (solver_.refutesAtOnce(allOf(pool_, others) && attempts_.space.background() &&
                               !conditions[i]))
       conditions = std::move(others);
   }
+}
+
+void ConditionSearch::weaken(Conditions &conditions, const State &state,
+                             const Conditions &ordinary) {
+  // A model in which a divisor may be zero is large, so those are tried last or not at all.
+  Term needed = pool_.truth(true);
+  Term divides = pool_.truth(true);
+  for (const Attempts::Divisor &divisor : attempts_.divisors()) {
+    Term &kind = divisor.placesWrite ? needed : divides;
+    kind = kind && isPositive(divisor.size);
+  }
+  const auto isIn = [](Term condition, Term all) { return beyond(condition, all).isTrue(); };
+  const auto dropAmong = [&](const auto &fits) {
+    const auto rest = std::ranges::stable_partition(conditions, fits);
+    dropUnneeded(conditions, 0, conditions.size() - rest.size());
+  };
   // The last choice was made for a question that all the others left open.
   for (const Term chosen :
-       state.chosen | std::views::drop(ordinary) | std::views::reverse | std::views::drop(1))
+       state.chosen | std::views::drop(ordinary.size()) | std::views::reverse | std::views::drop(1))
     if (const auto place =
             static_cast<std::size_t>(std::ranges::find(conditions, chosen) - conditions.begin());
         place < conditions.size() && !mentionsBlock(chosen, attempts_.space))
       dropUnneeded(conditions, place, place + 1);
-  dropUnneeded(conditions, 0, ordinary);
+  dropAmong([&](Term one) {
+    return std::ranges::contains(ordinary, one) && !isIn(one, needed && divides);
+  });
+  dropAmong([&](Term one) { return isIn(one, divides) && !isIn(one, needed); });
 }
 
 /// Runs a job on a budget, and says whether that was enough.
@@ -336,8 +355,10 @@ ConditionSearch::Result ConditionSearch::run() {
   within(mostWorkToWeaken, mostAttemptsToWeaken, [&] { openBlock(*found); });
   Conditions conditions = found->all();
   std::erase_if(conditions, [](Term condition) { return condition.isTrue(); });
-  within(mostWorkToWeaken, mostAttemptsToWeaken,
-         [&] { weaken(conditions, *found, ordinary.size()); });
+  within(mostWorkToWeaken, mostAttemptsToWeaken, [&] {
+    dropImplied(conditions);
+    weaken(conditions, *found, ordinary);
+  });
   return {.conditions = std::move(conditions), .proves = true, .effort = effort_};
 }
 

@@ -50,7 +50,8 @@ private:
   [[nodiscard]] std::optional<State> explore(State state, unsigned depth);
   [[nodiscard]] bool shrinkBlock(const Obstacle &obstacle, State &state);
   void openBlock(State &state);
-  void weaken(Conditions &conditions, const State &state, std::size_t ordinary);
+  void dropImplied(Conditions &conditions);
+  void weaken(Conditions &conditions, const State &state, const Conditions &ordinary);
   void dropUnneeded(Conditions &conditions, std::size_t begin, std::size_t end);
 
   Attempts &attempts_;

@@ -69,16 +69,8 @@ SimpleConditions::SimpleConditions(Attempts &owner)
 
 std::vector<Term> SimpleConditions::ordinarySizes() const {
   std::vector<Term> conditions;
-  for (const Term positive : attempts_.divisorsArePositive()) {
-    const Polynomial divisor =
-        Polynomial::of(positive->operands.empty() ? pool_.constant(0) : positive->operands[0]);
-    if (divisor.addends.size() == 1 && divisor.addends[0].coefficient == 1 &&
-        divisor.constant == -1)
-      for (const Term factor : factorsOf(divisor.addends[0].monomial))
-        conditions.push_back(factor >= 1);
-    else
-      conditions.push_back(positive);
-  }
+  for (const Attempts::Divisor &divisor : attempts_.divisors())
+    conditions.append_range(conjunctsOf(isPositive(divisor.size)));
   for (ir::ValueId id = 0; id < decisive_.size(); ++id)
     if (decisive_[id] && kernel_[id].op == ir::Op::Parameter)
       if (const Term argument = space_.parameters[kernel_[id].immediate];

@@ -1,6 +1,7 @@
 #include "prove/solve/deduction.h"
 
 #include "prove/solve/context.h"
+#include "prove/solve/digits.h"
 #include "prove/solve/maximiser.h"
 #include "prove/solve/radix.h"
 #include "prove/terms/logic.h"
@@ -29,6 +30,11 @@ std::optional<Binding> solve(Term difference) {
     if (atom->kind == Kind::Product || magnitude(coefficient) != 1)
       continue;
     const Term value = atom - difference * coefficient;
+    // A size such as `min(n, 65535)` is easier to reason about by its name.
+    if (atom->isVariable() && isOfLaunch(difference) && value->has(trait::compound) &&
+        std::ranges::contains(Polynomial::of(value).addends, Kind::Choice,
+                              [](const Addend &addend) { return addend.monomial->kind; }))
+      return std::nullopt;
     if (!mentions(value, atom) &&
         (sum.addends.size() == 1 || atom->isVariable() || !sum.addends[0].monomial->isVariable()))
       return Binding{atom, value};
@@ -38,16 +44,20 @@ std::optional<Binding> solve(Term difference) {
 
 class Deduction {
 public:
-  explicit Deduction(Term start) : pool_(start.pool()), formula_(start) {}
+  Deduction(Term start, Indices indices)
+      : pool_(start.pool()), formula_(start), indices_(indices) {}
 
   Term run() {
-    for (unsigned round = 0; round < mostRounds && !formula_.isFalse(); ++round) {
+    for (unsigned round = 0;
+         round < mostRounds * (indices_ == Indices::InDigits ? 2 : 1) && !formula_.isFalse();
+         ++round) {
       if (substituteEqualities())
         continue;
       Context context(formula_);
       const bool progressed = context.contradictory() || fixVariables(context) ||
-                              splitEquations(context) || simplify(context) ||
-                              splitTensors(context) || equateSides();
+                              writeInDigits(context) || splitEquations(context) ||
+                              simplify(context) || splitTensors(context) || equateSides() ||
+                              cancelFactors(context);
       if (context.contradictory() || (!progressed && isViolated(context)))
         return pool_.truth(false);
       if (!progressed)
@@ -85,6 +95,7 @@ private:
       } else {
         // The atom has a meaning, which only this equation still ties to its value.
         solved_.insert(part);
+        known_.push_back(*found);
         parts.push_back(part);
       }
     }
@@ -105,6 +116,30 @@ private:
     for (const Term bound : conjunctsOf(context.boundsOfSymbols()))
       if (bound->kind == Kind::Zero && !solved_.contains(bound))
         parts.push_back(bound);
+    return replaceBy(parts);
+  }
+
+  /// Simplifying comes first, since it decides the signs on which a division depends.
+  bool writeInDigits(Context &context) {
+    if (indices_ != Indices::InDigits)
+      return false;
+    return simplify(context) || replaceBy({nameDigits(formula_, context)});
+  }
+
+  /// `n * x < n * y` says that `x < y`.
+  bool cancelFactors(Context &context) {
+    std::vector<Term> parts = {formula_};
+    for (const Term part : conjunctsOf(formula_)) {
+      if (part->kind != Kind::NonNegative || !part->has(trait::nonlinear) || isOfLaunch(part))
+        continue;
+      const Polynomial sum = Polynomial::of(part->operands[0]);
+      for (const Term factor : factorsOf(sum.addends[0].monomial))
+        if (const auto [times, rest] = dividePolynomials(part->operands[0], factor);
+            rest.isConstant() && rest->value <= 0 && sum.addends.size() > 1 &&
+            context.rangeOf(factor).lo >= (rest.is(0) ? 1 : 0))
+          if (const Term fact = times >= (rest.is(0) ? 0 : 1); equated_.insert(fact).second)
+            parts.push_back(fact);
+    }
     return replaceBy(parts);
   }
 
@@ -157,7 +192,11 @@ private:
     const TermPool::Knowing known(pool_, &context);
     const Term written = expandRemainders(difference);
     const TermPool::Knowing nothing(pool_, nullptr);
-    return written == difference ? pool_.truth(true) : zero(written);
+    Substitution solved;
+    for (const auto &[atom, value] : known_)
+      if (value.isConstant() && atom->kind == Kind::Quotient)
+        solved.bind(atom, value);
+    return written == difference ? pool_.truth(true) : zero(solved(written));
   }
 
   bool simplify(Context &context) {
@@ -208,13 +247,16 @@ private:
 
   TermPool &pool_;
   Term formula_;
+  Indices indices_;
+
   TermSet solved_;
+  std::vector<Binding> known_;
   TermSet expanded_;
   TermSet equated_;
 };
 
 } // namespace
 
-Term deduce(Term formula) { return Deduction(formula).run(); }
+Term deduce(Term formula, Indices indices) { return Deduction(formula, indices).run(); }
 
 } // namespace lockstep::prove

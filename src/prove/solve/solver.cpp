@@ -1,12 +1,13 @@
 #include "prove/solve/solver.h"
 
 #include "prove/solve/context.h"
-#include "prove/solve/deduction.h"
+#include "prove/solve/digits.h"
 #include "prove/solve/enumeration.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/substitution.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lockstep::prove {
 namespace {
@@ -14,6 +15,8 @@ namespace {
 constexpr int quickCases = 12;
 /// Z3 is at its weakest on products, so more cases are worth trying first.
 constexpr int nonlinearCases = 64;
+/// Deduction in digits takes as long as this many cases.
+constexpr int casesWorthDigits = 2;
 constexpr int mostPowerCases = 600;
 constexpr std::size_t widestDisjunctionSplit = 4;
 constexpr unsigned proofWork = 1'440'000;
@@ -93,19 +96,22 @@ std::vector<Term> casesOf(Term formula) {
 
 } // namespace
 
-Term Solver::residueOf(Term formula) {
+Term Solver::residueOf(Term formula, Indices indices) {
   if (formula.isFalse())
     return formula;
+  if (indices == Indices::InDigits && !takesIndexApart(formula))
+    indices = Indices::AsWritten;
+  TermMap<Term> &residues = residues_[std::to_underlying(indices)];
   if (std::chrono::steady_clock::now() > deadline_)
     throw OutOfTime();
-  if (const auto found = residues_.find(formula); found != residues_.end())
+  if (const auto found = residues.find(formula); found != residues.end())
     return found->second;
   if (formula.pool().work > workLimit)
     throw OutOfWork();
   try {
-    return residues_[formula] = deduce(formula);
+    return residues[formula] = deduce(formula, indices);
   } catch (const TooComplex &) {
-    return residues_[formula] = formula;
+    return residues[formula] = formula;
   }
 }
 
@@ -115,6 +121,11 @@ bool Solver::refutesByCases(Term formula, int &casesLeft) {
   const Term residue = residueOf(formula);
   if (residue.isFalse())
     return true;
+  if (takesIndexApart(residue)) {
+    if (residueOf(formula, Indices::InDigits).isFalse())
+      return true;
+    casesLeft -= casesWorthDigits;
+  }
   if (--casesLeft < 0)
     return false;
   if (const Term power = sharedPowerIn(residue); power.exists())

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "prove/solve/deduction.h"
 #include "prove/solve/z3_backend.h"
 #include "prove/terms/term.h"
 
+#include <array>
 #include <functional>
 #include <limits>
 #include <span>
@@ -35,7 +37,7 @@ public:
     return decide(formula, effort) == Answer::Unsatisfiable;
   }
   /// What deduction leaves of a formula.
-  [[nodiscard]] Term residueOf(Term formula);
+  [[nodiscard]] Term residueOf(Term formula, Indices indices = Indices::AsWritten);
   [[nodiscard]] Answer decide(Term formula, Effort effort = Effort::Full);
   [[nodiscard]] Solution findModel(Term formula, std::span<const Term> wanted);
 
@@ -58,7 +60,7 @@ private:
 
   Deadline deadline_;
   Z3Backend backend_;
-  TermMap<Term> residues_;
+  std::array<TermMap<Term>, 2> residues_;
   TermMap<bool> quickAnswers_;
   TermMap<Answer> answers_;
   /// Formulas that a brief effort did not decide.

@@ -25,7 +25,6 @@ Term Substitution::operator()(Term term) {
 }
 
 Term Substitution::rebuild(Term term) {
-  TermPool &pool = term.pool();
   if (term->kind == Kind::Choice)
     if (const Term condition = (*this)(term->operands[0]);
         condition.isTrue() || condition.isFalse())
@@ -35,6 +34,11 @@ Term Substitution::rebuild(Term term) {
   parts.reserve(term->operands.size());
   for (const Term operand : term->operands)
     parts.push_back((*this)(operand));
+  return withOperands(term, std::move(parts));
+}
+
+Term withOperands(Term term, std::vector<Term> parts) {
+  TermPool &pool = term.pool();
   const bool unchanged = parts == term->operands;
 
   switch (term->kind) {

@@ -4,6 +4,9 @@
 
 namespace lockstep::prove {
 
+/// The same operation on other operands, simplified.
+[[nodiscard]] Term withOperands(Term term, std::vector<Term> parts);
+
 /// Replaces atoms, all at once, and simplifies whatever is built on them.
 class Substitution {
 public:

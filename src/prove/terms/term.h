@@ -81,7 +81,9 @@ struct Symbol {
     Memory,
     Address,
     Distinct,
-    Ascending
+    Ascending,
+
+    HighDigit
   };
 
   std::string name;
