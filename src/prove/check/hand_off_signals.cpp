@@ -130,6 +130,7 @@ public:
     for (const Agent agent : agents)
       if (signal_.kind != Signal::Kind::Flag && (agent == Agent::Self || paths_.isBetweenGroups()))
         ways.push_back(paths_.acquired(setter_, access, agent) &&
+                       isCleared(paths_.by(agent, setter_.offset), setter_) &&
                        paths_.by(agent, isComplete(setter_)));
     return anyOf(problem_.pool, ways);
   }
