@@ -88,6 +88,8 @@ Value *Call::math(MathFunction function, Values operands) {
                    std::to_underlying(function));
 }
 
+Value *Call::approximation(Value *exact) { return math(MathFunction::Ldexp, {exact, getInt32(0)}); }
+
 Value *Call::convert(Op op, Value *value, Type *to, ir::Rounding rounding) {
   return value->getType() == to ? value : primitive(op, to, {value}, std::to_underlying(rounding));
 }

@@ -47,6 +47,8 @@ public:
 
   Value *op(ir::Op op, Values operands) { return primitive(op, operands[0]->getType(), operands); }
   Value *math(ir::MathFunction function, Values operands);
+  /// Of a float: the same in a simulated run, but not known to be so in a proof.
+  Value *approximation(Value *exact);
   Value *convert(ir::Op op, Value *value, llvm::Type *to, ir::Rounding rounding);
   Value *opaque(bool pure, const llvm::Twine &note, llvm::Type *type, Values operands);
   /// A function of the arguments that is not modelled.

@@ -38,8 +38,9 @@ llvm::Value *reduce(Call &c, llvm::StringRef mode, bool isSigned, llvm::Value *m
                     llvm::Value *value);
 llvm::Value *activeMask(Call &c);
 
-/// A null count stands for the whole block.
-llvm::Value *numberedBarrier(Call &c, bool waits, llvm::Value *id, llvm::Value *threads);
+/// A null count stands for the whole block, which `isAligned` requires to be at this very place.
+llvm::Value *numberedBarrier(Call &c, bool waits, llvm::Value *id, llvm::Value *threads,
+                             bool isAligned = true);
 llvm::Value *barrierReduction(Call &c, llvm::StringRef mode, llvm::Value *predicate);
 llvm::Value *copyStep(Call &c, CopyStep step, llvm::Value *pending = nullptr);
 llvm::Value *phaseBarrier(Call &c, ir::PhaseOp op, Call::Values operands);
@@ -62,7 +63,8 @@ llvm::Value *surfaceAddress(Call &c, llvm::Value *handle, llvm::Value *xBytes, l
 /// Takes a kernel that does nothing but trap for a placeholder, as is left where its body is not
 /// compiled for the architecture.
 void excusePlaceholder(llvm::Function &function);
-/// Leaves a barrier of the whole block its number only if a named barrier shares that.
+/// Leaves a barrier of the whole block its number only if it is unaligned, or a named barrier
+/// shares that.
 void settleBarrierNumbers(llvm::Function &function);
 /// Keeps the checks from the memory through which tiles of several warps pass values.
 void hideTileScratch(llvm::Function &function);

@@ -26,11 +26,11 @@ Value *libdevice(Call &c, const BuiltinTable &math) {
   StringRef name = c.name().drop_front(StringRef("__nv_").size());
   if (const auto rounding = roundingIn(name); rounding && name.contains('2'))
     return convert(c, *rounding);
-  name.consume_front("fast_");
+  const bool isFast = name.consume_front("fast_");
   if (c.size() > 0 && c[0]->getType()->isFloatTy())
     name.consume_back("f");
   if (const BuiltinTable::Expansion *expansion = math.find(name))
-    return (*expansion)(c);
+    return isFast ? c.approximation((*expansion)(c)) : (*expansion)(c);
   if (any_of(c.arguments(), [](const Value *value) { return value->getType()->isPointerTy(); }))
     c.reject("of the CUDA library");
   return c.pureResult();
@@ -53,8 +53,12 @@ void addFloatFunctions(BuiltinTable &table) {
   table.add("__nv_nan __nv_nanf", [](Call &c) { return ConstantFP::getNaN(c.type()); });
   table.add("__nv_sincos* __nv_fast_sincosf", [](Call &c) {
     const bool timesPi = c.name().contains("pi");
-    c.storeResult(c.math(timesPi ? MathFunction::SinPi : MathFunction::Sin, {c[0]}), c[1]);
-    c.storeResult(c.math(timesPi ? MathFunction::CosPi : MathFunction::Cos, {c[0]}), c[2]);
+    const auto give = [&](MathFunction function, Value *place) {
+      Value *exact = c.math(function, {c[0]});
+      c.storeResult(c.name().contains("fast") ? c.approximation(exact) : exact, place);
+    };
+    give(timesPi ? MathFunction::SinPi : MathFunction::Sin, c[1]);
+    give(timesPi ? MathFunction::CosPi : MathFunction::Cos, c[2]);
     return nullptr;
   });
   table.add("__nv_llrint* __nv_llround*", [](Call &c) {

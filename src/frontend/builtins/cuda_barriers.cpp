@@ -6,8 +6,13 @@ using ir::Op;
 using ir::PhaseOp;
 namespace {
 
+constexpr StringLiteral unalignedNote = "unaligned";
+
 Value *barrierIntrinsic(Call &c) {
-  return numberedBarrier(c, partsOf(c)[2] == "sync", c[0], c.size() > 1 ? c[1] : nullptr);
+  // Cooperative groups use barrier 0 for what they define as `__syncthreads`.
+  const bool isAligned = c.name().contains("aligned") || c[0] == c.getInt32(0);
+  return numberedBarrier(c, partsOf(c)[2] == "sync", c[0], c.size() > 1 ? c[1] : nullptr,
+                         isAligned);
 }
 
 Value *reductionIntrinsic(Call &c) {
@@ -74,14 +79,14 @@ private:
 
 } // namespace
 
-Value *numberedBarrier(Call &c, bool waits, Value *id, Value *threads) {
+Value *numberedBarrier(Call &c, bool waits, Value *id, Value *threads, bool isAligned) {
   if (threads != nullptr)
     return c.statement(Op::NamedBarrier, {id, threads}, waits ? 1 : 0);
   const auto *number = dyn_cast<ConstantInt>(id);
   if (number == nullptr)
     throw Unmodelled{"a barrier for the whole block whose number is not constant"};
   return c.primitive({.op = Op::Barrier, .spaces = allMemory, .immediate = number->getZExtValue()},
-                     c.getVoidTy());
+                     c.getVoidTy(), {}, isAligned ? "" : unalignedNote);
 }
 
 void settleBarrierNumbers(Function &function) {
@@ -93,7 +98,10 @@ void settleBarrierNumbers(Function &function) {
         named.insert(id->getZExtValue());
   for (CallInst *call : calls) {
     const std::optional<std::uint64_t> id = immediateOf(call, Op::Barrier);
-    if (!id || (*id == 0 && !named.contains(0)))
+    if (!id)
+      continue;
+    const bool isAligned = asPrimitive(call)->note != unalignedNote;
+    if (*id == 0 && isAligned && !named.contains(0))
       continue;
     Emitter emit(call);
     if (named.contains(*id)) {
@@ -102,7 +110,8 @@ void settleBarrierNumbers(Function &function) {
       emit.statement(Op::NamedBarrier,
                      {emit.getInt32(*id), emit.CreateAnd(past, emit.getInt32(-ir::warpWidth))}, 1);
     } else {
-      emit.primitive({.op = Op::Barrier, .spaces = allMemory}, emit.getVoidTy());
+      emit.primitive({.op = Op::Barrier, .spaces = allMemory, .immediate = isAligned ? 0 : *id + 1},
+                     emit.getVoidTy());
     }
     call->eraseFromParent();
   }

@@ -1,5 +1,6 @@
 #include "frontend/builtins/expand.h"
 
+#include "frontend/builtins/compare_exchange.h"
 #include "frontend/builtins/cuda.h"
 #include "frontend/builtins/ptx.h"
 #include "frontend/builtins/spaces.h"
@@ -89,6 +90,7 @@ void expandBuiltins(Function &function, const ir::Kernel &kernel, bool trustDecl
       replaceAndErase(*site, call.unsupported(unmodelled.note, site->getType()));
     }
   }
+  expandWeakExchanges(function);
   hideSnapshots(function);
   // Built-ins free the variables that they write.
   simplify(function);

@@ -139,18 +139,22 @@ void addIntegerIntrinsics(BuiltinTable &table) {
 } // namespace
 
 void addMathFunctions(BuiltinTable &table) {
+  const auto addWithFastForms = [&](const Twine &name, const BuiltinTable::Expansion &exact) {
+    table.addByLane(name, exact);
+    table.addByLane("native_" + name + " half_" + name,
+                    [exact](Call &c) { return c.approximation(exact(c)); });
+  };
   for (const auto &[name, function] : direct)
-    table.addByLane(Twine(name) + " native_" + name + " half_" + name,
-                    [function](Call &c) { return c.math(function, c.arguments()); });
-  table.addByLane("powr native_powr half_powr", [](Call &c) {
+    addWithFastForms(name, [function](Call &c) { return c.math(function, c.arguments()); });
+  addWithFastForms("powr", [](Call &c) {
     return c.CreateSelect(c.CreateFCmpOLT(c[0], Call::real(c[0], 0)), ConstantFP::getNaN(c.type()),
                           c.math(Pow, {c[0], c[1]}));
   });
   table.addByLane("mad", [](Call &c) { return c.CreateFAdd(c.CreateFMul(c[0], c[1]), c[2]); });
   table.addByLane("native_divide half_divide fdivide",
-                  [](Call &c) { return c.CreateFDiv(c[0], c[1]); });
+                  [](Call &c) { return c.approximation(c.CreateFDiv(c[0], c[1])); });
   table.addByLane("native_recip half_recip",
-                  [](Call &c) { return c.CreateFDiv(Call::real(c[0], 1), c[0]); });
+                  [](Call &c) { return c.approximation(c.CreateFDiv(Call::real(c[0], 1), c[0])); });
   for (const auto &[name, function] :
        {std::pair{"asinpi", Asin}, {"acospi", Acos}, {"atanpi", Atan}, {"atan2pi", Atan2}})
     table.addByLane(name, [function](Call &c) {

@@ -1,5 +1,5 @@
 #include "frontend/builtins/call.h"
-#include "frontend/builtins/notes.h"
+#include "frontend/builtins/compare_exchange.h"
 #include "frontend/builtins/rounding.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -140,14 +140,6 @@ ir::Instruction c11Atomic(Call &c, Op op, Type *type, std::size_t orderIndex,
           .alignment = static_cast<std::uint16_t>(c.layout().getTypeStoreSize(type))};
 }
 
-Value *c11Update(Call &c, AtomicOp op, Call::Values operands, std::size_t orderIndex,
-                 std::size_t scopeIndex) {
-  Type *type = operands[1]->getType();
-  ir::Instruction atomic = c11Atomic(c, Op::Atomic, type, orderIndex, scopeIndex);
-  atomic.immediate = std::to_underlying(op);
-  return c.primitive(atomic, type, operands);
-}
-
 /// The order is argument `orderIndex`, if it is there, and the scope the one after.
 Value *update(Call &c, AtomicOp op, Value *operand, bool isC11, std::size_t orderIndex) {
   if (operand->getType()->isFloatingPointTy() && op != AtomicOp::Exchange) {
@@ -158,8 +150,11 @@ Value *update(Call &c, AtomicOp op, Value *operand, bool isC11, std::size_t orde
   } else if (!c.isSigned() && (op == AtomicOp::SMin || op == AtomicOp::SMax)) {
     op = op == AtomicOp::SMin ? AtomicOp::UMin : AtomicOp::UMax;
   }
-  return isC11 ? c11Update(c, op, {c[0], operand}, orderIndex, orderIndex + 1)
-               : c.atomic(op, {c[0], operand}, ir::Scope::Device, ir::Order::Relaxed);
+  if (!isC11)
+    return c.atomic(op, {c[0], operand}, ir::Scope::Device, ir::Order::Relaxed);
+  ir::Instruction atomic = c11Atomic(c, Op::Atomic, operand->getType(), orderIndex, orderIndex + 1);
+  atomic.immediate = std::to_underlying(op);
+  return c.primitive(atomic, operand->getType(), {c[0], operand});
 }
 
 Value *atomicAccess(Call &c, Value *stored, std::size_t orderIndex) {
@@ -174,35 +169,25 @@ Value *atomicAccess(Call &c, Value *stored, std::size_t orderIndex) {
 
 /// Gives the old value and whether the exchange was made.
 std::pair<Value *, Value *> tryExchange(Call &c, Value *expected) {
-  Value *old = c11Update(c, AtomicOp::CompareExchange,
-                         {c[0], c.CreateBitCast(c[2], expected->getType()), expected}, 3, 5);
-  return {old, c.CreateICmpEQ(old, expected)};
-}
-
-/// A spurious failure leaves the object alone, and gives back the value that was expected.
-std::pair<Value *, Value *> tryExchangeWeakly(Call &c, Value *expected) {
-  Value *tries = c.CreateNot(c.opaque(false, spuriousFailureNote, c.getInt1Ty(), {}));
-  BasicBlock *skipped = c.GetInsertBlock();
-  BasicBlock *tried = nullptr;
-  std::pair<Value *, Value *> outcome;
-  c.onlyIf(tries, [&] {
-    outcome = tryExchange(c, expected);
-    tried = c.GetInsertBlock();
-  });
-  const auto merged = [&](Value *ifTried, Value *otherwise) {
-    PHINode *phi = c.CreatePHI(ifTried->getType(), 2);
-    phi->addIncoming(ifTried, tried);
-    phi->addIncoming(otherwise, skipped);
-    return phi;
-  };
-  return {merged(outcome.first, expected), merged(outcome.second, c.getFalse())};
+  Type *type = expected->getType();
+  ir::Instruction exchange = c11Atomic(c, Op::Atomic, type, 3, 5);
+  exchange.immediate = std::to_underlying(AtomicOp::CompareExchange);
+  const ir::Instruction failure = c11Atomic(c, Op::Load, type, 4, 5);
+  setFailureOrder(exchange, failure.order);
+  if (failure.order == ir::Order::Acquire)
+    exchange.spaces = failure.spaces;
+  Value *found = c.primitive(exchange, type, {c[0], c.CreateBitCast(c[2], type), expected});
+  if (!c.name().contains("weak"))
+    return {found, c.CreateICmpEQ(found, expected)};
+  const auto [old, tried] = letFailSpuriously(*cast<Instruction>(found), expected);
+  c.SetInsertPoint(&c.site());
+  return {old, c.CreateAnd(tried, c.CreateICmpEQ(old, expected))};
 }
 
 Value *compareExchange(Call &c) {
   Type *bits = c.getIntNTy(c[2]->getType()->getScalarSizeInBits());
   Value *expected = c.CreateLoad(bits, c[1]);
-  const auto [old, succeeded] =
-      c.name().contains("weak") ? tryExchangeWeakly(c, expected) : tryExchange(c, expected);
+  const auto [old, succeeded] = tryExchange(c, expected);
   // Writing back an equal value to private memory changes nothing.
   if (isa<AllocaInst>(getUnderlyingObject(c[1]))) {
     c.CreateStore(old, c[1]);

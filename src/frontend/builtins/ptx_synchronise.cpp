@@ -61,7 +61,8 @@ void barrier(const PtxStep &step) {
   }
   const bool waits = modeAmong(step, {"sync", "arrive"}) == "sync";
   Value *id = step.word(0);
-  numberedBarrier(c, waits, id, waits && step.size() == 1 ? nullptr : step.word(1));
+  numberedBarrier(c, waits, id, waits && step.size() == 1 ? nullptr : step.word(1),
+                  step.opcode() == "bar" || step.has("aligned"));
 }
 
 void phase(const PtxStep &step) {

@@ -79,8 +79,10 @@ void relaxCudaAtomics(Function &function) {
     return;
   for (AtomicRMWInst *atomic : allOf<AtomicRMWInst>(function))
     atomic->setOrdering(AtomicOrdering::Monotonic);
-  for (AtomicCmpXchgInst *atomic : allOf<AtomicCmpXchgInst>(function))
+  for (AtomicCmpXchgInst *atomic : allOf<AtomicCmpXchgInst>(function)) {
     atomic->setSuccessOrdering(AtomicOrdering::Monotonic);
+    atomic->setFailureOrdering(AtomicOrdering::Monotonic);
+  }
 }
 
 /// Where the hardware cannot add halves atomically, the library reads one and then swaps it.

@@ -1,5 +1,7 @@
 #include "frontend/translate/value_translator.h"
 
+#include "frontend/builtins/compare_exchange.h"
+
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -295,6 +297,7 @@ Lanes ValueTranslator::memory(const Instruction &instruction) {
              {swap->getNewValOperand(), swap->getCompareOperand()});
     made.type = typeOf(made.operands[1]);
     made.immediate = std::to_underlying(ir::AtomicOp::CompareExchange);
+    setFailureOrder(made, orderOf(swap->getFailureOrdering()));
     const ValueId old = add(made);
     return {old, add(Op::Eq, ir::Type::I1, {old, made.operands[2]})};
   } else {

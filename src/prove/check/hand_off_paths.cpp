@@ -1,5 +1,7 @@
 #include "prove/check/hand_off_paths.h"
 
+#include "frontend/builtins/notes.h"
+
 #include "prove/terms/logic.h"
 #include "simulate/flow.h"
 
@@ -11,6 +13,17 @@ namespace {
 
 bool isZero(const ir::Instruction &value) {
   return value.op == ir::Op::Constant && value.immediate == 0;
+}
+
+/// Sufficient for an atomic read to have the order that it states.
+Term keepsOrder(Problem &problem, const Access &atomic) {
+  const ir::Instruction &instruction = problem.kernel[atomic.site];
+  if (!frontend::failsRelaxed(instruction))
+    return problem.model.always;
+  const ir::Instruction &expected = problem.kernel[instruction.operands[2]];
+  return expected.op == ir::Op::Constant
+             ? zero(atomic.found - problem.pool.constant(expected.immediate))
+             : problem.pool.truth(false);
 }
 
 /// Whether a loop is left only from its header, and that does nothing but compute the condition.
@@ -152,7 +165,8 @@ Term HandOffPaths::acquired(const Access &acquire, const Access &access, Agent a
   if (acquire.site >= access.site)
     return problem.pool.truth(false);
   const Term made = latest(agent, acquire.at.guard, acquire.at, access.at);
-  const Term byOrder = problem.pool.truth(acquires(acquire));
+  const Term byOrder = problem.pool.truth(acquires(acquire)) &&
+                       latest(agent, keepsOrder(problem, acquire), acquire.at, access.at);
   if (agent == Agent::Self)
     return made && (byOrder || acquireFence(acquire.site, access.site, access.at));
   std::vector<Term> ways;

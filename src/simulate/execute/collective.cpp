@@ -1,5 +1,6 @@
 #include "simulate/execute/collective.h"
 
+#include "frontend/builtins/notes.h"
 #include "simulate/checks/divergence.h"
 #include "simulate/execute/async_copy.h"
 
@@ -111,6 +112,27 @@ void completeSubGroupOperations(Group &group) {
     });
   }
   waiting.release(group.runnable, [&](Position, Lane lane) { return done[lane]; });
+}
+
+bool completeUnalignedBarrier(Group &group) {
+  Bundles &waiting = group.waitingFor(Wait::Group);
+  if (waiting.size() < 2 || std::ranges::count(group.waiting, false, &Bundles::empty) != 1)
+    return false;
+  const auto barrierAt = [&](const Bundle &bundle) -> const ir::Instruction & {
+    return group.run.kernel[group.run.program.steps[bundle.position].source];
+  };
+  const ir::Instruction &first = barrierAt(*waiting.begin());
+  Lanes all;
+  for (const Bundle &bundle : waiting) {
+    if (!frontend::isUnalignedBarrier(barrierAt(bundle)) ||
+        barrierAt(bundle).immediate != first.immediate)
+      return false;
+    all.append_range(bundle.lanes);
+  }
+  std::ranges::sort(all);
+  group.ordering.barrier(all, first.spaces);
+  waiting.release(group.runnable, [](Position, Lane) { return true; });
+  return true;
 }
 
 void completeCollective(Group &group) {

@@ -1,5 +1,7 @@
 #include "simulate/execute/memory.h"
 
+#include "frontend/builtins/notes.h"
+
 #include "simulate/execute/port.h"
 
 namespace lockstep::simulate {
@@ -50,11 +52,14 @@ void readModifyWrite(Group &group, const Step &step, const Lanes &lanes) {
   const auto op = static_cast<ir::AtomicOp>(step.operation.immediate);
   const ir::Type type = step.operation.type;
   Registers &registers = group.registers;
+  const bool failsRelaxed = frontend::failsRelaxed(group.run.kernel[step.source]);
   Port port(group, step, Action::Atomic, 0);
   for (const Lane lane : lanes) {
     const Bits pointer = port.aim(lane);
     port.checkAlignment(pointer);
     const Word old = port.update(pointer, ir::bytesOf(type), [&](Word before) {
+      if (failsRelaxed)
+        port.setRelaxedRead(before.bits != registers[step.in[2]][lane]);
       const Taint kept = op == ir::AtomicOp::Exchange ? 0 : before.taint();
       return Word::of(applyAtomic(op, type, before.bits, registers[step.in[1]][lane],
                                   registers[step.in[2]][lane]),

@@ -25,6 +25,9 @@ public:
 
   void setCopy(std::uint32_t copy) { access_.copy = copy; }
 
+  /// Says whether the update in hand is only a relaxed read, as a compare-exchange that fails.
+  void setRelaxedRead(bool is) { isRelaxedRead_ = is; }
+
   /// Turns to a lane, and gives its pointer. `doubtful` is for other operands that place the
   /// access.
   [[gnu::always_inline]] Bits aim(Lane lane, bool doubtful = false) {
@@ -89,7 +92,7 @@ public:
       noteRead(*storage);
     if (storage->history)
       run_.races.observe(access_, *storage->history, group_.ordering, before, after);
-    if (handsOff_)
+    if (handsOff_ && !isRelaxedRead_)
       group_.ordering.release(access_.thread.lane, instruction_,
                               storage->mailboxes[access_.offset]);
     return delivered(before, region);
@@ -143,7 +146,11 @@ private:
   [[gnu::noinline]] void noteRead(Storage &storage) {
     // The atomic functions that predate memory orders are relaxed, yet in CUDA's own examples the
     // group that draws the last ticket takes over with no fence.
-    if (handsOff_)
+    if (handsOff_ && isRelaxedRead_)
+      group_.ordering.acquire(access_.thread.lane,
+                              {.op = ir::Op::Load, .scope = instruction_.scope},
+                              storage.mailboxes[access_.offset], false);
+    else if (handsOff_)
       group_.ordering.acquire(access_.thread.lane, instruction_, storage.mailboxes[access_.offset],
                               drawsTicket(run_.kernel, instruction_) &&
                                   !run_.program.flow.statesOrders(access_.object));
@@ -175,6 +182,7 @@ private:
   /// Whether more than the race check wants to know of reads.
   bool takesNote_;
   bool hasCastDoubt_ = false;
+  bool isRelaxedRead_ = false;
   Access access_;
 };
 

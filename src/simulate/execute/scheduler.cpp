@@ -141,7 +141,7 @@ void takeTurn(Group &group) {
       advance(group);
     else if (!group.yielded.empty() || group.awaitsGrid || group.noneWaits())
       return;
-    else if (checkArrival(group))
+    else if (!completeUnalignedBarrier(group) && checkArrival(group))
       completeCollective(group);
   }
 }
