@@ -52,6 +52,15 @@ Value *arithmetic(Emitter &emit, Expr expr, Value *a, Value *b) {
   }
 }
 
+/// For an unsigned sum or product.
+Value *staysUnwrapped(Emitter &emit, Kind kind, Value *a, Value *b) {
+  if (kind == Kind::Add)
+    return emit.CreateICmpULE(a, emit.CreateNot(b));
+  if (const auto *factor = dyn_cast<ConstantInt>(b))
+    return emit.CreateICmpULE(a, emit.getInt64(~std::uint64_t{0} / factor->getZExtValue()));
+  return emit.CreateIsNull(emit.primitive(ir::Op::UMulHigh, a->getType(), {a, b}));
+}
+
 bool isUsedIn(const GlobalVariable &variable, const Function &function) {
   SmallVector<const User *> users(variable.users());
   while (!users.empty()) {
@@ -270,8 +279,13 @@ void LaunchFacts::finish(Function &function, const launch::Family &given) {
     Value *bounds = quotientAsBounds(emit, condition);
     require(emit, bounds != nullptr ? bounds : valueOf(emit, condition));
   }
-  for (const auto &[part, bytes] : launch.lengths)
+  for (const auto &[part, bytes] : launch.lengths) {
+    for (const Expr step : launch.takenToFit(bytes)) {
+      Value *first = valueOf(emit, step->at(0));
+      require(emit, staysUnwrapped(emit, step->kind, first, valueOf(emit, step->at(1))));
+    }
     setLength(emit, objects_.at(part), bytes, largestBuffer);
+  }
   if (launch.sharedBytes != nullptr && !launch.sharedBytes->isConstant())
     setLength(emit, declarations_.objectOf(*shared), launch.sharedBytes, largestShared);
 }

@@ -86,3 +86,46 @@ void variables() {
   cudaGetSymbolAddress((void **)&address, inner::symbol);
   intoSymbol<<<1, 64>>>(address);
 }
+
+// CHECK: throughInteger [{{.*}}]: defect
+SHIFT(throughInteger)
+// CHECK: farThroughInteger [{{.*}}]: verified
+// CHECK-NEXT: in starts 256 bytes into out
+SHIFT(farThroughInteger)
+// CHECK: rounded [{{.*}}]: unknown
+SHIFT(rounded)
+void integers(int *a) {
+  throughInteger<<<1, 64>>>(a, (int *)((size_t)a + 4));
+  farThroughInteger<<<1, 64>>>(a, (int *)((size_t)a + 256));
+  rounded<<<1, 64>>>(a, (int *)(((size_t)a + 15) & ~15UL));
+}
+
+// CHECK: throughExported [{{.*}}]: defect
+SHIFT(throughExported)
+void exported(int *out, int *in) { throughExported<<<1, 64>>>(out, in); }
+void inPlace(int *a) { exported(a, a); }
+
+// CHECK: withResult [{{.*}}]: unknown
+SHIFT(withResult)
+// CHECK: twoResults [{{.*}}]: verified
+// CHECK-NOT: twoResults [
+SHIFT(twoResults)
+int *elsewhere(int *);
+void results(int *a) {
+  withResult<<<1, 64>>>(a, elsewhere(a));
+  twoResults<<<1, 64>>>(elsewhere(a), elsewhere(a));
+}
+
+// CHECK: swappedAndForgotten [{{.*}}]: verified
+// CHECK-NOT: swappedAndForgotten [
+SHIFT(swappedAndForgotten)
+// CHECK: copiedAndForgotten [{{.*}}]: unknown
+SHIFT(copiedAndForgotten)
+void forgotten(Buffers *buffers) {
+  *buffers = {buffers->last, buffers->next};
+  cudaDeviceSynchronize();
+  swappedAndForgotten<<<1, 64>>>(buffers->next, buffers->last);
+  buffers->last = buffers->next;
+  cudaDeviceSynchronize();
+  copiedAndForgotten<<<1, 64>>>(buffers->next, buffers->last);
+}

@@ -79,3 +79,41 @@ __global__ void byUploadedTable() { assert(table[threadIdx.x] < 10); }
 void upload(const int *entries) { cudaMemcpyToSymbol(table, entries, sizeof table); }
 #endif
 void lookUp() { byUploadedTable<<<1, 2>>>(); }
+
+#include <nv/target>
+// CHECK: underTarget{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(underTarget)
+__host__ __device__ int byTarget() { NV_IF_ELSE_TARGET(NV_IS_DEVICE, (return 1;), (return 99;)) }
+void target() { underTarget<<<1, 1>>>(byTarget()); }
+
+#ifdef __CUDA_ARCH__
+#define ON_HOST(code)
+#else
+#define ON_HOST(code) code
+#endif
+// CHECK: inDroppedArgument [any launch]: {{unknown|defect}}
+PROBE(inDroppedArgument)
+void kept() { inDroppedArgument<<<1, 1>>>(1); }
+void dropped() { ON_HOST((inDroppedArgument<<<1, 1>>>(99));) }
+
+template <class T> struct Same { static const int value = 1; };
+template <class T> struct Special { static const int value = 1; };
+static int overloaded(long) { return 1; }
+#ifndef __CUDA_ARCH__
+template <> struct Special<int> { static const int value = 99; };
+static int overloaded(int) { return Same<int>::value + 98; }
+#endif
+// CHECK: unspecialised [device_mode.cu:{{.*}}]: verified
+PROBE(unspecialised)
+void same() { unspecialised<<<1, 1>>>(Same<int>::value); }
+// CHECK: specialised{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(specialised)
+void special() { specialised<<<1, 1>>>(Special<int>::value); }
+// CHECK: underOverload{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(underOverload)
+void overload() { underOverload<<<1, 1>>>(overloaded(0)); }
+
+struct Padded { long double wide; int last; };
+// CHECK: underOffset{{( \[.*\])?}}: {{unknown|defect}}
+PROBE(underOffset)
+void offset() { underOffset<<<1, 1>>>(offsetof(Padded, last) - 7); }

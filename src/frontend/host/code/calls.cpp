@@ -99,13 +99,16 @@ void Interpreter::call(const clang::CallExpr &source, Expr result) {
   if (member != nullptr)
     made.self = evaluate(member->getImplicitObjectArgument());
   const Expr callee = member != nullptr ? addressOf(*method) : evaluate(source.getCallee());
-  // The right side of an assignment comes first.
   const auto *infix = dyn_cast<clang::CXXOperatorCallExpr>(&source);
-  const bool isBackward = infix != nullptr && infix->isAssignmentOp();
-  made.arguments.resize(source.getNumArgs());
-  for (unsigned i = 0; i < source.getNumArgs(); ++i) {
-    const unsigned index = isBackward ? source.getNumArgs() - 1 - i : i;
-    made.arguments[index] = evaluate(source.getArg(index));
+  if (infix != nullptr && infix->isAssignmentOp()) {
+    // The right side comes first.
+    const Expr right = evaluate(source.getArg(1));
+    made.arguments = {evaluate(source.getArg(0)), right};
+  } else if (infix != nullptr && llvm::is_contained({clang::OO_LessLess, clang::OO_GreaterGreater},
+                                                    infix->getOperator())) {
+    made.arguments = {evaluate(source.getArg(0)), evaluate(source.getArg(1))};
+  } else {
+    made.arguments = evaluateUnordered({source.getArgs(), source.getNumArgs()});
   }
   if (infix != nullptr && method != nullptr && !method->isExplicitObjectMemberFunction()) {
     made.self = made.arguments.front();
@@ -148,15 +151,29 @@ void Interpreter::invoke(const Call &call) {
     machine_.assume(pool_.truth(false));
 }
 
+/// An entry is run with any arguments, but takes its pointers to be to buffers of their own.
+bool Interpreter::isCovered(const Call &call) {
+  ExprSet buffers;
+  for (const auto [parameter, argument] :
+       llvm::zip(call.function->decl->parameters(), call.arguments)) {
+    if (!partsOf(argument, Kind::Function).empty())
+      return false;
+    const Expr base = pool_.split(argument).first;
+    if (!parameter->getType()->isPointerType() || base->isConstant())
+      continue;
+    const bool isVariable = base->kind == Kind::Object && machine_.about(base).isStatic &&
+                            parameter->getType()->getPointeeType()->isArithmeticType();
+    if (isVariable || !buffers.insert(base).second)
+      return false;
+  }
+  return call.function->isEntry;
+}
+
 bool Interpreter::shouldFollow(const Call &call) {
   const Function &function = *call.function;
-  // An entry is run with any arguments, which covers these unless they name a function.
-  const bool isCovered = function.isEntry && llvm::none_of(call.arguments, [](Expr argument) {
-                           return !partsOf(argument, Kind::Function).empty();
-                         });
   const bool isRecursive =
       llvm::any_of(frames_, [&](const Frame &caller) { return caller.function == &function; });
-  return !isCovered && !isRecursive && !isWeary() && frames_.size() < deepestCall &&
+  return !isCovered(call) && !isRecursive && !isWeary() && frames_.size() < deepestCall &&
          call.arguments.size() == function.decl->getNumParams() && !function.decl->isWeak() &&
          (function.leadsToLaunch || isHelper(function)) && catalogue_.canFollow(function);
 }
@@ -274,6 +291,8 @@ void Interpreter::giveAnyResult(const Call &call) {
   pool_.about(value) = {call.function != nullptr ? call.function->decl->getNameAsString() + "()"
                                                  : "",
                         isInput ? Origin::Input : Origin::Lost};
+  if (type->isPointerType())
+    aliases_.noteResult(value, call.arguments);
   machine_.store(call.result, value);
 }
 

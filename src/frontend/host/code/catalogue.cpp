@@ -87,6 +87,23 @@ void Catalogue::addMentioned(const Mentions &mentions) {
       (*this)[*function].isMentioned = true;
   for (const clang::ValueDecl *variable : mentions.exposed)
     exposed_.insert(variable->getCanonicalDecl());
+  for (const auto *variables : {&mentions.read, &mentions.exposed})
+    for (const clang::ValueDecl *variable : *variables)
+      addInstance(*variable);
+}
+
+/// The instances of variable templates and of static members are not among the file's declarations.
+void Catalogue::addInstance(const clang::ValueDecl &decl) {
+  const auto *variable = dyn_cast<clang::VarDecl>(&decl);
+  if (variable == nullptr ||
+      !clang::isTemplateInstantiation(variable->getTemplateSpecializationKind()) ||
+      (variable->isConstexpr() && variable->getType()->isArithmeticType()) ||
+      !instances_.insert(variable->getCanonicalDecl()).second)
+    return;
+  Mentions value;
+  value.add(variable->getAnyInitializer());
+  globals_.functions.insert_range(value.functions);
+  addMentioned(value);
 }
 
 Function &Catalogue::operator[](const clang::FunctionDecl &decl) {

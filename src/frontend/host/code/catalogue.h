@@ -51,6 +51,7 @@ public:
 private:
   void add(const clang::Decl &decl);
   void addMentioned(const Mentions &mentions);
+  void addInstance(const clang::ValueDecl &decl);
   void findLaunchers();
   void findEntries();
 
@@ -60,6 +61,7 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, Function *> known_;
   Mentions globals_;
   llvm::DenseSet<const clang::Decl *> exposed_;
+  llvm::DenseSet<const clang::Decl *> instances_;
 };
 
 } // namespace lockstep::frontend::host

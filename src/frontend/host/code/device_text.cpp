@@ -1,6 +1,7 @@
 #include "frontend/host/code/device_text.h"
 
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace lockstep::frontend::host {
 
@@ -10,11 +11,14 @@ public:
       : text_(text), sources_(text.preprocessor_.getSourceManager()) {}
 
   void MacroExpands(const clang::Token &name, const clang::MacroDefinition & /*definition*/,
-                    clang::SourceRange /*range*/, const clang::MacroArgs * /*arguments*/) override {
+                    clang::SourceRange range, const clang::MacroArgs *arguments) override {
     if (!depends(name))
       return;
     lastUse_ = sources_.getExpansionLoc(name.getLocation());
     text_.mark(lastUse_, lastUse_);
+    // It may drop an argument that the host keeps.
+    if (arguments != nullptr && !sources_.isInSystemHeader(lastUse_))
+      text_.skipped_.insert_range(text_.wordsIn(sources_.getExpansionRange(range).getAsRange()));
   }
 
   void MacroDefined(const clang::Token &name, const clang::MacroDirective * /*macro*/) override {
@@ -67,6 +71,7 @@ public:
       return;
     const std::vector<llvm::StringRef> words = text_.wordsIn(range);
     text_.skipped_.insert_range(words);
+    noteDeclarations(words);
     for (std::size_t i = 2; i < words.size(); ++i)
       text_.skipsFile_ |= words[i - 2] == "#" && words[i - 1] == "include" && words[i] != "<";
   }
@@ -79,11 +84,28 @@ public:
   }
 
 private:
+  /// Outside braces, `TYPE name(` may be an overload and `struct name<` a specialisation.
+  void noteDeclarations(llvm::ArrayRef<llvm::StringRef> words) {
+    int depth = 0;
+    for (std::size_t i = 1; i + 1 < words.size(); ++i) {
+      depth += static_cast<int>(words[i] == "{") - static_cast<int>(words[i] == "}");
+      const llvm::StringRef before = words[i - 1];
+      const bool followsType =
+          (llvm::isAlnum(before.back()) || llvm::StringRef("_*&>").contains(before.back())) &&
+          !llvm::is_contained({"return", "else"}, before);
+      if (depth <= 0 && followsType && (words[i + 1] == "(" || words[i + 1] == "<"))
+        text_.redeclared_.insert(words[i]);
+    }
+  }
+
   [[nodiscard]] bool isInside() const { return llvm::is_contained(open_, true); }
 
   [[nodiscard]] bool depends(llvm::StringRef name) const {
     return (name.starts_with("__CUDA_ARCH_") && name != "__CUDA_ARCH_LIST__") ||
-           name == "__NVPTX__" || macros_.contains(name);
+           name == "__NVPTX__" ||
+           // These come from a precompiled header, whose conditionals are not seen.
+           llvm::is_contained({"NV_IF_TARGET", "NV_IF_ELSE_TARGET", "NV_DISPATCH_TARGET"}, name) ||
+           macros_.contains(name);
   }
   [[nodiscard]] bool depends(const clang::Token &name) const {
     return depends(name.getIdentifierInfo()->getName());

@@ -29,6 +29,8 @@ public:
   /// The names in the user's text that was skipped for that reason, and in the macros and templates
   /// among them.
   [[nodiscard]] llvm::StringSet<> skippedNames(const Templates &templates) const;
+  /// Whether that text may declare another overload or specialisation of the name.
+  [[nodiscard]] bool mayRedeclare(llvm::StringRef name) const { return redeclared_.contains(name); }
   /// Whether that text includes a file, which may hold anything.
   [[nodiscard]] bool skipsFile() const { return skipsFile_; }
 
@@ -43,6 +45,7 @@ private:
   /// Offsets of the first and last character.
   llvm::DenseMap<clang::FileID, std::vector<std::pair<unsigned, unsigned>>> regions_;
   llvm::StringSet<> skipped_;
+  llvm::StringSet<> redeclared_;
   bool skipsFile_ = false;
 };
 

@@ -72,8 +72,10 @@ void Interpreter::checkDefault(const clang::Expr &expr) {
 }
 
 Expr Interpreter::anyValue(const clang::Expr &expr) {
-  return pool_.unknown(expr.isGLValue() ? sizeType
-                                        : layout_.scalar(expr.getType()).value_or(sizeType));
+  // The arguments of a constructor have no type if there is an error in them.
+  return pool_.unknown(expr.getType().isNull() || expr.isGLValue()
+                           ? sizeType
+                           : layout_.scalar(expr.getType()).value_or(sizeType));
 }
 
 Expr Interpreter::evaluate(const clang::Expr *expr) {
@@ -167,6 +169,25 @@ Expr Interpreter::compute(const clang::Expr &expr) {
   }
 }
 
+Interpreter::Arguments
+Interpreter::evaluateUnordered(llvm::ArrayRef<const clang::Expr *> operands) {
+  Arguments values;
+  std::vector<Machine::Footprint> footprints;
+  for (const clang::Expr *operand : operands)
+    footprints.push_back(machine_.footprintOf([&] { values.push_back(evaluate(operand)); }));
+  for (const auto [own, value] : llvm::zip(footprints, values)) {
+    const auto conflicts = [&](const Machine::Footprint &other) {
+      return &other != &own && (machine_.disturbs(own, other) || machine_.disturbs(other, own));
+    };
+    if (llvm::none_of(footprints, conflicts))
+      continue;
+    machine_.escape(value);
+    value = pool_.unknown(value->type);
+    machine_.forgetWrites(own);
+  }
+  return values;
+}
+
 Expr Interpreter::evaluateName(const clang::ValueDecl &decl) {
   if (const Expr address = frame().variables.lookup(&decl))
     return address;
@@ -213,7 +234,8 @@ Expr Interpreter::evaluateLoad(const clang::Expr &place) {
   }
   if (const Expr base = pool_.split(address).first; base->kind == Kind::Unknown)
     machine_.assume(pool_.nonZero(base));
-  const Expr value = machine_.load(address, type);
+  const Expr value = place.getType()->isPointerType() ? machine_.loadPointer(address)
+                                                      : machine_.load(address, type);
   if (value->kind == Kind::Unknown && pool_.about(value).name.empty())
     pool_.about(value).name = nameOf(place);
   return value;
@@ -257,14 +279,16 @@ Expr Interpreter::evaluateCast(const clang::CastExpr &cast) {
     return nullptr;
   switch (cast.getCastKind()) {
   case clang::CK_BitCast:
-  case clang::CK_IntegralToPointer:
   case clang::CK_IntegralCast: return pool_.convert(evaluate(operand), type);
+  case clang::CK_IntegralToPointer:
+    return aliases_.toPointer(pool_.convert(evaluate(operand), type));
   case clang::CK_IntegralToBoolean:
   case clang::CK_PointerToBoolean: return pool_.nonZero(evaluate(operand));
   case clang::CK_NullToPointer: evaluate(operand); return pool_.constant(0, type);
   case clang::CK_PointerToIntegral: {
     const Expr pointer = evaluate(operand);
     machine_.escape(pointer);
+    aliases_.noteAsInteger(pointer);
     return pool_.convert(pointer, type);
   }
   case clang::CK_IntegralToFloating: return reals_.fromInteger(evaluate(operand), type);

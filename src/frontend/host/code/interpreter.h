@@ -119,6 +119,8 @@ private:
   /// The value of a scalar prvalue, and the address of anything else.
   Expr evaluate(const clang::Expr *expr);
   Expr compute(const clang::Expr &expr);
+  /// For operands whose order the compiler chooses. What depends on that is left open.
+  Arguments evaluateUnordered(llvm::ArrayRef<const clang::Expr *> operands);
   /// A default argument or initialiser is text of another declaration than the one in hand.
   void checkDefault(const clang::Expr &expr);
   Expr anyValue(const clang::Expr &expr);
@@ -144,6 +146,8 @@ private:
   void declare(const clang::VarDecl &variable);
   /// Gives a name to an object that has just got its value.
   void bind(const clang::ValueDecl &variable, Expr address);
+  /// Code that does not compile may call a lambda that it names.
+  void releaseStrayLambda(const clang::ValueDecl &variable);
   /// An Unknown that is known to be equal to the value.
   Expr abbreviate(Expr value);
   Expr global(const clang::VarDecl &variable);
@@ -161,6 +165,7 @@ private:
   void call(const clang::CallExpr &source, Expr result);
   void forEachTarget(Expr pointer, const std::function<void(const Function *)> &action);
   void invoke(const Call &call);
+  bool isCovered(const Call &call);
   bool shouldFollow(const Call &call);
   void follow(const Call &call);
   void bindCaptures(const clang::CXXRecordDecl &closure);
@@ -183,7 +188,8 @@ private:
   void visit(const Function &kernel, const Configuration &configuration,
              const Arguments &arguments);
   Expr lengthBehind(Expr pointer);
-  /// Adds a visit for each way in which a loop may have brought two pointers into one buffer.
+  /// Adds a visit for each two pointers that may be into one buffer, though their values do not
+  /// show it.
   void addOverlaps();
   [[nodiscard]] Place placeOf(clang::SourceLocation location) const;
 

@@ -62,6 +62,7 @@ void Interpreter::declare(const clang::VarDecl &variable) {
   if (!isLive() || variable.isInvalidDecl() || type->isDependentType())
     return;
   if (variable.hasGlobalStorage()) {
+    releaseStrayLambda(variable);
     if (value != nullptr && !value->containsErrors() &&
         (!mentionsOf(*value).functions.empty() || !variable.hasConstantInitialization()))
       giveUp(*value);
@@ -91,14 +92,19 @@ void Interpreter::declare(const clang::VarDecl &variable) {
     }
 }
 
+void Interpreter::releaseStrayLambda(const clang::ValueDecl &variable) {
+  const clang::CXXRecordDecl *record =
+      variable.getType().getNonReferenceType()->getAsCXXRecordDecl();
+  if (record != nullptr && record->isLambda() && frame().strays->mentions(variable.getIdentifier()))
+    for (const clang::FunctionDecl *body : bodiesOf(*record))
+      machine_.escape(addressOf(*body));
+}
+
 void Interpreter::bind(const clang::ValueDecl &variable, Expr address) {
   frame().variables[&variable] = address;
   const clang::QualType type = variable.getType();
   const bool isStray = frame().strays->mentions(variable.getIdentifier());
-  if (const clang::CXXRecordDecl *record = type.getNonReferenceType()->getAsCXXRecordDecl();
-      isStray && record != nullptr && record->isLambda())
-    for (const clang::FunctionDecl *body : bodiesOf(*record))
-      machine_.escape(addressOf(*body));
+  releaseStrayLambda(variable);
   if (type->isReferenceType() || address->kind != Kind::Object || address == frame().result) {
     if (isStray)
       machine_.escape(address);
@@ -296,8 +302,11 @@ void Interpreter::initialiseFromList(Expr address, const clang::InitListExpr &li
 void Interpreter::construct(Expr address, const clang::CXXConstructExpr &construction) {
   const clang::CXXConstructorDecl &constructor = *construction.getConstructor();
   Call made{.self = address};
-  for (const clang::Expr *argument : construction.arguments())
-    made.arguments.push_back(evaluate(argument));
+  if (construction.isListInitialization())
+    for (const clang::Expr *argument : construction.arguments())
+      made.arguments.push_back(evaluate(argument));
+  else
+    made.arguments = evaluateUnordered({construction.getArgs(), construction.getNumArgs()});
   if (construction.requiresZeroInitialization())
     zero(address, construction.getType());
   if (!constructor.isTrivial()) {
@@ -321,7 +330,9 @@ void Interpreter::copy(Expr to, Expr from, clang::QualType type) {
   std::vector<Expr> values;
   values.reserve(leaves.scalars.size());
   for (const Layout::Leaf &leaf : leaves.scalars)
-    values.push_back(machine_.load(pool_.offset(from, leaf.offset), leaf.type));
+    values.push_back(leaf.source->isPointerType()
+                         ? machine_.loadPointer(pool_.offset(from, leaf.offset))
+                         : machine_.load(pool_.offset(from, leaf.offset), leaf.type));
   if (!leaves.isWhole) {
     machine_.escapeContents(from);
     machine_.clobber(to, layout_.bytes(type));

@@ -148,8 +148,9 @@ Expr Interpreter::evaluateBinary(const clang::BinaryOperator &binary) {
   const std::optional<Kind> kind = arithmeticKind(op);
   if (!kind && !binary.isRelationalOp() && !binary.isEqualityOp())
     return nullptr;
-  const Expr a = evaluate(binary.getLHS());
-  const Expr b = evaluate(binary.getRHS());
+  const Arguments operands = evaluateUnordered({binary.getLHS(), binary.getRHS()});
+  const Expr a = operands[0];
+  const Expr b = operands[1];
   if (left->isFloatingType())
     return kind ? reals_.arithmetic(*kind, a, b) : anyValue(binary);
   if (kind && left->isPointerType())

@@ -21,16 +21,14 @@ Place Interpreter::placeOf(clang::SourceLocation location) const {
 
 void Interpreter::launch(const clang::CUDAKernelCallExpr &source) {
   const Expr pointer = evaluate(source.getCallee());
-  Arguments sizes;
   // In a function that may also run on the device, two null pointers come before the grid.
-  for (const clang::Expr *size : source.getConfig()->arguments())
-    if (!sizes.empty() || size->getType()->isRecordType())
-      sizes.push_back(evaluate(size));
+  const clang::CallExpr &configuration = *source.getConfig();
+  const Arguments sizes = evaluateUnordered(
+      llvm::ArrayRef(configuration.getArgs(), configuration.getNumArgs())
+          .drop_until([](const clang::Expr *size) { return size->getType()->isRecordType(); }));
   if (sizes.size() < 3)
     throw Unfollowable();
-  Arguments arguments;
-  for (const clang::Expr *argument : source.arguments())
-    arguments.push_back(evaluate(argument));
+  Arguments arguments = evaluateUnordered({source.getArgs(), source.getNumArgs()});
   frame().location = source.getBeginLoc();
   const clang::QualType type = source.getCallee()->getType()->getPointeeType();
   launch(pointer, {sizes[0], sizes[1], pool_.convert(sizes[2], sizeType)},
@@ -192,7 +190,7 @@ void Interpreter::addOverlaps() {
       if (!part.isPointer)
         continue;
       for (const Expr other : others)
-        if (aliases_.mayMeetInLoop(pointer, other)) {
+        if (aliases_.mayMeetUnseen(pointer, other) || machine_.wereOne(pointer, other)) {
           Visit &joined = added.emplace_back(kernel, made).second;
           joined.values[firstPartSlot + index] = pool_.offset(other, pool_.unknown(longType));
           std::ranges::fill(joined.lengths, pool_.constant(noLength, sizeType));

@@ -162,6 +162,16 @@ Strays::Strays(const Wreck *wreck, llvm::StringSet<> skipped)
   }
 }
 
+bool Strays::mayCall(const clang::FunctionDecl &function) const {
+  if (function.getIdentifier() != nullptr)
+    return mayName(function.getName());
+  // A local lambda is reached only through its variable.
+  const auto *method = dyn_cast<clang::CXXMethodDecl>(&function);
+  const bool isLocalLambda = method != nullptr && method->getParent()->isLambda() &&
+                             method->getParent()->isLocalClass() != nullptr;
+  return !anywhere_.empty() && !isLocalLambda;
+}
+
 const Strays::Names &Strays::in(const clang::FunctionDecl &function) const {
   if (wreck_ == nullptr)
     return none_;

@@ -44,6 +44,10 @@ public:
   /// Anywhere in the file.
   [[nodiscard]] bool mayName(llvm::StringRef name) const { return anywhere_.contains(name); }
 
+  /// Whether such code may call the function, by its name or as an operator, a constructor or a
+  /// conversion.
+  [[nodiscard]] bool mayCall(const clang::FunctionDecl &function) const;
+
 private:
   const Wreck *wreck_;
   llvm::StringSet<> anywhere_;

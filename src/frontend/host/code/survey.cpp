@@ -21,10 +21,12 @@ public:
     for (const Function *function : launchers) {
       if (function->isEntry)
         enter(*function);
-      if (function->decl->getIdentifier() != nullptr && strays_.mayName(function->decl->getName()))
-        distrust(*function, std::format("'{}' is named in code that does not compile or depends on "
-                                        "__CUDA_ARCH__",
-                                        function->decl->getName().str()));
+      const bool isNamed = function->decl->getIdentifier() != nullptr;
+      if ((isNamed || !function->isInSystemHeader) && strays_.mayCall(*function->decl))
+        distrust(*function,
+                 std::format("'{}' {} in code that does not compile or depends on __CUDA_ARCH__",
+                             function->decl->getNameAsString(),
+                             isNamed ? "is named" : "may be called"));
     }
     for (const clang::FunctionDecl *function : catalogue_.globals().functions)
       release(catalogue_[*function], "a global variable may hold its address");

@@ -2,7 +2,7 @@
 
 #include "frontend/recovery/damage.h"
 
-#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/Expr.h>
 #include <clang/AST/TypeLoc.h>
@@ -25,6 +25,10 @@ public:
   bool VisitUnaryExprOrTypeTraitExpr(const clang::UnaryExprOrTypeTraitExpr *size) override {
     return hasSameLayout(size->getTypeOfArgument()) &&
            (size->isArgumentType() || namesSameVariables(*size->getArgumentExpr()));
+  }
+
+  bool VisitOffsetOfExpr(const clang::OffsetOfExpr *offset) override {
+    return hasSameLayout(offset->getTypeSourceInfo()->getType());
   }
 
 private:
@@ -84,6 +88,22 @@ private:
   Trust &trust_;
 };
 
+bool Trust::mayHaveRival(const clang::Decl &decl) const {
+  const auto isRedeclared = [&](const clang::Decl &one) {
+    const clang::IdentifierInfo *name = llvm::cast<clang::NamedDecl>(one).getIdentifier();
+    return name != nullptr && deviceText_.mayRedeclare(name->getName());
+  };
+  if (llvm::isa<clang::FunctionDecl, clang::VarTemplateSpecializationDecl>(decl) &&
+      isRedeclared(decl))
+    return true;
+  for (const clang::DeclContext *scope = decl.getDeclContext(); scope != nullptr;
+       scope = scope->getParent())
+    if (const auto *instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(scope);
+        instance != nullptr && isRedeclared(*instance))
+      return true;
+  return false;
+}
+
 bool Trust::mayDiffer(const clang::Decl &decl) {
   // The precompiled headers are the toolkit's, whose constants are the same on both sides.
   if (decl.isFromASTFile())
@@ -98,7 +118,7 @@ bool Trust::mayDiffer(const clang::Decl &decl) {
   const auto *around =
       llvm::dyn_cast_or_null<clang::FunctionDecl>(decl.getParentFunctionOrMethod());
   const bool differs =
-      decl.isInvalidDecl() || isDamaged ||
+      decl.isInvalidDecl() || isDamaged || mayHaveRival(decl) ||
       (around != nullptr && llvm::isa<clang::FunctionDecl>(decl) && mayDiffer(*around)) ||
       deviceText_.overlaps(decl.getSourceRange()) || !uses.TraverseDecl(&decl);
   return known_[&decl] = differs;

@@ -26,6 +26,9 @@ public:
 private:
   class Uses;
 
+  /// Whether the host's compiler may choose an overload or a specialisation that was skipped here.
+  [[nodiscard]] bool mayHaveRival(const clang::Decl &decl) const;
+
   const DeviceText &deviceText_;
   const Damage *damage_;
   llvm::DenseMap<const clang::Decl *, bool> known_;

@@ -160,6 +160,13 @@ std::vector<std::string> assumptionsOf(const Signature &signature, const Launch 
   if (!launch.callers.empty())
     assumptions.push_back("no other file calls " +
                           listed({launch.callers.begin(), launch.callers.end()}));
+  std::vector<std::string> fitting;
+  for (const auto &[part, length] : launch.lengths)
+    if (!launch.takenToFit(length).empty())
+      fitting.push_back(name(part));
+  if (!fitting.empty())
+    assumptions.push_back(std::format("the host computes the bytes of {} without a wrap",
+                                      listed(std::move(fitting))));
   std::vector<std::string> narrowed;
   for (const Expr slot : launch.mentions(Kind::Slot))
     if (launch.narrowed.contains(slot->number()))

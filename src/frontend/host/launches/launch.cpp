@@ -1,9 +1,45 @@
 #include "frontend/host/launches/launch.h"
 
+#include <algorithm>
+#include <cmath>
 #include <format>
 #include <ranges>
 
 namespace lockstep::frontend::host {
+
+namespace {
+
+bool isNegativeInDisguise(Expr size) {
+  return size->isConstant() ? !size->fits(longType)
+                            : size->kind == Kind::Convert && size->at(0)->low < 0;
+}
+
+/// Gives how far from zero the size may be if nothing wraps.
+double findWraps(Expr size, std::vector<Expr> &wraps) {
+  if (size->isConstant())
+    return std::abs(static_cast<double>(longType.wrap(size->value)));
+  if (size->kind != Kind::Add && size->kind != Kind::Mul) {
+    const Expr core = size->kind == Kind::Convert ? size->at(0) : size;
+    return static_cast<double>(std::max(-core->low, core->high));
+  }
+  const double a = findWraps(size->at(0), wraps);
+  const double b = findWraps(size->at(1), wraps);
+  const double most = size->kind == Kind::Mul ? a * b : a + b;
+  // To add a negative number is to wrap on purpose.
+  if (most >= static_cast<double>(sizeType.highest()) &&
+      (size->kind == Kind::Mul || std::ranges::none_of(size->operands(), isNegativeInDisguise)))
+    wraps.push_back(size);
+  return most;
+}
+
+} // namespace
+
+std::vector<Expr> Launch::takenToFit(Expr length) const {
+  std::vector<Expr> wraps;
+  if (lengthsFit)
+    findWraps(length, wraps);
+  return wraps;
+}
 
 ExprSet Launch::mentions(Kind kind) const {
   ExprSet found;

@@ -100,11 +100,15 @@ struct Launch {
   ExprMap<std::string> hostNames;
   /// Slots of 32 bits that are taken to hold the whole of a wider value.
   std::set<std::size_t> narrowed;
+  /// Whether a length that is computed in 64 bits is taken not to wrap.
+  bool lengthsFit = false;
   /// For a launch of which nothing is known, beside others: what may make it.
   std::string openBecause;
 
   /// The parts of one kind in all of its expressions.
   [[nodiscard]] ExprSet mentions(Kind kind) const;
+  /// The sums and products in a length that could wrap, and are taken not to.
+  [[nodiscard]] std::vector<Expr> takenToFit(Expr length) const;
   /// Changes those expressions that may hold host values.
   void rewrite(const std::function<Expr(Expr)> &change);
 };

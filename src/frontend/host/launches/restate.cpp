@@ -52,7 +52,7 @@ class Restater {
 public:
   Restater(Pool &pool, const Signature &signature, const Visit &visit, bool exactNarrowing)
       : pool_(pool), signature_(signature), visit_(visit), exactNarrowing_(exactNarrowing),
-        launch_{.sites = {visit.site}, .callers = visit.callers} {}
+        launch_{.sites = {visit.site}, .callers = visit.callers, .lengthsFit = !exactNarrowing} {}
 
   std::optional<Launch> run() && {
     nameValuesBySlots();

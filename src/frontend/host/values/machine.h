@@ -60,6 +60,12 @@ public:
     std::vector<std::pair<Expr, Expr>> variables;
   };
 
+  /// The loads and stores that some code has made, as a range of all that were logged.
+  struct Footprint {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+  };
+
   Machine(Pool &pool, std::function<void(Expr function, Escape)> onEscape);
 
   State now;
@@ -71,6 +77,10 @@ public:
   void release(std::size_t count);
 
   Expr load(Expr address, Type type);
+  /// As `load`, but notes what a pointer was before it was forgotten.
+  Expr loadPointer(Expr address);
+  /// Whether two pointers of different bases are equal, unless unknown code has changed them.
+  [[nodiscard]] bool wereOne(Expr a, Expr b);
   void store(Expr address, Expr value);
   /// Makes so many bytes there unknown, or else the whole object.
   void clobber(Expr address, std::optional<std::int64_t> bytes = {});
@@ -99,7 +109,17 @@ public:
   /// Runs some code, and gives a state that covers every point in it.
   [[nodiscard]] State anywhereIn(const std::function<void()> &code);
 
+  [[nodiscard]] Footprint footprintOf(const std::function<void()> &code);
+  /// Whether the first writes a cell that the second reads or writes.
+  [[nodiscard]] bool disturbs(Footprint writer, Footprint other) const;
+  void forgetWrites(Footprint footprint);
+
 private:
+  struct Touch {
+    Expr address = nullptr;
+    /// Zero for a load.
+    std::int64_t bytesWritten = 0;
+  };
   struct Watch {
     std::size_t objects = 0;
     ExprSet written;
@@ -115,6 +135,8 @@ private:
   void escapeCells(Expr base, const Block &block);
   void dropBlocks(const std::function<bool(Expr)> &isDropped);
   Expr bounded(Expr value);
+  Expr asItWas(Expr pointer);
+  [[nodiscard]] std::span<const Touch> touchesIn(Footprint footprint) const;
   Expr joinFacts(const std::vector<Expr> &others);
   Block joinBlocks(Expr base, Expr isOther, const Block &other, const Block &own);
 
@@ -124,6 +146,11 @@ private:
   std::uint32_t versions_ = 0;
   std::map<std::tuple<Expr, std::uint32_t, Expr, unsigned>, Expr> unwritten_;
   std::vector<Watch> watches_;
+  std::vector<Touch> touches_;
+  /// By address in shared memory: the pointer that was last seen there, on any path.
+  ExprMap<Expr> lastSeen_;
+  /// For a pointer that was read after shared memory was forgotten: what it was before.
+  ExprMap<Expr> former_;
 };
 
 } // namespace lockstep::frontend::host

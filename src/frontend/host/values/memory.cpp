@@ -86,12 +86,35 @@ Expr Machine::load(Expr address, Type type) {
     const Expr then = load(address->at(1), type);
     return bounded(pool_.choice(address->at(0), then, load(address->at(2), type)));
   }
+  touches_.push_back({address});
   const auto [base, offset] = pool_.split(address);
   if (base->kind != Kind::Object)
     escape(base);
   else if (about(base).isVolatile)
     return pool_.unknown(type);
   return read(base, *blockAt(now, base), offset, type);
+}
+
+Expr Machine::loadPointer(Expr address) {
+  const std::size_t known = unwritten_.size();
+  const Expr value = load(address, sizeType);
+  if (!isShared(pool_.split(address).first))
+    return value;
+  Expr &last = lastSeen_[asItWas(address)];
+  if (last != nullptr && value->kind == Kind::Unknown && unwritten_.size() != known)
+    former_[value] = asItWas(last);
+  return last = value;
+}
+
+Expr Machine::asItWas(Expr pointer) {
+  const auto [base, offset] = pool_.split(pointer);
+  const auto former = former_.find(base);
+  return former == former_.end() ? pointer : pool_.offset(former->second, offset);
+}
+
+bool Machine::wereOne(Expr a, Expr b) {
+  return pool_.split(a).first != pool_.split(b).first && asItWas(a) == asItWas(b) &&
+         !asItWas(a)->isConstant();
 }
 
 Expr Machine::read(Expr base, const Block &block, Expr offset, Type type) {
@@ -139,6 +162,7 @@ void Machine::store(Expr address, Expr value) {
     store(address->at(2), pool_.choice(isFirst, load(address->at(2), value->type), value));
     return;
   }
+  touches_.push_back({address, value->type.bytes()});
   const auto [base, offset] = pool_.split(address);
   if (!isFixedOffset(offset)) {
     escape(value);
@@ -154,6 +178,8 @@ void Machine::store(Expr address, Expr value) {
       same == block.cells.end() || same->second->type.bits != value->type.bits)
     erase(block, at, at + value->type.bytes());
   block.cells[at] = value;
+  if (value->type == sizeType && isShared(base))
+    lastSeen_[asItWas(address)] = value;
   const bool isWatched = std::ranges::any_of(
       watches_, [&](const Watch &watch) { return watch.written.contains(base); });
   if (base->kind != Kind::Object || about(base).isVolatile || about(base).leaks || isWatched)
@@ -242,6 +268,35 @@ Expr Machine::bounded(Expr value) {
     return value;
   escape(value);
   return pool_.unknown(value->type);
+}
+
+Machine::Footprint Machine::footprintOf(const std::function<void()> &code) {
+  const std::size_t begin = touches_.size();
+  code();
+  return {begin, touches_.size()};
+}
+
+std::span<const Machine::Touch> Machine::touchesIn(Footprint footprint) const {
+  return std::span(touches_).subspan(footprint.begin, footprint.end - footprint.begin);
+}
+
+bool Machine::disturbs(Footprint writer, Footprint other) const {
+  if (other.begin == other.end)
+    return false;
+  ExprSet written;
+  for (const Touch &touch : touchesIn(writer))
+    if (touch.bytesWritten != 0)
+      written.insert(touch.address);
+  return std::ranges::any_of(touchesIn(other),
+                             [&](const Touch &touch) { return written.contains(touch.address); });
+}
+
+void Machine::forgetWrites(Footprint footprint) {
+  for (const auto &[address, bytes] : touchesIn(footprint))
+    // The variables of a function that has returned are gone.
+    if (const Expr base = pool_.split(address).first;
+        bytes != 0 && (isShared(base) || now.blocks.contains(base)))
+      clobber(address, bytes);
 }
 
 } // namespace lockstep::frontend::host
