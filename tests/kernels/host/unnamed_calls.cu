@@ -35,3 +35,11 @@ void lambda() {
   run(1);
   run(undeclared());
 }
+
+// CHECK: outOfReach [unnamed_calls.cu:{{.*}}]: verified
+// CHECK-NOT: outOfReach [
+PROBE(outOfReach)
+struct Elsewhere {
+  void operator()(int n) { outOfReach<<<1, 1>>>(n); }
+};
+void sound() { Elsewhere()(1); }

@@ -185,17 +185,22 @@ void Interpreter::addOverlaps() {
     const Signature signature = layout_.signatureOf(*kernel->decl);
     auto others = std::ranges::to<std::vector>(symbols | std::views::keys);
     made.symbols = symbols;
+    auto written = std::ranges::to<ExprSet>(others);
     for (const auto [index, part] : llvm::enumerate(signature.parts)) {
       const Expr pointer = made.values[firstPartSlot + index];
       if (!part.isPointer)
         continue;
       for (const Expr other : others)
-        if (aliases_.mayMeetUnseen(pointer, other) || machine_.wereOne(pointer, other)) {
+        if (aliases_.mayMeetUnseen(pointer, other) ||
+            ((!part.pointsToConst || written.contains(other)) &&
+             machine_.wereOne(pointer, other))) {
           Visit &joined = added.emplace_back(kernel, made).second;
           joined.values[firstPartSlot + index] = pool_.offset(other, pool_.unknown(longType));
           std::ranges::fill(joined.lengths, pool_.constant(noLength, sizeType));
         }
       others.push_back(pointer);
+      if (!part.pointsToConst)
+        written.insert(pointer);
     }
   }
   trace_.visits.append_range(added | std::views::as_rvalue);

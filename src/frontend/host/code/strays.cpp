@@ -54,6 +54,45 @@ private:
   }
 };
 
+/// Finds the types of the objects that some code can get hold of.
+class TypeFinder : public clang::ConstDynamicRecursiveASTVisitor {
+public:
+  explicit TypeFinder(llvm::DenseSet<const clang::Decl *> &found) : found_(found) {}
+
+  bool VisitValueDecl(const clang::ValueDecl *decl) override {
+    if (const auto *method = dyn_cast<clang::CXXMethodDecl>(decl))
+      add(method->getParent());
+    add(decl->getType());
+    return true;
+  }
+  bool VisitExpr(const clang::Expr *expr) override {
+    add(expr->getType());
+    return true;
+  }
+
+private:
+  void add(clang::QualType type) {
+    if (type.isNull())
+      return;
+    const clang::Type *element = type->getBaseElementTypeUnsafe();
+    add(element->getPointeeType());
+    add(element->getAsTagDecl());
+  }
+  void add(const clang::TagDecl *type) {
+    if (type == nullptr || !found_.insert(type->getCanonicalDecl()).second)
+      return;
+    const auto *record = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(type->getDefinition());
+    if (record == nullptr)
+      return;
+    for (const clang::CXXBaseSpecifier &base : record->bases())
+      add(base.getType());
+    for (const clang::FieldDecl *field : record->fields())
+      add(field->getType());
+  }
+
+  llvm::DenseSet<const clang::Decl *> &found_;
+};
+
 bool isAmong(tok::TokenKind kind, std::initializer_list<tok::TokenKind> kinds) {
   return llvm::is_contained(kinds, kind);
 }
@@ -136,6 +175,7 @@ Strays::Strays(const Wreck *wreck, llvm::StringSet<> skipped)
     : wreck_(wreck), anywhere_(std::move(skipped)) {
   if (wreck == nullptr)
     return;
+  TypeFinder finder(types_);
   llvm::DenseSet<const clang::Decl *> failedTemplates;
   for (const Fault &fault : wreck->faults)
     for (const clang::Decl *instance : fault.instances)
@@ -152,6 +192,11 @@ Strays::Strays(const Wreck *wreck, llvm::StringSet<> skipped)
     if (hasFailed || (function != nullptr && !hasAllInstances(*function)))
       text.decl = nullptr;
     Names names = straysOf(text, wreck->tokens);
+    finder.TraverseDecl(unit.decl);
+    if (const auto *generic =
+            function != nullptr ? function->getDescribedFunctionTemplate() : nullptr)
+      for (const clang::FunctionDecl *instance : generic->specializations())
+        finder.TraverseDecl(instance);
     for (const clang::IdentifierInfo *name : names.all)
       if (function == nullptr || name != function->getIdentifier())
         anywhere_.insert(name->getName());
@@ -160,16 +205,26 @@ Strays::Strays(const Wreck *wreck, llvm::StringSet<> skipped)
                               ? std::move(names)
                               : lost_;
   }
+  for (const Unit &unit : wreck->units)
+    if (const auto *variable = llvm::dyn_cast_or_null<clang::VarDecl>(unit.decl);
+        variable != nullptr && mayName(variable->getName()))
+      finder.VisitValueDecl(variable);
 }
 
 bool Strays::mayCall(const clang::FunctionDecl &function) const {
   if (function.getIdentifier() != nullptr)
     return mayName(function.getName());
+  const auto isAtHand = [&](const clang::TagDecl *type) {
+    return type != nullptr &&
+           (types_.contains(type->getCanonicalDecl()) || mayName(type->getName()));
+  };
   // A local lambda is reached only through its variable.
-  const auto *method = dyn_cast<clang::CXXMethodDecl>(&function);
-  const bool isLocalLambda = method != nullptr && method->getParent()->isLambda() &&
-                             method->getParent()->isLocalClass() != nullptr;
-  return !anywhere_.empty() && !isLocalLambda;
+  if (const auto *method = dyn_cast<clang::CXXMethodDecl>(&function))
+    return isAtHand(method->getParent()) &&
+           (!method->getParent()->isLambda() || method->getParent()->isLocalClass() == nullptr);
+  return llvm::any_of(function.parameters(), [&](const clang::ParmVarDecl *parameter) {
+    return isAtHand(parameter->getType().getNonReferenceType()->getAsTagDecl());
+  });
 }
 
 const Strays::Names &Strays::in(const clang::FunctionDecl &function) const {

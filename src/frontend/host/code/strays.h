@@ -51,6 +51,8 @@ public:
 private:
   const Wreck *wreck_;
   llvm::StringSet<> anywhere_;
+  /// The canonical declarations of the classes and enumerations that such code may have objects of.
+  llvm::DenseSet<const clang::Decl *> types_;
   llvm::DenseMap<const clang::Decl *, Names> byFunction_;
   Names none_;
   Names lost_{.isDamaged = true, .hasJump = true};

@@ -102,7 +102,8 @@ Signature Layout::signatureOf(const clang::FunctionDecl &kernel) {
       if (leaf.source->isIntegralOrEnumerationType() || leaf.source->isObjectPointerType() ||
           leaf.source->isVoidPointerType())
         signature.parts.push_back(
-            {index, leaf.offset, root + leaf.path, leaf.type, leaf.source->isPointerType()});
+            {index, leaf.offset, root + leaf.path, leaf.type, leaf.source->isPointerType(),
+             leaf.source->isPointerType() && leaf.source->getPointeeType().isConstQualified()});
   }
   if (const auto *bounds = kernel.getAttr<clang::CUDALaunchBoundsAttr>();
       bounds != nullptr && !bounds->getMaxThreads()->isValueDependent())

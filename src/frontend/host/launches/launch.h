@@ -13,6 +13,7 @@ struct Part {
   std::string name;
   Type type;
   bool isPointer = false;
+  bool pointsToConst = false;
 };
 
 struct Signature {
