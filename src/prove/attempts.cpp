@@ -145,7 +145,7 @@ Outcome Attempts::glance(const Confirm &confirm) {
     Term positive = pool.truth(true);
     for (const Divisor &divisor : divisors())
       positive = positive && isPositive(divisor.size);
-    if (!positive.isTrue())
+    if (!positive.isTrue() && firstObstacle(positive, Effort::Cheap))
       if (Outcome outcome = run(positive, confirm, Extent::Glance); !outcome.proved())
         return outcome;
   } catch (const OutOfTime &) {

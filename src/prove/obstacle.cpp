@@ -137,8 +137,12 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
   const bool picksSubGroupSize =
       !space.warpSize.isConstant() &&
       std::ranges::contains(problem.kernel.objects, ir::Space::Local, &ir::Object::space);
-  if (betweenWarps || picksSubGroupSize ||
-      (suspicion.kind != DefectKind::OutOfBounds && joinsWarps(problem.kernel)))
+  // Races in local memory are asked about first, so by now there is none that one warp could hide.
+  const bool isInGlobalMemory = suspicion.kind == DefectKind::Race &&
+                                problem.kernel.objects[suspicion.object].space != ir::Space::Local;
+  if (betweenWarps ||
+      (!isInGlobalMemory && (picksSubGroupSize || (suspicion.kind != DefectKind::OutOfBounds &&
+                                                   joinsWarps(problem.kernel)))))
     obstacle.runs.push_back(obstacle.runs[0] && space.groupSize() > space.warpSize);
   if (suspicion.kind == DefectKind::Assertion) {
     std::vector<Term> parts =
@@ -157,6 +161,9 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
       obstacle.excess = excessAt(problem, suspicion, question);
     obstacle.runs.push_back(problem.being(
         *at, obstacle.excess.exists() ? std::vector{obstacle.excess} : std::vector<Term>{}));
+    // A condition such as `n == blockDim.x` leaves work for only the first of the groups.
+    if (const Term group = space.groupId[0]; mentions(obstacle.runs.back(), group))
+      obstacle.runs.insert(obstacle.runs.end() - 1, obstacle.runs.back() && group >= 1);
     obstacle.repeats.append_range(repeatsOf(problem, *at));
   }
   return obstacle;

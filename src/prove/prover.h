@@ -67,7 +67,8 @@ struct Outcome {
 struct Inference {
   /// In the kernel's language.
   std::vector<std::string> conditions;
-  Outcome outcome;
+  /// There is none if no conditions that came near were realistic.
+  std::optional<Outcome> outcome;
   /// There is no proof, but there may be one under a condition that the search cannot find.
   bool isIncomplete = false;
 };

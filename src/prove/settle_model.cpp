@@ -3,6 +3,7 @@
 #include "prove/check/assertions.h"
 #include "prove/check/races.h"
 #include "prove/model/builder.h"
+#include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
 
@@ -51,7 +52,7 @@ private:
       plan_ = fresh;
     }
     for (const Term condition : conditions)
-      pinFrom(pinnedIn(condition));
+      pinFrom(pinnedIn(condition), conditions);
     result_.background = pinnedIn(result_.background);
     result_.space.pin(plan_.pinned);
   }
@@ -69,22 +70,23 @@ private:
     plan_.pinned[atom] = value;
   }
 
-  /// Given that the two have no bit in common. The solver takes the powers one by one.
+  /// Given that the size is positive and the two have no bit in common. The solver takes the powers
+  /// one by one.
   void pinToPowerOfTwo(Term size, Term below) {
-    if (below != size - 1 || !size->isVariable() ||
-        !std::ranges::contains(result_.space.block, size))
+    if (below != size - 1 || !size->isVariable() || !isOfLaunch(size))
       return;
     const Range exponents{0, bitLength(size->range.hi) - 1};
     pin(size, powerOfTwo(pool_.apply({"log2(" + size->symbol->name + ")", exponents, trait::open,
                                       Symbol::Role::Size})));
   }
 
-  void pinFrom(Term condition) {
+  void pinFrom(Term condition, const std::vector<Term> &all) {
     if (condition->kind != Kind::Zero ||
         condition->has(trait::ids | trait::counters | trait::unsolved))
       return;
     const Term difference = condition->operands[0];
-    if (difference->kind == Kind::BitAnd)
+    if (difference->kind == Kind::BitAnd &&
+        solver_.refutesAtOnce(allOf(pool_, all) && difference->operands[0] < 1))
       pinToPowerOfTwo(difference->operands[0], difference->operands[1]);
     const Polynomial sum = Polynomial::of(difference);
     for (const auto &[atom, coefficient] : sum.addends | std::views::reverse) {

@@ -188,7 +188,8 @@ private:
       for (const simulate::Party &party : sighting.finding.parties)
         if (party.instruction != ir::none && sighting.finding.kind != DefectKind::Assertion)
           sites.push_back(party.instruction);
-    if (sites.empty() && !outcome.unsettled.empty())
+    if (sites.empty() && !outcome.unsettled.empty() &&
+        outcome.unsettled[0].kind != DefectKind::Assertion)
       sites = outcome.unsettled[0].sites;
     std::vector<Sighting> stillSeen;
     // No conditions were sought against any other defect than the one at which the search stopped.
@@ -201,23 +202,25 @@ private:
     };
     std::optional<prove::Inference> inferred = prover_.inferPrecondition(
         confirmSuspected, sites, std::bind_front(&WitnessSearch::exercises, &search_));
-    if (!inferred ||
-        (inferred->conditions.empty() && (!inferred->isIncomplete || inferred->outcome.proved())))
+    const bool proves = inferred && inferred->outcome && inferred->outcome->proved();
+    if (!inferred || (inferred->conditions.empty() && (!inferred->isIncomplete || proves)))
       return std::nullopt;
     if (!stillSeen.empty() &&
         (!inferred->isIncomplete || lacksBarrier(kernel_, stillSeen[0].finding)))
       return refuted(stillSeen);
 
     KernelResult result;
-    if (inferred->outcome.proved()) {
-      result = proved(Verdict::Unknown, std::move(inferred->outcome));
+    if (proves) {
+      result = proved(Verdict::Unknown, std::move(*inferred->outcome));
       result.reason = Reason::NeedsPrecondition;
       result.precondition = join(inferred->conditions, " && ");
       result.conditions = std::move(inferred->conditions);
     } else if (sightings_.empty() && stillSeen.empty() && !proveEverything().refuted) {
       return std::nullopt;
+    } else if (!inferred->outcome && lacksBarrier(kernel_, sightings_[0].finding)) {
+      return std::nullopt;
     } else {
-      result = undecided(std::move(inferred->outcome));
+      result = undecided(inferred->outcome.value_or(prove::Outcome{}));
       result.doubts.insert(result.reason == Reason::Unsupported ? result.doubts.end()
                                                                 : result.doubts.begin(),
                            doubtOfArguments(*inferred, !stillSeen.empty()));

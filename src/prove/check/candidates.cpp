@@ -68,7 +68,8 @@ public:
   /// Makes each size at least the first of these that the formula allows, so that threads have work
   /// and loops repeat.
   Solution withSizesFrom(std::initializer_list<Int> wishes) {
-    Term large = formula_;
+    const Term runnable = formula_ && space_.block[0] <= largestGroupSimulated;
+    Term large = runnable;
     std::vector<Term> sizes = space_.parameters;
     sizes.push_back(space_.block[0]);
     for (const Term argument : sizes)
@@ -78,7 +79,7 @@ public:
           large = larger;
           break;
         }
-    return large == formula_ ? Solution{Answer::Unsatisfiable}
+    return large == runnable ? Solution{Answer::Unsatisfiable}
                              : within({0, 4 * *wishes.begin()}, large);
   }
 

@@ -29,9 +29,9 @@ bool Inquiry::impossible(Term formula, Effort effort) {
   return decide(formula, effort) == Answer::Unsatisfiable;
 }
 
-/// Such a question mostly lacks a precondition, and Z3 takes seconds to give it up.
+/// Such a question mostly lacks a precondition.
 bool Inquiry::isBeyondGlance(Term formula) const {
-  return glances && problem.solver.residueOf(formula)->has(trait::nonlinear);
+  return glances && problem.solver.keepsProducts(formula);
 }
 
 Answer Inquiry::decide(Term formula, Effort effort) {

@@ -1,5 +1,6 @@
 #include "prove/check/overflow.h"
 
+#include "prove/solve/sampling.h"
 #include "prove/terms/logic.h"
 
 #include <algorithm>
@@ -11,6 +12,8 @@ namespace lockstep::prove {
 namespace {
 
 constexpr unsigned mostThreadsSampled = 4;
+/// No verdict rests on these bounds, and with many sizes they are slow to find.
+constexpr std::uint64_t mostWorkOnBounds = 6'000'000;
 
 /// Whether some thread meets `violation` for every choice of the open values. It collects threads
 /// that do, each for values that spare the ones before, until no values spare them all.
@@ -39,37 +42,69 @@ bool unavoidable(Problem &problem, Term violation) {
   return false;
 }
 
-/// Memory full of zeros avoids nearly every overflow that depends on it, and is quick to try.
-bool isSparedByZeros(Problem &problem, Term violation) {
-  if (!violation->has(trait::data))
-    return false;
-  Substitution zeros;
-  TermSet seen;
-  visitParts(violation, seen, [&](Term part) {
-    if (part->kind == Kind::Apply && (part->symbol->traits & (trait::open | trait::data)) != 0)
-      zeros.bind(part, problem.pool.constant(std::clamp<Int>(0, part->range.lo, part->range.hi)));
-  });
-  return problem.solver.refutesQuickly(zeros(violation));
-}
+/// Small sizes, and memory full of zeros, avoid nearly every overflow and are quick to try.
+class SmallInput {
+public:
+  explicit SmallInput(Problem &problem) : solver_(problem.solver) {
+    const Term given = problem.background && allOf(problem.pool, problem.model.preconditions);
+    std::vector<Wish> wishes;
+    for (const auto &sizes :
+         {std::span<const Term>(problem.space.block), std::span<const Term>(problem.space.grid),
+          std::span<const Term>(problem.space.parameters)})
+      for (const Term size : sizes)
+        if (size->isVariable() && size->has(trait::open))
+          wishes.push_back({size, 1});
+    sizes_ = sampleValues(given, wishes);
+  }
+
+  [[nodiscard]] bool avoids(Term violation) {
+    if (!violation->has(trait::data))
+      return !sizes_.isFalse() && solver_.refutesAtOnce(violation && sizes_);
+    Substitution zeros;
+    TermSet seen;
+    visitParts(violation, seen, [&](Term part) {
+      if (part->kind == Kind::Apply && (part->symbol->traits & (trait::open | trait::data)) != 0)
+        zeros.bind(part, part.pool().constant(std::clamp<Int>(0, part->range.lo, part->range.hi)));
+    });
+    return solver_.refutesQuickly(zeros(violation));
+  }
+
+private:
+  Solver &solver_;
+  Term sizes_;
+};
 
 } // namespace
 
 void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
   Problem &problem = inquiry.problem;
   const bool wanted = inquiry.checks.has(DefectKind::Overflow);
+  const bool strict = wanted && inquiry.checks.strictOverflow;
   std::set<ir::ValueId> assumed;
+  std::optional<SmallInput> small;
   bounds.turnToOverflow();
+  const std::uint64_t lastWork = problem.pool.work + mostWorkOnBounds;
+  const auto isExcluded = [&](const Claim &claim, Term violation) {
+    bool excluded = violation.isFalse();
+    if (strict)
+      return problem.solver.refutesQuickly(violation);
+    problem.solver.finishesBy(lastWork, [&] {
+      excluded = problem.solver.refutesQuickly(violation) ||
+                 (inquiry.outcome.proved() && bounds.exclude(problem, claim, violation));
+    });
+    return excluded || (!violation->has(trait::open) && problem.solver.refutesQuickly(violation));
+  };
+  const auto isCertain = [&](Term violation) {
+    if (!small)
+      small.emplace(problem);
+    return !small->avoids(violation) && unavoidable(problem, violation);
+  };
   // Later values tend to need the tighter bounds, which then serve for the earlier ones.
   for (const Claim &claim : problem.model.overflows | std::views::reverse)
     for (const Term violation : {problem.above(claim), problem.below(claim)}) {
-
-      if (problem.solver.refutesQuickly(violation))
+      if (isExcluded(claim, violation))
         continue;
-      const bool strict = wanted && inquiry.checks.strictOverflow;
-      if (!strict && inquiry.outcome.proved() && bounds.exclude(problem, claim, violation))
-        continue;
-      if (strict || (wanted && !inquiry.closed(DefectKind::Overflow) &&
-                     !isSparedByZeros(problem, violation) && unavoidable(problem, violation)))
+      if (strict || (wanted && !inquiry.closed(DefectKind::Overflow) && isCertain(violation)))
         inquiry.ruleOut({DefectKind::Overflow, {claim.site}, ir::none, culpritIn(claim.value)},
                         violation);
       else

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <format>
+#include <set>
 #include <utility>
 
 namespace lockstep::prove {
@@ -18,6 +19,7 @@ constexpr Int leastCapOnLaunch = 1024;
 constexpr Int leastCapOnSource = twoTo(24);
 /// With no closed form a small cap would only say how far the loop could be followed.
 constexpr Int leastCapOnUnsolved = 4096;
+constexpr Int leastCapOnFactors = twoTo(20);
 constexpr Int leastRoomInExtent = twoTo(15);
 
 /// Open sizes that could drive the claim's value. Where either of two would do, the first is used.
@@ -39,6 +41,30 @@ std::vector<Term> sizesDriving(const Problem &problem, const Claim &claim, Term 
   visitParts(inLoop ? beyond(violation, problem.background) : claim.at.guard, seen, collect);
   sizes.insert_range(sizes.begin(), problem.space.sizesBehind(ids));
   return sizes;
+}
+
+bool multipliesArgument(Term value) {
+  const auto isArgument = [](Term factor) {
+    return isOfLaunch(factor) &&
+           (factor->symbol == nullptr || factor->symbol->role != Symbol::Role::Size);
+  };
+  return std::ranges::any_of(Polynomial::of(value).addends, [&](const Addend &addend) {
+    const Term part = addend.monomial;
+    return part->kind == Kind::Quotient
+               ? multipliesArgument(part->operands[0])
+               : part->kind == Kind::Product && std::ranges::any_of(part->operands, isArgument);
+  });
+}
+
+/// As `n <= 255` does, where the kernel counts in blocks of 256.
+bool emptiesLoop(Problem &problem, Term limits) {
+  std::set<ir::BlockId> asked;
+  return std::ranges::any_of(problem.model.accesses, [&](const Access &access) {
+    if (!access.at.guard->has(trait::counters) || !asked.insert(access.at.block).second)
+      return false;
+    const Term made = problem.being(access.at, {});
+    return problem.solver.refutesAtOnce(made && limits) && !problem.solver.refutesAtOnce(made);
+  });
 }
 
 /// The largest cap that passes a test which every smaller one passes too, given that `good` does.
@@ -82,14 +108,7 @@ bool SizeBounds::excludeByExtent(Problem &problem, const Claim &claim, Term viol
   const bool above = violation == problem.above(claim);
   const Term value = above ? claim.value : -claim.value;
   const Int limit = above ? claim.allowed.hi : -claim.allowed.lo;
-  const auto multipliesArgument = [](const Addend &addend) {
-    return addend.monomial->kind == Kind::Product &&
-           std::ranges::any_of(addend.monomial->operands, [](Term factor) {
-             return isOfLaunch(factor) &&
-                    (factor->symbol == nullptr || factor->symbol->role != Symbol::Role::Size);
-           });
-  };
-  if (std::ranges::none_of(Polynomial::of(value).addends, multipliesArgument))
+  if (!multipliesArgument(value))
     return false;
   Term made = problem.being(claim.at, {value});
   // A signed overflow is undefined whatever the bound says, so that may leave out negative sizes.
@@ -190,11 +209,12 @@ bool SizeBounds::limit(Problem &problem, const Claim &claim, Term violation, boo
   if (cap < leastCapOnLaunch && std::ranges::any_of(sides, isLaunchSize))
     return false;
   // Such a bound would say far less than the proof does, which covers every run with no overflow.
-  if (isUndefined_ && sides.size() > 2 && cap < leastRoomInExtent)
+  if (isUndefined_ && sides.size() > 1 && cap < leastCapOnFactors)
     return false;
   Limits found = capped(sides, cap);
-  if (solver.refutesQuickly(problem.being(claim.at, {claim.value}) &&
-                            formulaOf(problem.pool, found)))
+  const Term within = formulaOf(problem.pool, found);
+  if (solver.refutesQuickly(problem.being(claim.at, {claim.value}) && within) ||
+      (cap < leastRoomInExtent && emptiesLoop(problem, within)))
     return false;
   limits_ = std::move(found);
   return true;

@@ -1,5 +1,6 @@
 #include "prove/infer/layout.h"
 
+#include "prove/solve/digits.h"
 #include "prove/solve/maximiser.h"
 #include "prove/solve/radix.h"
 #include "prove/terms/logic.h"
@@ -10,6 +11,7 @@ namespace lockstep::prove {
 namespace {
 
 constexpr unsigned mostModes = 2;
+constexpr Int narrowestIndex = twoTo(15);
 constexpr Int largestTile = twoTo(20);
 
 /// The place in the kernel's signature of the last argument in a term, or -1.
@@ -43,14 +45,6 @@ int levelOf(Term digit) {
            (factor->isVariable() && factor->symbol->role == Symbol::Role::HighDigit);
   });
   return 2 * std::max(group > 0 ? group + 1 : 0, local) + (isQuotient ? 1 : 0);
-}
-
-bool joinsTwoThreads(Term sum) {
-  return sum->has(trait::twin) &&
-         std::ranges::any_of(Polynomial::of(sum).addends, [](const Addend &addend) {
-           return addend.monomial->has(trait::ids | trait::counters) &&
-                  !addend.monomial->has(trait::twin);
-         });
 }
 
 /// Deduction restates some equations with `x - d * (x / d)` for `x % d`, which no guard fits.
@@ -91,8 +85,9 @@ public:
   /// Gives the conditions for all but the outermost digit to stay within their strides.
   void read(Term difference) {
     found_.clear();
+    isDeclaredInsideOut_ = votesForInsideOut(stridesIn(difference)) >= 0;
     dependsOnArguments_ |= lastArgumentIn(difference, space_) >= 0;
-    if (!separate(difference))
+    if (!separateSections(difference) && !separate(difference))
       return;
     // Deduction keeps several forms of one equation, and the guards may fit only one of them.
     const std::size_t before = kept_.size();
@@ -104,6 +99,20 @@ public:
       else if (context_.upperBound(extent.size - same->size) <= 0)
         *same = extent;
     }
+  }
+
+  /// Gives the conditions for no part of an address to be cut short, as the factors of `mul24` are.
+  void readWidths(Term difference) {
+    TermSet seen;
+    visitParts(difference, seen, [&](Term part) {
+      if (part->kind != Kind::Remainder || !part->operands[1].isConstant() ||
+          part->operands[1]->value < narrowestIndex || part->has(trait::twin | trait::data))
+        return;
+      if (const Term most = maximiser_.highest(part->operands[0]);
+          most.exists() && context_.intervalOf(part->operands[0]).lo >= 0 &&
+          part->operands[1]->value < twoTo(32) && !most.isConstant())
+        kept_.push_back({part->operands[1], most + 1});
+    });
   }
 
   [[nodiscard]] Layout layout() {
@@ -135,15 +144,20 @@ private:
     return strides;
   }
 
-  /// Strides are declared from the inside out or from the outside in. The levels vote on which.
-  static Stride outermostOf(const std::vector<Stride> &strides) {
-    std::ptrdiff_t rising = 0;
+  /// Strides are declared from the inside out or from the outside in. The levels vote on which,
+  /// but a loop may run over any dimension.
+  static std::ptrdiff_t votesForInsideOut(const std::vector<Stride> &strides) {
+    std::ptrdiff_t votes = 0;
     for (const Stride &a : strides)
       for (const Stride &b : strides)
-        if (a.level > b.level && a.place != b.place)
-          rising += a.place > b.place ? 1 : -1;
+        if (a.level > b.level && b.level > 0 && a.place != b.place)
+          votes += a.place > b.place ? 1 : -1;
+    return votes;
+  }
+
+  Stride outermostOf(const std::vector<Stride> &strides) const {
     return std::ranges::max(strides, {}, [&](const Stride &stride) {
-      return rising >= 0 ? stride.place : -stride.place;
+      return isDeclaredInsideOut_ ? stride.place : -stride.place;
     });
   }
 
@@ -179,6 +193,32 @@ private:
     return extent.exists();
   }
 
+  /// Two arrays of different shapes can share a buffer, one of them behind an open offset.
+  bool separateSections(Term difference) {
+    Polynomial first = Polynomial::of(difference);
+    const Polynomial offset = first.extract([&](const Addend &x) {
+      return x.monomial->isVariable() && isOfLaunch(x.monomial) &&
+             lastArgumentIn(x.monomial, space_) >= 0;
+    });
+    const Polynomial second =
+        first.extract([](const Addend &x) { return x.monomial->has(trait::twin); });
+    TermPool &pool = difference.pool();
+    const std::vector<Stride> ours = stridesIn(first.toTerm(pool));
+    const std::vector<Stride> theirs = stridesIn(second.toTerm(pool));
+    const auto isShared = [&](const Stride &stride) {
+      return stride.level >= 0 && std::ranges::contains(theirs, stride.size, &Stride::size);
+    };
+    if (offset.addends.size() != 1 || (ours.empty() && theirs.empty()) ||
+        std::ranges::any_of(ours, isShared))
+      return false;
+    const Int sign = offset.addends[0].coefficient > 0 ? 1 : -1;
+    const Term start = offset.toTerm(pool) * sign;
+    const Term end = maximiser_.highest(start - difference * sign);
+    if (end.exists())
+      found_.push_back({start, end + 1});
+    return end.exists();
+  }
+
   bool separate(Term sum) {
     const Term radix = radixOf(sum, true);
     if (!radix.exists())
@@ -206,7 +246,10 @@ private:
                             [](const Addend &x) { return magnitude(x.coefficient) > largestTile; }))
       return {};
     // The last element of a tile or a vector is seldom the one in question.
-    if (const Int unit = extent.content(); unit > 1 && extent.constant < 0)
+    Polynomial steps = Polynomial::of(sum);
+    steps.extract([](const Addend &x) { return !x.monomial->has(trait::ids | trait::counters); });
+    if (const Int unit = extent.addends.empty() ? steps.content() : extent.content();
+        unit > 1 && (extent.constant < 0 || extent.addends.empty()))
       extent.constant = ceilDivide(extent.constant, unit) * unit;
     return extent.toTerm(sum.pool());
   }
@@ -217,11 +260,11 @@ private:
   std::vector<Extent> found_;
   std::vector<Extent> kept_;
   bool dependsOnArguments_ = false;
+  bool isDeclaredInsideOut_ = true;
 };
 
 bool equatesAddresses(Term part) {
-  return part->kind == Kind::Zero && part->has(trait::open) && joinsTwoThreads(part->operands[0]) &&
-         !expandsRemainder(part->operands[0]);
+  return equatesThreads(part) && part->has(trait::open) && !expandsRemainder(part->operands[0]);
 }
 
 /// As `transposed != 0` is.
@@ -250,9 +293,13 @@ Layout layoutInModes(Term formula, Attempts &attempts, unsigned modesLeft) {
   const Term mode = modesLeft > 0 ? modeChoosingAddress(residue) : Term{};
   if (!mode.exists() || !attempts.canBeStated(mode)) {
     Reader reader(residue, attempts.space);
-    for (const Term part : conjunctsOf(residue))
-      if (equatesAddresses(part))
-        reader.read(part->operands[0]);
+    for (const auto read : {&Reader::readWidths, &Reader::read}) {
+      if (!reader.layout().conditions.empty())
+        break;
+      for (const Term part : conjunctsOf(residue))
+        if (equatesAddresses(part))
+          (reader.*read)(part->operands[0]);
+    }
     return reader.layout();
   }
   const Layout on = layoutInModes(formula && mode, attempts, modesLeft - 1);

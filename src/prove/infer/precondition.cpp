@@ -37,8 +37,10 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
       found.conditions.push_back(fullWarp);
 
     const Term all = allOf(attempts.pool, found.conditions);
-    if ((all.isTrue() && !found.isIncomplete) || (!found.proves && !realistic(all)))
+    if (all.isTrue() && !found.isIncomplete)
       return std::nullopt;
+    if (!found.proves && !realistic(all))
+      return found.isIncomplete ? std::optional(Inference{.isIncomplete = true}) : std::nullopt;
     // The simulator knows nothing of what was inferred about entries.
     const Confirm none = [](const Suspicion &, const Candidate &) { return false; };
     Inference inference{
@@ -50,7 +52,7 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
       inference.conditions.push_back(textOf(condition));
     return inference;
   } catch (const OutOfTime &) {
-    return Inference{.outcome = {.timedOut = true}, .isIncomplete = true};
+    return Inference{.outcome = Outcome{.timedOut = true}, .isIncomplete = true};
   } catch (const TooComplex &) {
     return std::nullopt;
   } catch (const InputError &) {

@@ -75,7 +75,8 @@ bool ConditionSearch::spares(const Obstacle &obstacle, Term condition) {
     return solver_.refutes(run && condition, Effort::Cheap) && !solver_.refutes(run, Effort::Cheap);
   };
   return std::ranges::none_of(obstacle.runs, excludes) &&
-         (ofBlock || std::ranges::none_of(obstacle.repeats, excludes));
+         ((ofBlock && !obstacle.mayLackBarrier) ||
+          std::ranges::none_of(obstacle.repeats, excludes));
 }
 
 /// `n % 32 == 0` says what `n >= 32 * gridDim.x` does, where the grid is just large enough.
@@ -172,9 +173,13 @@ std::vector<Term> ConditionSearch::remediesFor(const Obstacle &obstacle) {
   // Whole groups leaving together is a matter of remainders, which takes a solver.
   const Effort effort =
       obstacle.suspicion.kind == DefectKind::Divergence ? Effort::Cheap : Effort::Quick;
-  Conditions remedies = simple_.blocksExcluding(obstacle.question);
-  std::erase_if(remedies, [&](Term shape) { return !spares(obstacle, shape); });
-  for (const Term condition : remedies.empty() ? simple_.othersAgainst(obstacle) : Conditions{}) {
+  const auto sparing = [&](Conditions shapes) {
+    std::erase_if(shapes, [&](Term shape) { return !spares(obstacle, shape); });
+    return shapes;
+  };
+  Conditions remedies = sparing(simple_.blocksExcluding(obstacle.question));
+  for (const Term condition :
+       remedies.empty() ? simple_.othersAgainst(obstacle, effort) : Conditions{}) {
     const Term question = obstacle.question && condition;
     if (remedies.size() < mostAlternatives &&
         (condition->has(trait::data) ? solver_.refutes(withEntryFacts(question), Effort::Brief)
@@ -182,7 +187,10 @@ std::vector<Term> ConditionSearch::remediesFor(const Obstacle &obstacle) {
       if (const Term plain = plainer(condition, obstacle.question); spares(obstacle, plain))
         remedies.push_back(plain);
   }
-  return remedies;
+  if (remedies.empty())
+    remedies = sparing(simple_.flatBlocksExcluding(obstacle.question));
+  // It takes a model built on a power of two to tell whether that helps.
+  return remedies.empty() ? sparing(simple_.powersOfTwo(obstacle.question)) : remedies;
 }
 
 std::optional<ConditionSearch::State>
@@ -221,7 +229,10 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
     return std::nullopt;
   if (depth == 0 || depth > furthestDepth_) {
     furthestDepth_ = depth;
-    furthest_ = {.conditions = state.all(), .isIncomplete = obstacle->hasUnreadLayout};
+    furthest_ = {.conditions = state.all(),
+                 .isIncomplete = obstacle->hasUnreadLayout,
+                 .effort =
+                     solver_.keepsProducts(obstacle->question) ? Effort::Brief : Effort::Full};
   }
   if (depth == mostConditionsChosen)
     return std::nullopt;
@@ -232,7 +243,8 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
   if (std::optional<State> found = exploreRemedies(*obstacle, state, depth))
     return found;
   // The question may only have been too hard for a brief effort.
-  if (!solver_.refutes(obstacle->question, Effort::Full))
+  if (solver_.keepsProducts(obstacle->question) ||
+      !solver_.refutes(obstacle->question, Effort::Full))
     return std::nullopt;
   effort_ = Effort::Full;
   return explore(std::move(state), depth + 1);
@@ -330,14 +342,7 @@ void ConditionSearch::weaken(Conditions &conditions, const State &state,
 /// Runs a job on a budget, and says whether that was enough.
 bool ConditionSearch::within(std::uint64_t work, int attempts, const std::function<void()> &job) {
   attemptsLeft_ = attempts;
-  const std::uint64_t outer = std::exchange(solver_.workLimit, pool_.work + work);
-  try {
-    job();
-  } catch (const OutOfWork &) {
-    attemptsLeft_ = -1;
-  }
-  solver_.workLimit = outer;
-  return attemptsLeft_ >= 0;
+  return solver_.finishesBy(pool_.work + work, job) && attemptsLeft_ >= 0;
 }
 
 ConditionSearch::Result ConditionSearch::run() {

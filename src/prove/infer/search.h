@@ -20,7 +20,7 @@ public:
     bool proves = false;
     /// The search gave up, so it is not known that no simple condition exists.
     bool isIncomplete = false;
-    /// What the proof took.
+    /// What the proof took, or what the question at which the search ended is worth.
     Effort effort = Effort::Full;
   };
 

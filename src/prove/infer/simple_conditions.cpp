@@ -3,6 +3,7 @@
 #include "ir/slice.h"
 #include "prove/model/entries.h"
 #include "prove/solve/maximiser.h"
+#include "prove/terms/bits.h"
 #include "prove/terms/logic.h"
 
 #include <algorithm>
@@ -46,6 +47,13 @@ bool readsGroupId(const ir::Kernel &kernel, unsigned dimension) {
                                }) &&
            (user.location == ir::none || !kernel.locations[user.location].inSystemHeader);
   });
+}
+
+Term othersAreFlat(const std::vector<Term> &sizes, Term kept) {
+  Term flat = kept.pool().truth(true);
+  for (const Term size : sizes)
+    flat = size == kept ? flat : flat && equal(size, 1);
+  return flat;
 }
 
 } // namespace
@@ -141,12 +149,16 @@ Term SimpleConditions::flatWhereUnused(Term question) const {
   return flat;
 }
 
-/// A dimension whose local id the kernel asks for is made flat only if nothing else will do.
-std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
+std::vector<Term> SimpleConditions::openDimensionsIn(Term question) const {
   std::vector<Term> open;
   for (const Term size : space_.block)
-    if (!size.isConstant() && mentions(defect, size))
+    if (!size.isConstant() && mentions(question, size))
       open.push_back(size);
+  return open;
+}
+
+std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
+  const std::vector<Term> open = openDimensionsIn(defect);
   const Term unusedAreFlat = flatWhereUnused(defect);
   std::vector<Term> shapes;
   const auto offer = [&](Term shape) {
@@ -159,12 +171,6 @@ std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
          shapes.empty() ? sizesExcluding(defect && given, size) : std::vector<Int>{})
       if (value >= least)
         offer(given && equal(size, value));
-  };
-  const auto othersAreFlat = [&](Term kept) {
-    Term flat = pool_.truth(true);
-    for (const Term size : open)
-      flat = size == kept ? flat : flat && equal(size, 1);
-    return flat;
   };
   for (const Term flat : conjunctsOf(unusedAreFlat))
     offer(flat);
@@ -179,8 +185,9 @@ std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
   // Each dimension is as large as it can be when the others are flat.
   Term largest = pool_.truth(true);
   for (const Term size : open)
-    if (const std::vector<Int> sizes = sizesExcluding(defect && othersAreFlat(size), size);
-        open.size() > 1 && !sizes.empty() && sizes[0] < std::min(largestBlock, size->range.hi))
+    if (const std::vector<Int> sizes = sizesExcluding(defect && othersAreFlat(open, size), size);
+        open.size() > 1 && !sizes.empty() && sizes[0] > 1 &&
+        sizes[0] < std::min(largestBlock, size->range.hi))
       largest = largest && equal(size, sizes[0]);
   offer(largest);
   for (const Int width : {16, 32, 8})
@@ -190,9 +197,31 @@ std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
           !heights.empty() && heights[0] > 1)
         offer(rows && equal(open[1], heights[0]));
     }
-  for (const Term size : open)
-    offerSizes(size, othersAreFlat(size), 1);
   return shapes;
+}
+
+std::vector<Term> SimpleConditions::flatBlocksExcluding(Term defect) const {
+  const std::vector<Term> open = openDimensionsIn(defect);
+  std::vector<Term> shapes;
+  for (const Term size : open)
+    if (const Term flat = othersAreFlat(open, size); shapes.empty())
+      for (const Int value : sizesExcluding(defect && flat, size))
+        shapes.push_back(flat && equal(size, value));
+  return shapes;
+}
+
+std::vector<Term> SimpleConditions::powersOfTwo(Term defect) const {
+  std::vector<Term> conditions;
+  TermSet seen;
+  visitParts(defect, seen, [&](Term part) {
+    if (part->kind != Kind::BitAnd || isOfLaunch(part))
+      return;
+    for (const Term argument : argumentsIn(part))
+      if (const Term power = zero(bitAnd(argument, argument - 1)) && argument >= 1;
+          !std::ranges::contains(conditions, power))
+        conditions.push_back(power);
+  });
+  return conditions;
 }
 
 std::vector<Term> SimpleConditions::argumentsIn(Term term) const {
@@ -235,7 +264,7 @@ std::vector<Term> SimpleConditions::entryConditions(const Obstacle &obstacle) co
   return conditions;
 }
 
-std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) const {
+std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle, Effort effort) const {
   const Term question = obstacle.question;
   std::vector<Term> conditions;
   if (obstacle.failsFor.exists() && attempts_.canBeStated(obstacle.failsFor))
@@ -254,6 +283,11 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle) cons
   for (const Term argument : arguments)
     conditions.push_back(argument >= 1);
   conditions.append_range(divisibilities(question));
+  // If a multiple of the largest power of two does not help, that of a smaller one will not.
+  for (const Term argument : arguments)
+    if (!solver_.refutes(question && zero(remainder(argument, largestBlock)), effort))
+      for (Int size = 2; size <= largestBlock; size *= 2)
+        std::erase(conditions, zero(remainder(argument, size)));
 
   for (const Term argument : arguments) {
     for (const Term other : arguments)

@@ -20,15 +20,20 @@ public:
   [[nodiscard]] std::vector<Term> flatBlock() const;
   /// Shapes of a group that exclude a defect, the likeliest first.
   [[nodiscard]] std::vector<Term> blocksExcluding(Term defect) const;
+  /// Those that make flat a dimension whose local id the kernel asks for: a last resort.
+  [[nodiscard]] std::vector<Term> flatBlocksExcluding(Term defect) const;
+  /// That an argument from which a defect's masks are made is a power of two.
+  [[nodiscard]] std::vector<Term> powersOfTwo(Term defect) const;
   /// The largest size of a dimension that is fixed already, whose threads alone have no defect.
   [[nodiscard]] std::optional<Int> smallerBlock(Term defect, Term localId) const;
   /// Conditions on the rest of the input that might, the likeliest first.
-  [[nodiscard]] std::vector<Term> othersAgainst(const Obstacle &obstacle) const;
+  [[nodiscard]] std::vector<Term> othersAgainst(const Obstacle &obstacle, Effort effort) const;
   /// That an argument is a multiple of a size in the source, the smallest first.
   [[nodiscard]] std::vector<Term> divisibilities(Term about) const;
 
 private:
   [[nodiscard]] Term flatWhereUnused(Term question) const;
+  [[nodiscard]] std::vector<Term> openDimensionsIn(Term question) const;
   [[nodiscard]] std::vector<Int> blockSizes() const;
   [[nodiscard]] std::vector<Int> sizesExcluding(Term defect, Term dimension) const;
   [[nodiscard]] std::vector<Term> argumentsIn(Term term) const;

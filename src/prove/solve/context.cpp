@@ -25,7 +25,8 @@ Int extremumSign(Term picked) {
 
 } // namespace
 
-Context::Context(Term formula) : pool_(formula.pool()), failed_(formula.isFalse()) {
+Context::Context(Term formula)
+    : pool_(formula.pool()), epoch_(pool_.newEpoch()), failed_(formula.isFalse()) {
   const TermPool::Knowing nothing(pool_, nullptr);
   for (const Term part : conjunctsOf(formula)) {
     if (part->kind == Kind::NonNegative || part->kind == Kind::Zero)
@@ -67,7 +68,7 @@ void Context::narrow(Term monomial, const Range &range) {
     return;
   if (bounds_.insert_or_assign(monomial, after).second)
     bounded_.push_back(monomial);
-  intervals_.clear();
+  epoch_ = pool_.newEpoch();
   changed_ = true;
 }
 
@@ -75,7 +76,7 @@ void Context::narrowAddends(const Inequality &inequality) {
   std::vector<Range> parts;
   parts.reserve(inequality.addends.size());
   for (const auto &[monomial, coefficient] : inequality.addends)
-    parts.push_back(intervalOf(monomial) * Range::only(coefficient));
+    parts.push_back(intervalOf(monomial) * coefficient);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Range others = Range::only(inequality.constant);
     for (std::size_t j = 0; j < parts.size(); ++j)
@@ -170,15 +171,14 @@ void Context::addDefinitionOf(Term atom) {
       inequalitiesWith_[atom].push_back(&inequalities_.emplace_back(std::move(inequality)));
 }
 
-Range Context::intervalOf(Term term) {
+Range Context::freshIntervalOf(Term term) {
   if (term.isConstant())
     return term->range;
   if (term->kind == Kind::Apply) {
     const auto found = bounds_.find(term);
     return found == bounds_.end() ? term->range : found->second;
   }
-  if (const auto found = intervals_.find(term); found != intervals_.end())
-    return found->second;
+
   Range range = rangeFromOperands(*term.operator->(), [&](Term part) { return intervalOf(part); });
   if (const auto found = bounds_.find(term); found != bounds_.end())
     range = range.meet(found->second);
@@ -191,13 +191,13 @@ Range Context::intervalOf(Term term) {
     failed_ = true;
     range = term->range;
   }
-  return intervals_[term] = range;
+  return range;
 }
 
 Range Context::intervalOf(const Polynomial &sum) {
   Range range = Range::only(sum.constant);
   for (const auto &[monomial, coefficient] : sum.addends)
-    range = range + intervalOf(monomial) * Range::only(coefficient);
+    range = range + intervalOf(monomial) * coefficient;
   return range;
 }
 
@@ -276,12 +276,12 @@ Int Context::searchByCancelling(const Polynomial &sum, const Addend &target, Ter
         (multiplier.isConstant() && std::ranges::contains(inUse_, known)))
       continue;
     const Int common = greatestCommonDivisor(there, target.coefficient);
-    const Int scale = magnitude(there) / common;
+    const Int scale = common == 1 ? magnitude(there) : magnitude(there) / common;
     Polynomial raised;
     try {
-      raised = sum.scaled(scale);
-      raised.add(multiplier.isConstant() ? *known : multiple(*known, multiplier),
-                 magnitude(target.coefficient) / common);
+      raised = combination(
+          sum, scale, multiplier.isConstant() ? *known : multiple(*known, multiplier),
+          common == 1 ? magnitude(target.coefficient) : magnitude(target.coefficient) / common);
     } catch (const TooComplex &) {
       continue;
     }
@@ -292,7 +292,7 @@ Int Context::searchByCancelling(const Polynomial &sum, const Addend &target, Ter
     const Int bound = search(raised, depth - 1);
     inUse_.pop_back();
     if (bound < infinity)
-      best = std::min(best, floorDivide(bound, scale));
+      best = std::min(best, scale == 1 ? bound : floorDivide(bound, scale));
   }
   return best;
 }

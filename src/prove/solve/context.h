@@ -17,7 +17,13 @@ public:
   /// The comparisons cannot all hold.
   [[nodiscard]] bool contradictory() const { return failed_; }
   /// By interval arithmetic on the bounds of atoms.
-  [[nodiscard]] Range intervalOf(Term term);
+  [[nodiscard]] Range intervalOf(Term term) {
+    if (term->epoch != epoch_) {
+      term->rangeInEpoch = freshIntervalOf(term);
+      term->epoch = epoch_;
+    }
+    return term->rangeInEpoch;
+  }
   /// Also by adding known inequalities to the term, so that `x - w` is negative if `x < w`.
   [[nodiscard]] Range rangeOf(Term term) override;
   [[nodiscard]] Int upperBound(Term term);
@@ -39,6 +45,7 @@ private:
   [[nodiscard]] bool isPositive(Term term);
   [[nodiscard]] std::vector<Term> limitsOfQuotient(Term division);
   [[nodiscard]] const Polynomial &multiple(const Inequality &known, Term multiplier);
+  [[nodiscard]] Range freshIntervalOf(Term term);
   [[nodiscard]] Range intervalOf(const Polynomial &sum);
   [[nodiscard]] Int search(const Polynomial &sum, unsigned depth);
   [[nodiscard]] Int searchByCancelling(const Polynomial &sum, const Addend &target, Term multiplier,
@@ -53,7 +60,8 @@ private:
   TermMap<Range> bounds_;
   /// The keys of `bounds`, in a repeatable order.
   std::vector<Term> bounded_;
-  TermMap<Range> intervals_;
+  /// Changes with the bounds.
+  std::uint64_t epoch_;
   TermMap<Range> ranges_;
   std::map<std::pair<const Inequality *, std::uint32_t>, Polynomial> multiples_;
   std::vector<const Inequality *> inUse_;

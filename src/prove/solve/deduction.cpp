@@ -14,7 +14,8 @@
 namespace lockstep::prove {
 namespace {
 
-constexpr unsigned mostRounds = 32;
+constexpr unsigned mostRounds = 48;
+constexpr std::uint64_t mostWork = 2'000'000;
 
 struct Binding {
   Term atom;
@@ -42,14 +43,27 @@ std::optional<Binding> solve(Term difference) {
   return std::nullopt;
 }
 
+/// `2 * x < n` says that `2 * x + 1 < n`, if `n` is even.
+Term tightened(Term comparison, Term multiple, Int divisor) {
+  if (comparison->kind != Kind::NonNegative)
+    return comparison;
+  Polynomial sum = Polynomial::of(comparison->operands[0]);
+  Int unit = 0;
+  for (const auto &[monomial, coefficient] : sum.addends)
+    unit = greatestCommonDivisor(
+        unit, cofactor(monomial, multiple) ? exactProduct(coefficient, divisor) : coefficient);
+  sum.constant = floorDivide(sum.constant, unit) * unit;
+  return sum.toTerm(comparison.pool()) >= 0;
+}
+
 class Deduction {
 public:
   Deduction(Term start, Indices indices)
       : pool_(start.pool()), formula_(start), indices_(indices) {}
 
   Term run() {
-    for (unsigned round = 0;
-         round < mostRounds * (indices_ == Indices::InDigits ? 2 : 1) && !formula_.isFalse();
+    const std::uint64_t lastWork = pool_.work + mostWork;
+    for (unsigned round = 0; round < mostRounds && pool_.work < lastWork && !formula_.isFalse();
          ++round) {
       if (substituteEqualities())
         continue;
@@ -57,7 +71,7 @@ public:
       const bool progressed = context.contradictory() || fixVariables(context) ||
                               writeInDigits(context) || splitEquations(context) ||
                               simplify(context) || splitTensors(context) || equateSides() ||
-                              cancelFactors(context);
+                              useMultiples(context) || cancelFactors(context);
       if (context.contradictory() || (!progressed && isViolated(context)))
         return pool_.truth(false);
       if (!progressed)
@@ -126,19 +140,46 @@ private:
     return simplify(context) || replaceBy({nameDigits(formula_, context)});
   }
 
-  /// `n * x < n * y` says that `x < y`.
+  /// `n * x + a < n * y`, with `a >= 0`, says that `x < y`.
   bool cancelFactors(Context &context) {
     std::vector<Term> parts = {formula_};
     for (const Term part : conjunctsOf(formula_)) {
-      if (part->kind != Kind::NonNegative || !part->has(trait::nonlinear) || isOfLaunch(part))
+      if (part->kind != Kind::NonNegative || !part->has(trait::nonlinear) || isOfLaunch(part) ||
+          !cancelled_.insert(part).second)
         continue;
-      const Polynomial sum = Polynomial::of(part->operands[0]);
-      for (const Term factor : factorsOf(sum.addends[0].monomial))
-        if (const auto [times, rest] = dividePolynomials(part->operands[0], factor);
-            rest.isConstant() && rest->value <= 0 && sum.addends.size() > 1 &&
-            context.rangeOf(factor).lo >= (rest.is(0) ? 1 : 0))
-          if (const Term fact = times >= (rest.is(0) ? 0 : 1); equated_.insert(fact).second)
-            parts.push_back(fact);
+      const std::vector<Addend> addends = Polynomial::of(part->operands[0]).addends;
+      for (const Term factor : factorsOf(addends.back().monomial)) {
+        const auto [times, rest] = dividePolynomials(part->operands[0], factor);
+        if (!isOfLaunch(factor) || rest->has(trait::open) || isOfLaunch(times) ||
+            Polynomial::of(times).addends.size() < 2 || context.rangeOf(factor).lo < 1)
+          continue;
+        if (context.intervalOf(rest).hi < 0)
+          parts.push_back(times >= 1);
+        else if (context.upperBound(rest - factor) < 0)
+          parts.push_back(times >= 0);
+      }
+    }
+    return replaceBy(parts);
+  }
+
+  /// Uses that an argument is a multiple of something.
+  bool useMultiples(Context &context) {
+    std::vector<Term> parts = conjunctsOf(formula_);
+    for (const Term fact : conjunctsOf(formula_)) {
+      if (fact->kind != Kind::Zero || fact->operands[0]->kind != Kind::Remainder ||
+          !isOfLaunch(fact))
+        continue;
+      const Term multiple = fact->operands[0]->operands[0];
+      const Term divisor = fact->operands[0]->operands[1];
+      if (!multiple->isVariable() || context.rangeOf(divisor).lo < 1 ||
+          (!divisor.isConstant() && !cancelled_.insert(fact).second))
+        continue;
+      const Term times = quotient(multiple, divisor);
+      Substitution written(multiple, divisor * times);
+      written.bind(times, times);
+      for (Term &part : parts)
+        if (!isOfLaunch(part))
+          part = divisor.isConstant() ? tightened(part, multiple, divisor->value) : written(part);
     }
     return replaceBy(parts);
   }
@@ -153,8 +194,11 @@ private:
       const Term difference = part->operands[0];
       const std::optional<Term> split = splitByRadix(difference, context);
       parts.push_back(split.value_or(part));
-      if (!split && expanded_.insert(part).second)
+      if (!split && expanded_.insert(part).second) {
         parts.push_back(equalDividends(difference, context));
+        if (difference->kind == Kind::Remainder)
+          restated_.insert(parts.back());
+      }
     }
     return replaceBy(parts);
   }
@@ -168,7 +212,8 @@ private:
         continue;
       Polynomial varying = Polynomial::of(part->operands[0]);
       Polynomial fixed = varying.extract([](const Addend &x) { return isOfLaunch(x.monomial); });
-      if (fixed.addends.empty() || varying.addends.size() < 2)
+      // An equation that only restates a remainder says nothing of the other thread.
+      if (fixed.addends.empty() || varying.addends.size() < 2 || restated_.contains(part))
         continue;
       const Int sign = fixed.addends[0].coefficient < 0 ? -1 : 1;
       const Term side = varying.scaled(sign).toTerm(pool_);
@@ -239,6 +284,11 @@ private:
 
   bool isViolated(Context &context) const {
     return std::ranges::any_of(conjunctsOf(formula_), [&](Term part) {
+      if (part->kind == Kind::Zero && indices_ == Indices::InDigits &&
+          part->has(trait::nonlinear) && !isOfLaunch(part))
+        if (Maximiser maximiser(formula_, context);
+            maximiser.isNegative(part->operands[0]) || maximiser.isNegative(-part->operands[0]))
+          return true;
       if (part->kind == Kind::Zero)
         return !context.rangeOf(part->operands[0]).contains(0) || context.contradictory();
       return part->kind == Kind::NonNegative && context.upperBound(part->operands[0]) < 0;
@@ -252,7 +302,9 @@ private:
   TermSet solved_;
   std::vector<Binding> known_;
   TermSet expanded_;
+  TermSet restated_;
   TermSet equated_;
+  TermSet cancelled_;
 };
 
 } // namespace

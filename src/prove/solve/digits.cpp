@@ -5,24 +5,28 @@
 #include "prove/terms/substitution.h"
 
 #include <algorithm>
+#include <bit>
 #include <format>
 
 namespace lockstep::prove {
 namespace {
 
 bool isDivisionOfIndex(Term term) {
-  return (term->kind == Kind::Quotient || term->kind == Kind::Remainder) &&
-         !term->operands[1].isConstant() && !term->operands[1]->has(trait::power) &&
-         isOfLaunch(term->operands[1]) && !isOfLaunch(term->operands[0]);
+  if (term->kind != Kind::Quotient && term->kind != Kind::Remainder)
+    return false;
+  const Term index = term->operands[0];
+  const Term radix = term->operands[1];
+  const bool isLinearId = index->has(trait::nonlinear) && !index->has(trait::compound) &&
+                          std::popcount(index->traits & trait::localIds) > 1;
+  return radix.isConstant() ? isLinearId
+                            : !radix->has(trait::power) && isOfLaunch(radix) && !isOfLaunch(index);
 }
 
 /// The divisions that have none inside them. Those in equations between threads shut out the rest,
 /// since an index that is taken apart in two ways can be written in only one.
 std::vector<Term> innermostDivisions(Term formula, Context &context) {
   std::vector<Term> parts = conjunctsOf(formula);
-  const auto equatesThreads = [](Term part) {
-    return part->kind == Kind::Zero && part->has(trait::twin);
-  };
+
   if (std::ranges::any_of(parts, equatesThreads))
     std::erase_if(parts, std::not_fn(equatesThreads));
   std::vector<Term> divisions;
@@ -98,7 +102,9 @@ Term limitsOfHigh(const Digits &digits, Term formula, Context &context) {
                     ? digits.high >= 0
                     : formula.pool().truth(true);
   if (const Term most = Maximiser(formula, context).highest(digits.index); most.exists()) {
-    const auto [times, rest] = dividePolynomials(most + 1, digits.radix);
+    const auto [times, rest] = digits.radix.isConstant()
+                                   ? Division{most, digits.radix}
+                                   : dividePolynomials(most + 1, digits.radix);
     limits =
         limits && (context.intervalOf(rest).hi <= 0 ? digits.high < times
                                                     : digits.high <= quotient(most, digits.radix));
@@ -108,12 +114,37 @@ Term limitsOfHigh(const Digits &digits, Term formula, Context &context) {
 
 } // namespace
 
+bool equatesThreads(Term formula) {
+  return formula->kind == Kind::Zero && formula->has(trait::twin) &&
+         std::ranges::any_of(Polynomial::of(formula->operands[0]).addends,
+                             [](const Addend &addend) {
+                               return addend.monomial->has(trait::ids | trait::counters) &&
+                                      !addend.monomial->has(trait::twin);
+                             });
+}
+
 bool takesIndexApart(Term term) {
   bool found = false;
   TermSet seen;
   if (term->has(trait::nonlinear))
     visitParts(term, seen, [&](Term part) { found = found || isDivisionOfIndex(part); });
   return found;
+}
+
+Term aboutIndices(Term formula) {
+  const auto comparesIndex = [](Term part) {
+    return (part->kind == Kind::Zero || part->kind == Kind::NonNegative) &&
+           std::ranges::any_of(Polynomial::of(part->operands[0]).addends, [](const Addend &x) {
+             return !x.monomial->has(trait::data) && !isOfLaunch(x.monomial);
+           });
+  };
+  std::vector<Term> parts = conjunctsOf(formula);
+  const auto isIndirect = [&](Term part) {
+    return part->has(trait::data) && equatesThreads(part) && comparesIndex(part);
+  };
+  if (std::ranges::none_of(parts, isIndirect))
+    std::erase_if(parts, [&](Term part) { return part->has(trait::data) && !comparesIndex(part); });
+  return allOf(formula.pool(), parts);
 }
 
 Term nameDigits(Term formula, Context &context) {

@@ -10,6 +10,8 @@ namespace {
 
 constexpr int mostSteps = 96;
 constexpr unsigned deepestSearch = 32;
+/// A dividend's bound may bring its own quotient back in.
+constexpr unsigned deepestNesting = 2;
 constexpr std::size_t mostFactors = 6;
 /// A limit this large only restates that of a type.
 constexpr Int uselessLimit = twoTo(30);
@@ -64,7 +66,8 @@ Maximiser::Maximiser(Term formula, Context &context) : pool_(formula.pool()), co
 }
 
 void Maximiser::add(const Polynomial &inequality) {
-  if (inequality.addends.size() < 2)
+  if (inequality.addends.size() < 2 ||
+      (inequality.constant >= uselessLimit && std::ranges::all_of(inequality.addends, varies)))
     return;
   const Polynomial &kept = inequalities_.emplace_back(inequality);
   const bool ofLaunch = varyingAddends(kept) == 0;
@@ -84,14 +87,20 @@ void Maximiser::add(const Polynomial &inequality) {
 void Maximiser::define(Term atom) {
   if (atom->has(trait::compound) && defined_.insert(atom).second)
     for (const Term nonNegative : context_.definitionOf(atom))
-      if (Polynomial inequality = Polynomial::of(nonNegative); inequality.addends.size() > 1)
-        inequalitiesWith_[atom].push_back(&inequalities_.emplace_back(std::move(inequality)));
+      if (Polynomial inequality = Polynomial::of(nonNegative); inequality.addends.size() > 1) {
+        const Polynomial &kept = inequalities_.emplace_back(std::move(inequality));
+        for (const Addend &addend : kept.addends)
+          if (cofactor(addend.monomial, atom))
+            inequalitiesWith_[addend.monomial].push_back(&kept);
+      }
 }
 
 /// Adds a known inequality, times some factors of the target that are not negative.
 std::vector<Maximiser::Step> Maximiser::cancellations(const Polynomial &sum, const Addend &target) {
   const std::vector<Term> factors = factorsOf(target.monomial);
   std::vector<Step> steps;
+  for (const Term factor : factors)
+    define(factor);
   for (unsigned subset = 1; factors.size() <= mostFactors && subset < 1U << factors.size();
        ++subset) {
     std::vector<Term> chosen;
@@ -102,7 +111,7 @@ std::vector<Maximiser::Step> Maximiser::cancellations(const Polynomial &sum, con
     const Term scale = *cofactor(target.monomial, part);
     if (isOfLaunch(part) == varies(target) || context_.intervalOf(scale).lo < 0)
       continue;
-    define(part);
+
     for (const Polynomial *known : inequalitiesWith_[part]) {
       const Int weight = known->coefficientOf(part);
       if (weight == 0 || (weight < 0) == (target.coefficient < 0) ||
@@ -140,10 +149,12 @@ std::vector<Maximiser::Step> Maximiser::limits(const Polynomial &sum, const Adde
       if (gain.lo >= 0 || gain.hi <= 0)
         replace(factor->operands[gain.lo >= 0 ? 1 : 2], 1);
     }
-    if (factor->kind == Kind::Quotient && target.coefficient > 0 &&
+    if (factor->kind == Kind::Quotient && target.coefficient > 0 && nesting_ < deepestNesting &&
         isOfLaunch(factor->operands[1]) && context_.rangeOf(factor->operands[1]).lo >= 1) {
       const int stepsBefore = stepsLeft_;
+      ++nesting_;
       const Term dividend = highest(factor->operands[0]);
+      --nesting_;
       stepsLeft_ = stepsBefore;
       if (dividend.exists())
         replace(quotient(dividend, factor->operands[1]), 1);

@@ -48,6 +48,7 @@ private:
   TermMap<std::vector<const Polynomial *>> inequalitiesWith_;
   TermSet defined_;
   int stepsLeft_ = 0;
+  unsigned nesting_ = 0;
 };
 
 } // namespace lockstep::prove

@@ -36,7 +36,10 @@ std::optional<Term> splitBySymbol(Term difference, Context &context) {
     if (high.isConstant())
       continue;
     // A term such as `w - 1 - x` leaves a whole radix on the wrong side.
+    const Int whole = Polynomial::of(high).constant;
     for (const Int carry : {0, 1, -1}) {
+      if (carry != 0 && carry * whole <= 0)
+        continue;
       const Term digit = low + radix * carry;
       if (context.upperBound(digit - radix) < 0 && context.upperBound(-digit - radix) < 0)
         return equal(high, carry) && zero(digit);
@@ -113,6 +116,12 @@ std::optional<Term> splitByRadix(Term difference, Context &context) {
 
 Term widestRadix(Term sum, Term radix) {
   const Polynomial high = Polynomial::of(dividePolynomials(sum, radix).quotient);
+  if (high.constant == 0 && !high.addends.empty())
+    for (const Term factor : factorsOf(high.addends[0].monomial))
+      if (isOfLaunch(factor) && std::ranges::all_of(high.addends, [&](const Addend &addend) {
+            return cofactor(addend.monomial, factor).has_value();
+          }))
+        return widestRadix(sum, radix * factor);
   return radix * std::max<Int>(1, greatestCommonDivisor(high.content(), high.constant));
 }
 

@@ -23,6 +23,11 @@ constexpr unsigned proofWork = 1'440'000;
 constexpr unsigned modelWork = 240'000;
 constexpr unsigned briefWork = 40'000;
 
+class OutOfWork : public std::runtime_error {
+public:
+  OutOfWork() : std::runtime_error("a search used up its budget") {}
+};
+
 /// A power of two that all threads share, such as the stride of a tree reduction.
 Term sharedPowerIn(Term formula) {
   Term found;
@@ -96,17 +101,36 @@ std::vector<Term> casesOf(Term formula) {
 
 } // namespace
 
+bool Solver::finishesBy(std::uint64_t work, const std::function<void()> &job) {
+  const std::uint64_t outer = std::exchange(workLimit_, work);
+  bool finished = true;
+  try {
+    job();
+  } catch (const OutOfWork &) {
+    finished = false;
+  } catch (...) {
+    workLimit_ = outer;
+    throw;
+  }
+  workLimit_ = outer;
+  return finished;
+}
+
 Term Solver::residueOf(Term formula, Indices indices) {
   if (formula.isFalse())
     return formula;
-  if (indices == Indices::InDigits && !takesIndexApart(formula))
-    indices = Indices::AsWritten;
+  if (indices == Indices::InDigits) {
+    if (const Term part = aboutIndices(formula); takesIndexApart(part))
+      formula = part;
+    else
+      indices = Indices::AsWritten;
+  }
   TermMap<Term> &residues = residues_[std::to_underlying(indices)];
   if (std::chrono::steady_clock::now() > deadline_)
     throw OutOfTime();
   if (const auto found = residues.find(formula); found != residues.end())
     return found->second;
-  if (formula.pool().work > workLimit)
+  if (formula.pool().work > workLimit_)
     throw OutOfWork();
   try {
     return residues[formula] = deduce(formula, indices);

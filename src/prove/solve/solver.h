@@ -18,11 +18,6 @@ enum class Effort : std::uint8_t {
   Full,
 };
 
-class OutOfWork : public std::runtime_error {
-public:
-  OutOfWork() : std::runtime_error("a search used up its budget") {}
-};
-
 /// Decides formulas, cheapest method first. Only Unsatisfiable is certain: a model may rest on
 /// something abstracted, and is for the simulator to confirm. Everything here throws OutOfTime.
 class Solver {
@@ -38,11 +33,15 @@ public:
   }
   /// What deduction leaves of a formula.
   [[nodiscard]] Term residueOf(Term formula, Indices indices = Indices::AsWritten);
+  /// Whether deduction leaves products of open values, which Z3 takes seconds to give up on.
+  [[nodiscard]] bool keepsProducts(Term formula) {
+    return (residueOf(formula)->traits & (trait::nonlinear | trait::power)) == trait::nonlinear;
+  }
   [[nodiscard]] Answer decide(Term formula, Effort effort = Effort::Full);
   [[nodiscard]] Solution findModel(Term formula, std::span<const Term> wanted);
 
-  /// Once the pool's work passes this, everything here throws OutOfWork.
-  std::uint64_t workLimit = std::numeric_limits<std::uint64_t>::max();
+  /// Runs a job until the pool's work passes a limit, and says whether it finished.
+  bool finishesBy(std::uint64_t work, const std::function<void()> &job);
 
 private:
   struct Budget {
@@ -58,6 +57,7 @@ private:
   [[nodiscard]] Solution search(Term formula, const std::function<Term()> &whole, Budget &budget);
   [[nodiscard]] Solution solve(Term formula, std::span<const Term> wanted, unsigned work);
 
+  std::uint64_t workLimit_ = std::numeric_limits<std::uint64_t>::max();
   Deadline deadline_;
   Z3Backend backend_;
   std::array<TermMap<Term>, 2> residues_;

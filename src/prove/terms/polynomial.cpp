@@ -53,22 +53,34 @@ void Polynomial::add(Term monomial, Int coefficient) {
 }
 
 void Polynomial::add(const Polynomial &other, Int scale) {
-  constant += exactProduct(other.constant, scale);
-  if (addends.empty() && scale != 0) {
-    addends = other.addends;
-    for (Addend &addend : addends)
-      addend.coefficient = exactProduct(addend.coefficient, scale);
+  if (other.addends.size() > 1) {
+    *this = combination(*this, 1, other, scale);
     return;
   }
+  constant += exactProduct(other.constant, scale);
   for (const auto &[monomial, coefficient] : other.addends)
     add(monomial, exactProduct(coefficient, scale));
 }
 
-Polynomial Polynomial::scaled(Int scale) const {
-  Polynomial result;
-  result.addends.reserve(addends.size() + 2);
-  result.add(*this, scale);
-  return result;
+Polynomial Polynomial::scaled(Int scale) const { return combination(*this, scale, {}, 0); }
+
+Polynomial combination(const Polynomial &a, Int timesA, const Polynomial &b, Int timesB) {
+  Polynomial sum{.constant = exactProduct(a.constant, timesA) + exactProduct(b.constant, timesB)};
+  sum.addends.reserve(a.addends.size() + b.addends.size());
+  auto left = a.addends.begin();
+  auto right = b.addends.begin();
+  while (left != a.addends.end() || right != b.addends.end()) {
+    const bool leftIsNext = right == b.addends.end() ||
+                            (left != a.addends.end() && left->monomial->id <= right->monomial->id);
+    Addend next{leftIsNext ? left->monomial : right->monomial};
+    if (leftIsNext)
+      next.coefficient = exactProduct((left++)->coefficient, timesA);
+    if (right != b.addends.end() && right->monomial == next.monomial)
+      next.coefficient += exactProduct((right++)->coefficient, timesB);
+    if (next.coefficient != 0)
+      sum.addends.push_back(next);
+  }
+  return sum;
 }
 
 Int Polynomial::coefficientOf(Term monomial) const {
@@ -116,6 +128,8 @@ std::optional<Term> cofactor(Term monomial, Term factor) {
       (factor->kind != Kind::Product && !std::ranges::contains(monomial->operands, factor)))
     return std::nullopt;
 
+  if (monomial->operands.size() == 2 && factor->kind != Kind::Product)
+    return monomial->operands[monomial->operands[0] == factor ? 1 : 0];
   const std::vector<Term> removed = factorsOf(factor);
   if (!std::ranges::includes(monomial->operands, removed, OlderTerm{}))
     return std::nullopt;

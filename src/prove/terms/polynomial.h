@@ -34,6 +34,10 @@ struct Polynomial {
   void divideBy(Int divisor);
 };
 
+/// `a * timesA + b * timesB`
+[[nodiscard]] Polynomial combination(const Polynomial &a, Int timesA, const Polynomial &b,
+                                     Int timesB);
+
 [[nodiscard]] std::vector<Term> factorsOf(Term monomial);
 [[nodiscard]] Term productOf(TermPool &pool, std::vector<Term> factors);
 /// The monomial (or 1) that gives `monomial` when multiplied by `factor`, if there is one.

@@ -9,11 +9,6 @@
 namespace lockstep::prove {
 namespace {
 
-/// Weakens bounds that are too large to hold, so that only "no bound" is ever infinite.
-Range clamped(Int lo, Int hi) {
-  return {std::clamp(lo, -infinity, infinity / 2), std::clamp(hi, -infinity / 2, infinity)};
-}
-
 Range atLeastOne(const Range &divisor) {
   return {std::max<Int>(divisor.lo, 1), std::max<Int>(divisor.hi, 1)};
 }
@@ -33,43 +28,18 @@ unsigned bitLength(Int a) {
   return high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(a));
 }
 
-Int saturatingProduct(Int a, Int b) {
-  if (const auto x = static_cast<std::int64_t>(a), y = static_cast<std::int64_t>(b);
-      x == a && y == b)
-    return std::clamp(Int{x} * y, -infinity, infinity);
-  Int product = 0;
-  if (__builtin_mul_overflow(a, b, &product))
-    return (a < 0) == (b < 0) ? infinity : -infinity;
-  return std::clamp(product, -infinity, infinity);
-}
-
-Int exactProduct(Int a, Int b) {
-  const Int product = saturatingProduct(a, b);
-  if (magnitude(product) > largestConstant)
-    throw TooComplex();
-  return product;
-}
-
 std::string toString(Int a) { return std::format("{}", a); }
-
-Range operator+(const Range &a, const Range &b) {
-  return clamped(a.lo <= -infinity || b.lo <= -infinity ? -infinity : a.lo + b.lo,
-                 a.hi >= infinity || b.hi >= infinity ? infinity : a.hi + b.hi);
-}
 
 Range operator-(const Range &a, const Range &b) { return a + Range{-b.hi, -b.lo}; }
 
 Range operator*(const Range &a, const Range &b) {
-  if (b.lo == 1 && b.hi == 1)
-    return clamped(a.lo, a.hi);
-  if (b.lo == b.hi || (a.lo >= 0 && b.lo >= 0)) {
-    const Int first = saturatingProduct(a.lo, b.lo);
-    const Int last = saturatingProduct(a.hi, b.hi);
-    return clamped(std::min(first, last), std::max(first, last));
-  }
+  if (b.lo == b.hi)
+    return a * b.lo;
+  if (a.lo >= 0 && b.lo >= 0)
+    return Range::clamped(saturatingProduct(a.lo, b.lo), saturatingProduct(a.hi, b.hi));
   const auto [lo, hi] = std::minmax({saturatingProduct(a.lo, b.lo), saturatingProduct(a.lo, b.hi),
                                      saturatingProduct(a.hi, b.lo), saturatingProduct(a.hi, b.hi)});
-  return clamped(lo, hi);
+  return Range::clamped(lo, hi);
 }
 
 Range quotient(const Range &a, const Range &divisor) {
@@ -94,7 +64,7 @@ Range bitwiseHull(const Range &a, const Range &b) {
   if (!both.finite())
     return {both.lo >= 0 ? 0 : -infinity, infinity};
   const Int span = twoTo(bitLength(std::max({both.hi, -both.lo - 1, Int{0}})));
-  return clamped(both.lo >= 0 ? 0 : -span, span - 1);
+  return Range::clamped(both.lo >= 0 ? 0 : -span, span - 1);
 }
 
 Range bitAnd(const Range &a, const Range &b) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 
@@ -30,10 +31,27 @@ public:
 [[nodiscard]] Int greatestCommonDivisor(Int a, Int b);
 /// The number of bits in a non-negative number.
 [[nodiscard]] unsigned bitLength(Int a);
-[[nodiscard]] Int saturatingProduct(Int a, Int b);
-/// Throws TooComplex past `largestConstant`.
-[[nodiscard]] Int exactProduct(Int a, Int b);
 [[nodiscard]] std::string toString(Int a);
+
+// What is defined here is most of the work of a proof.
+
+[[nodiscard]] inline Int saturatingProduct(Int a, Int b) {
+  if (const auto x = static_cast<std::int64_t>(a), y = static_cast<std::int64_t>(b);
+      x == a && y == b)
+    return std::clamp(Int{x} * y, -infinity, infinity);
+  Int product = 0;
+  if (__builtin_mul_overflow(a, b, &product))
+    return (a < 0) == (b < 0) ? infinity : -infinity;
+  return std::clamp(product, -infinity, infinity);
+}
+
+/// Throws TooComplex past `largestConstant`.
+[[nodiscard]] inline Int exactProduct(Int a, Int b) {
+  const Int product = b == 1 ? a : saturatingProduct(a, b);
+  if (magnitude(product) > largestConstant)
+    throw TooComplex();
+  return product;
+}
 
 /// The integers from `lo` to `hi`, both included.
 struct Range {
@@ -41,6 +59,10 @@ struct Range {
   Int hi = infinity;
 
   [[nodiscard]] static Range only(Int value) { return {value, value}; }
+  /// Weakens bounds that are too large to hold, so that only "no bound" is ever infinite.
+  [[nodiscard]] static Range clamped(Int least, Int most) {
+    return {std::clamp(least, -infinity, infinity / 2), std::clamp(most, -infinity / 2, infinity)};
+  }
   [[nodiscard]] static Range ofSigned(unsigned bits) {
     return {-twoTo(bits - 1), twoTo(bits - 1) - 1};
   }
@@ -63,7 +85,19 @@ struct Range {
   friend bool operator==(const Range &, const Range &) = default;
 };
 
-[[nodiscard]] Range operator+(const Range &a, const Range &b);
+[[nodiscard]] inline Range operator+(const Range &a, const Range &b) {
+  return Range::clamped(a.lo <= -infinity || b.lo <= -infinity ? -infinity : a.lo + b.lo,
+                        a.hi >= infinity || b.hi >= infinity ? infinity : a.hi + b.hi);
+}
+
+[[nodiscard]] inline Range operator*(const Range &a, Int scale) {
+  if (scale == 1 || scale == -1)
+    return scale == 1 ? Range::clamped(a.lo, a.hi) : Range::clamped(-a.hi, -a.lo);
+  const Int first = saturatingProduct(a.lo, scale);
+  const Int last = saturatingProduct(a.hi, scale);
+  return Range::clamped(std::min(first, last), std::max(first, last));
+}
+
 [[nodiscard]] Range operator-(const Range &a, const Range &b);
 [[nodiscard]] Range operator*(const Range &a, const Range &b);
 /// These follow the terms of the same names: a divisor below 1 counts as 1.

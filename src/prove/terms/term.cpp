@@ -53,7 +53,7 @@ Range armRange(Term arm, Term difference, bool holds, Range range) {
       (holds ? Range{0, infinity} : Range{-infinity, -1}) - Range::only(constantOf(difference));
   for (const Int sign : {1, -1})
     if (std::ranges::equal(armScales, scales, [&](Int a, Int b) { return a == sign * b; })) {
-      const Range narrowed = range.meet(known * Range::only(sign) + Range::only(constantOf(arm)));
+      const Range narrowed = range.meet(known * sign + Range::only(constantOf(arm)));
       return narrowed.empty() ? range : narrowed;
     }
   return range;
@@ -78,7 +78,7 @@ Range rangeFromOperands(const Node &node, const std::function<Range(Term)> &rang
   case Kind::Sum: {
     Range range = Range::only(node.value);
     for (std::size_t i = 0; i < operands.size(); ++i)
-      range = range + rangeOf(operands[i]) * Range::only(node.coefficients[i]);
+      range = range + rangeOf(operands[i]) * node.coefficients[i];
     return range;
   }
   case Kind::Product: {
@@ -129,6 +129,7 @@ TermPool::Knowing::Knowing(TermPool &terms, RangeOracle *oracle)
 TermPool::TermPool() {
   trueTerm_ = intern({.kind = Kind::And});
   falseTerm_ = intern({.kind = Kind::Or});
+  bits_ = {intern({.value = 0}), intern({.value = 1})};
 }
 
 bool TermPool::SameNode::operator()(const Node *a, const Node *b) const {
@@ -136,7 +137,10 @@ bool TermPool::SameNode::operator()(const Node *a, const Node *b) const {
          a->operands == b->operands && a->coefficients == b->coefficients;
 }
 
-Term TermPool::constant(Int value) { return intern({.kind = Kind::Constant, .value = value}); }
+Term TermPool::constant(Int value) {
+  return value == 0 || value == 1 ? bits_[static_cast<std::size_t>(value)]
+                                  : intern({.value = value});
+}
 
 Term TermPool::apply(Symbol symbol, std::vector<Term> arguments) {
   if (symbol.range.lo == symbol.range.hi)

@@ -2,6 +2,7 @@
 
 #include "prove/terms/range.h"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -132,6 +133,9 @@ struct Node {
   std::size_t hash = 0;
   TermPool *pool = nullptr;
   mutable Term negation;
+  /// The last range worked out under some facts, and the `TermPool::newEpoch` that stands for them.
+  mutable Range rangeInEpoch;
+  mutable std::uint64_t epoch = 0;
 
   [[nodiscard]] bool isFormula() const { return kind >= Kind::NonNegative; }
   [[nodiscard]] bool isVariable() const { return kind == Kind::Apply && operands.empty(); }
@@ -202,6 +206,8 @@ public:
   [[nodiscard]] const std::vector<Term> &multipliers() const { return seenMultipliers_; }
   void noteMultiplier(Term factor);
 
+  [[nodiscard]] std::uint64_t newEpoch() { return ++epochs_; }
+
   /// Steps of reasoning so far. Unlike time, this is the same in every run.
   std::uint64_t work = 0;
 
@@ -218,6 +224,9 @@ private:
   std::unordered_multimap<std::string, Symbol> symbols_;
   std::vector<Term> seenMultipliers_;
   RangeOracle *oracle_ = nullptr;
+  std::uint64_t epochs_ = 0;
+  /// 0 and 1.
+  std::array<Term, 2> bits_;
   Term trueTerm_;
   Term falseTerm_;
 };

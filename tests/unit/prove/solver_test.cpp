@@ -44,7 +44,7 @@ TEST(Deduction, NeverRefutesWhatHasAModelAndRefutesMostOfTheRest) {
     const bool quickly = Solver(Deadline::max()).refutesQuickly(formula);
     if (hasModel(random, formula)) {
       ASSERT_FALSE(quickly) << "seed " << seed << ": " << toString(formula);
-      ASSERT_TRUE(hasModel(random, deduce(formula)))
+      ASSERT_TRUE(hasModel(random, deduce(formula, Indices::AsWritten)))
           << "seed " << seed << ": " << toString(formula);
     } else if (!formula.isFalse()) {
       ++impossible;

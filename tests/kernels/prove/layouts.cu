@@ -1,0 +1,74 @@
+// Conditions on strides, offsets and widths that a kernel's addresses call for.
+// RUN: %exits 1 %lockstep verify %s | FileCheck %s
+
+// CHECK: strided_copy: unknown (needs-precondition)
+// CHECK-NEXT: proved if: w >= 1 && h >= 1 && row >= w && plane >= h * row
+__global__ void strided_copy(float *out, long w, long h, long row, long plane) {
+  const long i = blockIdx.x * (long)blockDim.x + threadIdx.x;
+  out[i % w + i / w % h * row + i / (w * h) * plane] += 1;
+}
+// CHECK: either_way: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}(transposed != 0) || (ld >= m)) && ((transposed == 0) || (ld >= n))
+__global__ void either_way(float *out, int m, int n, int ld, int transposed) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;
+  if (x < m && y < n) out[transposed ? x * ld + y : y * ld + x] += 1;
+}
+// CHECK: depth_in_a_loop: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}row >= w && plane >= h * row
+__global__ void depth_in_a_loop(float *out, int w, int h, int d, int row, int plane) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < w && y < h)
+    for (int z = 0; z < d; ++z) out[z * plane + y * row + x] += 1;
+}
+// CHECK: product_of_sizes: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}rows * columns >= n
+__global__ void product_of_sizes(float *out, int n, int rows, int columns) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) out[blockIdx.x * rows * columns + i] += 1;
+}
+// CHECK: two_sections: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}sums >= gridDim.x * n
+__global__ void two_sections(float *out, int n, int sums) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) out[blockIdx.x * n + i] += 1;
+  if (threadIdx.x == 0) out[sums + blockIdx.x] += 1;
+}
+// CHECK: short_factors: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}w <= 16777215
+__global__ void short_factors(float *out, unsigned w, unsigned h) {
+  const unsigned x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;
+  if (x < w && y < h) out[__umul24(y, w) + x] += 1;
+}
+// CHECK: pairs: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}(w % 2) == 0
+__global__ void pairs(float *out, long w, long h) {
+  const long x = 2 * (blockIdx.x * (long)blockDim.x + threadIdx.x);
+  if (x >= w || blockIdx.y >= h) return;
+  out[(blockIdx.z * h + blockIdx.y) * w + x] += 1;
+  out[(blockIdx.z * h + blockIdx.y) * w + x + 1] += 1;
+}
+// CHECK: overlapping_pairs: defect
+__global__ void overlapping_pairs(float *out, long w, long h) {
+  const long x = 2 * (blockIdx.x * (long)blockDim.x + threadIdx.x);
+  if (x >= w || blockIdx.y >= h) return;
+  out[(blockIdx.z * h + blockIdx.y) * w + x] += 1;
+  out[(blockIdx.z * h + blockIdx.y) * w + x + 2] += 1;
+}
+// CHECK: exchange: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}(n & (n - 1)) == 0
+__global__ void exchange(unsigned n) {
+  __shared__ int keys[256];
+  if (n > 256 || blockDim.x != 128) return;
+  for (unsigned stride = n / 2; stride > 0; stride /= 2) {
+    const unsigned at = 2 * threadIdx.x - (threadIdx.x & (stride - 1));
+    __syncthreads();
+    keys[at] += keys[at + stride]++;
+  }
+}
+// CHECK: exchange_with_no_barrier: defect
+__global__ void exchange_with_no_barrier(unsigned n) {
+  __shared__ int keys[256];
+  if (n > 256 || blockDim.x != 128) return;
+  for (unsigned stride = n / 2; stride > 0; stride /= 2) {
+    const unsigned at = 2 * threadIdx.x - (threadIdx.x & (stride - 1));
+    keys[at] += keys[at + stride]++;
+  }
+}
