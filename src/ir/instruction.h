@@ -118,6 +118,7 @@ enum class Op : std::uint8_t {
   Fence,  ///< Has an order, a scope and spaces.
   /// For the whole group; orders the memory in `spaces`. Where the flags are not constant it has
   /// [I1 local, I1 global, I1 image]: what this thread names; `spaces` is what all surely do.
+  /// imm: 0, or one more than the number of a barrier that threads may reach at different places.
   Barrier,
   BarrierCount, ///< [I1] to I32. A barrier that also counts the threads whose operand is true.
   Warp,         ///< imm: a `WarpOp`, which says what the operands are. The first is the I32 mask.
@@ -288,7 +289,7 @@ struct Instruction {
   Type type = Type::Void;
   /// Add, Sub, Mul: signed overflow is undefined here.
   bool noSignedWrap = false;
-  /// Opaque: see there.
+  /// Opaque: see there. A compare-exchange: where it fails it is only a relaxed read.
   bool pure = false;
   /// Warp: a form without `_sync`, which waits for nobody and acts on the lanes that are there.
   bool unsynchronised = false;
@@ -298,6 +299,7 @@ struct Instruction {
   bool anyLane = false;
   Scope scope = Scope::None;
   Order order = Order::Relaxed;
+  /// The memory that a barrier, a fence or a sequentially consistent atomic orders.
   Spaces spaces;
   /// Accesses: the alignment in bytes that the source promises.
   std::uint16_t alignment = 1;

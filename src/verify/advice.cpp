@@ -45,6 +45,27 @@ ir::ValueId barrierWithWrongFlags(const ir::Kernel &kernel, ir::ValueId first, i
   return ir::none;
 }
 
+/// A barrier after `first` that every way to `second` goes through, so that a thread which raced at
+/// `first` must have exited before it. In a loop the race could be across iterations instead.
+ir::ValueId barrierMissedByExit(const ir::Kernel &kernel, ir::ValueId first, ir::ValueId second) {
+  for (ir::LoopId loop = kernel.blocks[kernel.blockOf(second)].loop; loop != ir::none;
+       loop = kernel.loops[loop].parent)
+    if (kernel.loops[loop].header <= kernel.blockOf(first))
+      return ir::none;
+  const auto isOnEveryWay = [&](ir::BlockId through) {
+    std::vector<bool> reached(kernel.blocks.size());
+    reached[0] = true;
+    for (ir::BlockId block = 0; block < reached.size(); ++block)
+      for (const ir::BlockId next : kernel.blocks[block].successors)
+        reached[next] = reached[next] || (reached[block] && block != through);
+    return through == kernel.blockOf(second) || !reached[kernel.blockOf(second)];
+  };
+  for (ir::ValueId id = first; id < second; ++id)
+    if (kernel[id].op == ir::Op::Barrier && isOnEveryWay(kernel.blockOf(id)))
+      return id;
+  return ir::none;
+}
+
 struct Memory {
   const char *name;
   const char *flag;
@@ -159,6 +180,12 @@ Advice raceAdvice(const ir::Kernel &kernel, const Sighting &sighting) {
       kernel[race.parties[1].instruction].op == ir::Op::PhaseBarrier)
     return {"the barrier is used while it is initialised",
             "let one thread initialise it, and call __syncthreads() before any uses it"};
+  if (const ir::ValueId missed =
+          barrierMissedByExit(kernel, race.parties[0].instruction, race.parties[1].instruction);
+      isCuda(kernel) && missed != ir::none)
+    return {std::format("a thread exits before the barrier at line {}", lineOf(kernel, missed)),
+            "CUDA promises order only among the threads that reach a barrier, though GPUs may give "
+            "more: let every thread reach it, and guard the work in place of returning"};
   return {"", missingBarrier(kernel, race)};
 }
 

@@ -63,13 +63,7 @@ public:
     return holds;
   }
 
-  Term known(const Access &access) const {
-    std::vector<Term> facts;
-    facts.reserve(lock_.attempts.size());
-    for (const Access *attempt : lock_.attempts)
-      facts.push_back(paths_.known(*attempt, access));
-    return allOf(problem_.pool, facts);
-  }
+  Term known(const Access &access) const { return paths_.known(lock_.attempts, access); }
 
   /// The last instruction up to an unlock that releases whenever the thread unlocks there; or none.
 

@@ -177,6 +177,13 @@ Term HandOffPaths::acquired(const Access &acquire, const Access &access, Agent a
   return made && anyOf(problem.pool, ways);
 }
 
+Term HandOffPaths::known(const std::vector<const Access *> &acquires, const Access &access) {
+  Term all = problem.model.always;
+  for (const Access *acquire : acquires)
+    all = all && known(*acquire, access);
+  return all;
+}
+
 Term HandOffPaths::known(const Access &acquire, const Access &access) {
   if (acquire.site >= access.site)
     return problem.model.always;

@@ -48,6 +48,7 @@ public:
   [[nodiscard]] Term meets(ir::ValueId after, ir::ValueId before, Fenced memory);
   /// What is known at `access`, by the thread and by its leader, of the value that `acquire` read.
   [[nodiscard]] Term known(const Access &acquire, const Access &access);
+  [[nodiscard]] Term known(const std::vector<const Access *> &acquires, const Access &access);
 
   /// Whether an atomic, and its object, are common to the two threads, and fit the crossing.
   [[nodiscard]] bool reaches(const Access &atomic) const;

@@ -115,13 +115,7 @@ public:
     return halves;
   }
 
-  Term known(const Access &access) const {
-    std::vector<Term> facts;
-    facts.reserve(signal_.readers.size());
-    for (const Access *reader : signal_.readers)
-      facts.push_back(paths_.known(*reader, access));
-    return allOf(problem_.pool, facts);
-  }
+  Term known(const Access &access) const { return paths_.known(signal_.readers, access); }
 
   /// That the thread draws a counter's last ticket, or its leader if the groups differ. Each of two
   /// such would have to come after the other.

@@ -19,7 +19,6 @@ constexpr int mostAttemptsToProve = 32;
 constexpr int mostAttemptsToWeaken = 16;
 constexpr std::uint64_t mostWorkToProve = 45'000'000;
 constexpr std::uint64_t mostWorkToWeaken = 10'000'000;
-constexpr Int largestBlock = 1024;
 constexpr unsigned mostConditionsChosen = 8;
 constexpr unsigned mostAlternatives = 2;
 constexpr unsigned mostLayoutRounds = 4;

@@ -6,6 +6,8 @@
 
 namespace lockstep::prove {
 
+inline constexpr Int largestBlock = 1024;
+
 /// The most particular way in which a kernel reads one dimension of a thread's id.
 enum class IdUse : std::uint8_t { LinearId, GlobalId, LocalId };
 

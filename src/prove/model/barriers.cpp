@@ -72,10 +72,6 @@ public:
   }
 
 private:
-  Term unsignedOperand(std::uint8_t index) {
-    return walk_.view(walk_.operand(id_, index), 32, false, {id_, index}).term;
-  }
-
   void forTeam(Term width) {
     event_.reach = ir::Scope::Warp;
     event_.team = width;
@@ -115,7 +111,7 @@ private:
     event_.isConverged = masksActiveLanes();
     if (op == ir::WarpOp::Sync)
       event_.orders = allMemory;
-    record({unsignedOperand(0)});
+    record({walk_.unsignedOperand(id_, 0)});
   }
 
   void collective() {
@@ -124,14 +120,14 @@ private:
       return;
     if (instruction_.scope == ir::Scope::Warp)
       forTeam(walk_.space.warpSize);
-    record(kind == ir::Collective::Kind::Broadcast ? std::vector{unsignedOperand(1)}
+    record(kind == ir::Collective::Kind::Broadcast ? std::vector{walk_.unsignedOperand(id_, 1)}
                                                    : std::vector<Term>{});
   }
 
   /// A barrier for n threads is taken to be for the run of n that the caller is in. The divergence
   /// check makes sure that no other run uses its id.
   bool namedBarrier() {
-    const Term threads = unsignedOperand(1);
+    const Term threads = walk_.unsignedOperand(id_, 1);
     const bool wholeGroup = threads == walk_.space.groupSize();
     const Value id = walk_.view(walk_.operand(id_, 0), 32, false, {id_, 0});
     if (instruction_.immediate == 0 || !remainder(threads, ir::warpWidth).is(0) ||
@@ -149,10 +145,10 @@ private:
   /// then waits for that phase.
   bool phaseBarrier() {
     switch (static_cast<ir::PhaseOp>(instruction_.immediate)) {
-    case ir::PhaseOp::Init: return unsignedOperand(1) == walk_.space.groupSize();
+    case ir::PhaseOp::Init: return walk_.unsignedOperand(id_, 1) == walk_.space.groupSize();
     case ir::PhaseOp::Arrive:
       walk_.values[id_] = Value::of(walk_.arbitrary(id_, Range::ofUnsigned(64)));
-      return unsignedOperand(1).is(1) && isWaitedForNext(id_);
+      return walk_.unsignedOperand(id_, 1).is(1) && isWaitedForNext(id_);
     case ir::PhaseOp::Track:
       event_.values = {walk_.operand(id_, 0).object, walk_.operand(id_, 0).term};
       event_.landed = walk_.view(walk_.operand(id_, 1), 64, true, {id_, 1}).term;

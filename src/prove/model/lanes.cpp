@@ -57,14 +57,11 @@ public:
   }
 
 private:
-  Term unsignedOperand(std::uint8_t index) {
-    return walk_.view(walk_.operand(id_, index), 32, false, {id_, index}).term;
-  }
   Value arbitrary() { return Value::of(walk_.arbitrary(id_, type_)); }
 
   Value ofWarp() {
     const auto op = static_cast<ir::WarpOp>(instruction_.immediate);
-    const Term mask = unsignedOperand(0);
+    const Term mask = walk_.unsignedOperand(id_, 0);
     const Term warp = quotient(linear_, ir::warpWidth);
     switch (op) {
     case ir::WarpOp::ActiveMask:
@@ -128,7 +125,7 @@ private:
     switch (ir::Collective::unpack(instruction_.immediate).kind) {
     case ir::Collective::Kind::Reduce: return sharedBy(walk_, id_, {team}, type_);
     case ir::Collective::Kind::Broadcast: {
-      const Term index = unsignedOperand(1);
+      const Term index = walk_.unsignedOperand(id_, 1);
       const Term source = team * width + index;
       return from(0, source, zero(index) || (index < width && source < walk_.space.groupSize()));
     }

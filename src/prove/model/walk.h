@@ -57,6 +57,9 @@ struct Walk {
   /// The value as a signed or unsigned integer. Rather than spell out a wrap, this may hope that
   /// there is none.
   [[nodiscard]] Value view(Value value, unsigned bits, bool isSigned, Site site);
+  [[nodiscard]] Term unsignedOperand(ir::ValueId user, std::uint8_t index) {
+    return view(operand(user, index), 32, false, {user, index}).term;
+  }
   /// Narrows the value's range by a hypothesis, unless that hope has been given up.
   void hopeFor(Value &value, const Range &range, Site site,
                Hypothesis::Topic topic = Hypothesis::Topic::Range);

@@ -1,5 +1,5 @@
 // Conditions on a block must not be narrower than the kernel needs, nor hide a missing barrier.
-// RUN: %exits 1 %lockstep verify %s --cl-std CL2.0 | FileCheck %s
+// RUN: %exits 1 %lockstep verify %s -cl-std=CL3.0 | FileCheck %s
 
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #define SUB_GROUPS_OF(n) __attribute__((intel_reqd_sub_group_size(n)))

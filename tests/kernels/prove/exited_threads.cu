@@ -9,7 +9,7 @@ __global__ void leaves_first(int *s, int *out, int n) {
   out[threadIdx.x] = s[threadIdx.x + 1];
 }
 // CHECK: writes_then_leaves: defect
-// CHECK-NEXT: race
+// CHECK-NEXT: race {{.*}}: a thread exits before the barrier at line 16
 __global__ void writes_then_leaves(int *s, int *out, int n) {
   s[threadIdx.x] = 1000;
   if (threadIdx.x >= n) return;

@@ -100,8 +100,8 @@ TEST(Deduction, SplitsAMixedRadixOfOpenWidthOnlyIfTheDigitFits) {
   const Term y2 = index("y2");
   const Term collide =
       equal(x1 + width * y1, x2 + width * y2) && (!equal(x1, x2) || !equal(y1, y2));
-  EXPECT_TRUE(deduce(collide && x1 < width && x2 < width).isFalse());
-  EXPECT_FALSE(deduce(collide && x1 <= width && x2 < width).isFalse());
+  EXPECT_TRUE(deduce(collide && x1 < width && x2 < width, Indices::AsWritten).isFalse());
+  EXPECT_FALSE(deduce(collide && x1 <= width && x2 < width, Indices::AsWritten).isFalse());
 }
 
 TEST(Solver, StopsAtTheDeadline) {
