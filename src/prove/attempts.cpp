@@ -16,6 +16,7 @@
 #include "support/error.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace lockstep::prove {
 namespace {
@@ -177,16 +178,20 @@ bool Attempts::admitsRun(Term precondition, std::span<const ir::ValueId> sites,
   return trySamples(problem, run, accept) || tryCandidates(problem, run, accept);
 }
 
+bool Attempts::mentionsHostValue(Term term) const {
+  return std::ranges::any_of(
+      std::views::zip(kernel.parameters, space.parameters), [&](const auto &both) {
+        const auto &[parameter, value] = both;
+        return parameter.isHostValue && !value.isConstant() && mentions(term, value);
+      });
+}
+
 bool Attempts::canBeStated(Term formula) const {
-  bool can = isOfLaunch(formula);
+  bool can = isOfLaunch(formula) && !mentionsHostValue(formula);
   TermSet seen;
   visitParts(formula, seen, [&](Term part) {
-    const auto argument = std::ranges::find(space.parameters, part);
     can &= part->kind != Kind::Choice && part->kind != Kind::PowerOfTwo &&
-           (part->kind != Kind::Apply || part->isVariable()) &&
-           (part.isConstant() || argument == space.parameters.end() ||
-            !kernel.parameters[static_cast<std::size_t>(argument - space.parameters.begin())]
-                 .isHostValue);
+           (part->kind != Kind::Apply || part->isVariable());
   });
   return can;
 }

@@ -30,12 +30,12 @@ bool Inquiry::impossible(Term formula, Effort effort) {
 }
 
 /// Such a question mostly lacks a precondition.
-bool Inquiry::isBeyondGlance(Term formula) const {
-  return glances && problem.solver.keepsProducts(formula);
+bool Inquiry::isTooHardForNow(Term formula) const {
+  return (glances || most_ < Effort::Full) && problem.solver.keepsProducts(formula);
 }
 
 Answer Inquiry::decide(Term formula, Effort effort) {
-  if (isBeyondGlance(formula))
+  if (isTooHardForNow(formula))
     effort = std::min(effort, Effort::Brief);
   return problem.solver.decide(formula, std::min(effort, most_));
 }
@@ -57,7 +57,7 @@ bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
     return true;
   if (outcome.unsettled.empty())
     firstOpen = formula;
-  if (!(glances && hasModel) && !isBeyondGlance(formula) &&
+  if (!(glances && hasModel) && !isTooHardForNow(formula) &&
       (witness(suspicion, formula) || runBlind(suspicion)))
     return false;
   if (confirm_ != nullptr && !hasModel && decide(formula, Effort::Full) == Answer::Unknown)

@@ -47,7 +47,7 @@ public:
 
 private:
   [[nodiscard]] Answer decide(Term formula, Effort effort);
-  [[nodiscard]] bool isBeyondGlance(Term formula) const;
+  [[nodiscard]] bool isTooHardForNow(Term formula) const;
   void record(Suspicion suspicion);
   bool confirms(const Suspicion &suspicion, const Candidate &candidate);
   bool runBlind(const Suspicion &suspicion);

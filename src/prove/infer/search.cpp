@@ -109,7 +109,8 @@ bool ConditionSearch::settlesByLayout(Obstacle &obstacle, State &state) {
   bool added = false;
   for (unsigned round = 0; round < mostLayoutRounds; ++round) {
     const Layout layout = layoutOf(obstacle.question, obstacle.runs[0], attempts_);
-    obstacle.hasUnreadLayout = layout.dependsOnArguments && !layout.isOffByConstant;
+    // Once strides have been guessed, what is left may be the guess's fault.
+    obstacle.hasUnreadLayout |= layout.dependsOnArguments && (added || !layout.isOffByConstant);
     Conditions fresh;
     for (const Term condition : layout.conditions)
       if (const Term plain = plainer(condition, obstacle.question);
@@ -166,6 +167,11 @@ bool ConditionSearch::shrinkBlock(const Obstacle &obstacle, State &state) {
     return true;
   }
   return false;
+}
+
+/// No condition can be stated on what only the host code knows, such as the length that it gives.
+bool ConditionSearch::restsOnHost(const Obstacle &obstacle) const {
+  return obstacle.excess.exists() && attempts_.mentionsHostValue(obstacle.excess);
 }
 
 std::vector<Term> ConditionSearch::remediesFor(const Obstacle &obstacle) {
@@ -226,10 +232,13 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
     return isRealistic_(allOf(pool_, state.all())) ? std::optional(state) : std::nullopt;
   if (!obstacle->question.exists())
     return std::nullopt;
-  if (depth == 0 || depth > furthestDepth_) {
+  // A defect that is seen in a block with no width tells nobody anything.
+  const Term isWide =
+      allOf(pool_, state.chosen) && attempts_.space.background() && attempts_.space.block[0] > 1;
+  if (depth == 0 || (depth > furthestDepth_ && !solver_.refutesAtOnce(isWide))) {
     furthestDepth_ = depth;
     furthest_ = {.conditions = state.all(),
-                 .isIncomplete = obstacle->hasUnreadLayout,
+                 .isIncomplete = obstacle->hasUnreadLayout || restsOnHost(*obstacle),
                  .effort =
                      solver_.keepsProducts(obstacle->question) ? Effort::Brief : Effort::Full};
   }

@@ -44,6 +44,7 @@ private:
   [[nodiscard]] bool settlesByLayout(Obstacle &obstacle, State &state);
   [[nodiscard]] Term plainer(Term condition, Term question);
   [[nodiscard]] bool spares(const Obstacle &obstacle, Term condition);
+  [[nodiscard]] bool restsOnHost(const Obstacle &obstacle) const;
   [[nodiscard]] std::vector<Term> remediesFor(const Obstacle &obstacle);
   [[nodiscard]] std::optional<State> exploreRemedies(Obstacle obstacle, const State &state,
                                                      unsigned depth);

@@ -189,7 +189,7 @@ std::vector<Term> SimpleConditions::blocksExcluding(Term defect) const {
         sizes[0] < std::min(largestBlock, size->range.hi))
       largest = largest && equal(size, sizes[0]);
   offer(largest);
-  for (const Int width : {16, 32, 8, 4})
+  for (const Int width : {16, 32, 8})
     if (open.size() > 1) {
       const Term rows = equal(open[0], width) && beyond(unusedAreFlat, equal(open[1], 1));
       if (const std::vector<Int> heights = sizesExcluding(defect && rows, open[1]);

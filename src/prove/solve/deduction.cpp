@@ -56,6 +56,12 @@ Term tightened(Term comparison, Term multiple, Int divisor) {
   return sum.toTerm(comparison.pool()) >= 0;
 }
 
+bool hasOpenOffset(Term equation) {
+  return std::ranges::any_of(Polynomial::of(equation->operands[0]).addends, [](const Addend &x) {
+    return x.monomial->isVariable() && isOfLaunch(x.monomial);
+  });
+}
+
 class Deduction {
 public:
   Deduction(Term start, Indices indices)
@@ -284,7 +290,7 @@ private:
 
   bool isViolated(Context &context) const {
     return std::ranges::any_of(conjunctsOf(formula_), [&](Term part) {
-      if (part->kind == Kind::Zero && indices_ == Indices::InDigits &&
+      if (part->kind == Kind::Zero && (indices_ == Indices::InDigits || hasOpenOffset(part)) &&
           part->has(trait::nonlinear) && !isOfLaunch(part))
         if (Maximiser maximiser(formula_, context);
             maximiser.isNegative(part->operands[0]) || maximiser.isNegative(-part->operands[0]))
