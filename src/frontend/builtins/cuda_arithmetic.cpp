@@ -50,7 +50,7 @@ void addFloatFunctions(BuiltinTable &table) {
   table.add("__nv_frcp_rn __nv_drcp_rn",
             [](Call &c) { return c.CreateFDiv(Call::real(c[0], 1), c[0]); });
   table.add("__nv_saturatef", [](Call &c) { return c.saturate(c[0]); });
-  table.add("__nv_nan __nv_nanf", [](Call &c) { return ConstantFP::getNaN(c.type()); });
+  table.add("nan nanf __nv_nan __nv_nanf", [](Call &c) { return ConstantFP::getNaN(c.type()); });
   table.add("__nv_sincos* __nv_fast_sincosf", [](Call &c) {
     const bool timesPi = c.name().contains("pi");
     const auto give = [&](MathFunction function, Value *place) {

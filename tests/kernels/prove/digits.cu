@@ -44,3 +44,13 @@ __global__ void among_the_results(float *out, long w, long h, long d) {
   for (long step = 0; step < d / h; ++step) out[(part * (d / h) + step) * w + column] += 1;
   out[d * w + blockIdx.x - 1] += 1;
 }
+// CHECK: remainder_by_hand: verified
+__global__ void remainder_by_hand(float *out, long w, long h, long d) {
+  const long i = INDEX, y = i / w;
+  if (y < h) out[(i - y * w) * h + y] += nanf("");
+}
+// CHECK: remainder_by_another_size: {{defect|unknown}}
+__global__ void remainder_by_another_size(float *out, long w, long h, long d) {
+  const long i = INDEX, y = i / w;
+  if (y < h) out[(i - y * d) * h + y * h] += 1;
+}

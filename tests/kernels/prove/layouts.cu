@@ -72,3 +72,14 @@ __global__ void exchange_with_no_barrier(unsigned n) {
     keys[at] += keys[at + stride]++;
   }
 }
+// CHECK: wider_of_two: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}pitch >= w + 1
+__global__ void wider_of_two(float *out, int w, int pitch) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x < w) out[blockIdx.y * pitch + (x < 7 ? x : x + 1)] += 1;
+}
+// CHECK: wider_than_the_row: defect
+__global__ void wider_than_the_row(float *out, int w) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x < w) out[blockIdx.y * w + (x < 7 ? x : x + 1)] += 1;
+}

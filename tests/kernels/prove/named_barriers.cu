@@ -90,3 +90,51 @@ __global__ void sets_up_another(int *out) { setUpThenUse<true, 1>(out); }
 __global__ void no_such_barrier(int *out) { swap<32>(out, 16 + threadIdx.x / 64); }
 // CHECK: part_of_a_warp: {{defect|unknown}}
 __global__ void part_of_a_warp() { asm volatile("bar.sync %0, 16;" ::"r"(1 + threadIdx.x / 16)); }
+
+template <int threads> __device__ void wholeBlock(int *out) {
+  __shared__ int tile[128];
+  tile[threadIdx.x] = threadIdx.x + 1;
+  asm volatile("bar.sync 1, %0;" ::"n"(threads) : "memory");
+  out[blockIdx.x * 128 + threadIdx.x] = tile[127 - threadIdx.x];
+}
+// CHECK: counts_the_block: verified
+__global__ void counts_the_block(int *out) { wholeBlock<128>(out); }
+// CHECK: counts_half_the_block: {{defect|unknown}}
+__global__ void counts_half_the_block(int *out) { wholeBlock<64>(out); }
+
+// CHECK: overwrites_the_barrier: {{defect|unknown}}
+__global__ void overwrites_the_barrier(int *out) {
+  __shared__ Barrier barrier;
+  __shared__ int tile[128];
+  if (threadIdx.x == 0) init(&barrier, 128);
+  __syncthreads();
+  if (threadIdx.x == 0) *reinterpret_cast<long *>(&barrier) = 1;
+  __syncthreads();
+  tile[threadIdx.x] = threadIdx.x + 1;
+  barrier.arrive_and_wait();
+  out[blockIdx.x * 128 + threadIdx.x] = tile[127 - threadIdx.x];
+}
+
+template <bool sameCell> __device__ void decideTogether(int *flags) {
+  const auto grid = cooperative_groups::this_grid();
+  if (threadIdx.x == 0) flags[blockIdx.x] = blockIdx.x;
+  grid.sync();
+  if (flags[sameCell ? 0 : blockIdx.x] != 0) grid.sync();
+}
+// CHECK: all_read_one_flag: verified
+__global__ void all_read_one_flag(int *flags) { decideTogether<true>(flags); }
+// CHECK: each_reads_its_flag: defect
+__global__ void each_reads_its_flag(int *flags) { decideTogether<false>(flags); }
+
+// CHECK: counter_is_cleared_between: {{defect|unknown}}
+__global__ void counter_is_cleared_between(unsigned *counter, int *out) {
+  const auto grid = cooperative_groups::this_grid();
+  unsigned ticket = 0;
+  for (unsigned turn = 0; turn < 2; ++turn) {
+    if (blockIdx.x == turn) ticket = atomicAdd(counter, 1);
+    grid.sync();
+    if (grid.thread_rank() == 0) *counter = 0;
+    grid.sync();
+  }
+  out[ticket] = blockIdx.x;
+}

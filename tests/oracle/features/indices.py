@@ -56,6 +56,32 @@ def transpose(k: Builder) -> None:
         k.mark(out[k.gid % columns * k.slip(rows, columns) + k.gid // columns])
 
 
+def three_digits(k: Builder) -> None:
+    out, width, height = k.buffer(), k.scalar(1, 4), k.scalar(1, 3)
+    index = k.let(k.gid.to(INT) * k.pick(1, 1, 2) - k.pick(0, 0, 1), INT)
+    plane = width * height
+    z = k.let(k.pick(index // plane, index // width // height))
+    y = k.let(k.slip(k.pick(index // width % height, (index - z * plane) // width), index % height))
+    x = k.let(k.pick(index % width, index - z * plane - y * width))
+    with k.when(index >= 0), k.when(k.slip(index < plane * 2, index <= plane * 2)):
+        k.mark(out[(x * k.slip(height, width) + y) * 2 + k.slip(z, lift(0))])
+
+
+def multiple_of_a_size(k: Builder) -> None:
+    out, width, unit = k.buffer(), k.scalar(0, 6), k.amount(2, 3)
+    k.add(tree.Assume((k.slip(width, width + 1) % unit).equals(0)))
+    with k.when(k.tid * unit < width), k.counting(0, k.slip(unit, unit + 1)) as part:
+        k.mark(out[k.group * width + k.tid * unit + part])
+
+
+def second_section(k: Builder) -> None:
+    out, width, start = k.buffer(), k.scalar(1, 3), k.scalar(0, 30)
+    k.add(tree.Assume(start >= k.slip(width * k.most_total, width * k.most_total - 1)))
+    with k.counting(0, width) as x:
+        k.mark(out[k.gid * width + x])
+    k.mark(out[start + k.gid])
+
+
 def two_dimensional_tile(k: Builder) -> None:
     width, height = k.kernel.launch.block
     x, y = k.query(Query.LOCAL_ID, 0), k.query(Query.LOCAL_ID, 1)
