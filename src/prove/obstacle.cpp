@@ -161,9 +161,7 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
       obstacle.excess = excessAt(problem, suspicion, question);
     obstacle.runs.push_back(problem.being(
         *at, obstacle.excess.exists() ? std::vector{obstacle.excess} : std::vector<Term>{}));
-    // A condition such as `n == blockDim.x` leaves work for only the first of the groups.
-    if (const Term group = space.groupId[0]; mentions(obstacle.runs.back(), group))
-      obstacle.runs.insert(obstacle.runs.end() - 1, obstacle.runs.back() && group >= 1);
+
     obstacle.repeats.append_range(repeatsOf(problem, *at));
   }
   return obstacle;

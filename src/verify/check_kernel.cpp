@@ -181,7 +181,8 @@ private:
 
   /// The first witness may rest on a launch that the kernel was never meant for.
   std::optional<KernelResult> underPrecondition(const prove::Outcome &outcome) {
-    if (isUnsupported(outcome) && sightings_.empty())
+    if (isUnsupported(outcome) && sightings_.empty() &&
+        !prover_.prove(confirmInto(sightings_), prove::Extent::UntilFirstFailure).refuted)
       return undecided(outcome);
     std::vector<ir::ValueId> sites;
     for (const Sighting &sighting : sightings_ | std::views::take(1))
@@ -208,6 +209,13 @@ private:
     if (!stillSeen.empty() &&
         (!inferred->isIncomplete || lacksBarrier(kernel_, stillSeen[0].finding)))
       return refuted(stillSeen);
+
+    // The first look may only have been too brief, for a proof or for a witness.
+    if (proves && sightings_.empty() && !inferred->dividesByArgument)
+      if (prove::Outcome closer =
+              prover_.prove(confirmInto(sightings_), prove::Extent::UntilFirstFailure);
+          closer.proved())
+        return proved(Verdict::Verified, std::move(closer));
 
     KernelResult result;
     if (proves) {

@@ -165,7 +165,9 @@ private:
   Term radixOf(Term sum, bool offsetsToo) const {
     std::vector<Stride> strides = stridesIn(sum);
     const auto isOffset = [](const Stride &stride) { return stride.level < 0; };
-    if (!offsetsToo || !std::ranges::all_of(strides, isOffset))
+    if (!offsetsToo || !std::ranges::all_of(strides, [&](const Stride &x) {
+          return isOffset(x) && !x.size->has(trait::compound);
+        }))
       std::erase_if(strides, isOffset);
     if (strides.empty())
       return {};

@@ -5,6 +5,8 @@
 #include "prove/terms/print.h"
 #include "support/error.h"
 
+#include <algorithm>
+
 namespace lockstep::prove {
 namespace {
 
@@ -47,7 +49,9 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
         .outcome = attempts.run(all, all->has(trait::data) ? none : confirm,
                                 found.proves ? Extent::Everything : Extent::UntilFirstFailure,
                                 found.effort),
-        .isIncomplete = found.isIncomplete};
+        .isIncomplete = found.isIncomplete,
+        .dividesByArgument =
+            std::ranges::any_of(attempts.divisors(), &Attempts::Divisor::placesWrite)};
     for (const Term condition : found.conditions)
       inference.conditions.push_back(textOf(condition));
     return inference;

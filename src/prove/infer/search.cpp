@@ -2,7 +2,7 @@
 
 #include "prove/infer/layout.h"
 #include "prove/model/entries.h"
-#include "prove/solve/deduction.h"
+#include "prove/solve/context.h"
 #include "prove/terms/bits.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
@@ -122,6 +122,7 @@ bool ConditionSearch::settlesByLayout(Obstacle &obstacle, State &state) {
       break;
     added = true;
     state.layout.append_range(fresh);
+    dropImplied(state.layout, {});
     obstacle.question = obstacle.question && allOf(pool_, fresh);
     if (solver_.refutesQuickly(obstacle.question))
       return true;
@@ -237,10 +238,13 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
       allOf(pool_, state.chosen) && attempts_.space.background() && attempts_.space.block[0] > 1;
   if (depth == 0 || (depth > furthestDepth_ && !solver_.refutesAtOnce(isWide))) {
     furthestDepth_ = depth;
+    const bool isIncomplete = obstacle->hasUnreadLayout || restsOnHost(*obstacle);
+    // A witness would then change no verdict.
+    const bool isNotWorthMuch =
+        isIncomplete && !obstacle->mayLackBarrier && solver_.keepsProducts(obstacle->question);
     furthest_ = {.conditions = state.all(),
-                 .isIncomplete = obstacle->hasUnreadLayout || restsOnHost(*obstacle),
-                 .effort =
-                     solver_.keepsProducts(obstacle->question) ? Effort::Brief : Effort::Full};
+                 .isIncomplete = isIncomplete,
+                 .effort = isNotWorthMuch ? Effort::Brief : Effort::Full};
   }
   if (depth == mostConditionsChosen)
     return std::nullopt;
@@ -310,12 +314,16 @@ void ConditionSearch::dropUnneeded(Conditions &conditions, std::size_t begin, st
   }
 }
 
-void ConditionSearch::dropImplied(Conditions &conditions) {
+void ConditionSearch::dropImplied(Conditions &conditions, const Conditions &ordinary) {
   for (std::size_t i = conditions.size(); i-- > 0;) {
     Conditions others = conditions;
     others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
-    if (solver_.refutesAtOnce(allOf(pool_, others) && attempts_.space.background() &&
-                              !conditions[i]))
+    // A proof reads a sign off the intervals, so it must still be there to read.
+    const Term rest = allOf(pool_, others) && attempts_.space.background();
+    const Term condition = conditions[i];
+    if (std::ranges::contains(ordinary, condition) && condition->kind == Kind::NonNegative
+            ? Context(rest).intervalOf(condition->operands[0]).lo >= 0
+            : solver_.refutesAtOnce(rest && !condition))
       conditions = std::move(others);
   }
 }
@@ -369,7 +377,7 @@ ConditionSearch::Result ConditionSearch::run() {
   Conditions conditions = found->all();
   std::erase_if(conditions, [](Term condition) { return condition.isTrue(); });
   within(mostWorkToWeaken, mostAttemptsToWeaken, [&] {
-    dropImplied(conditions);
+    dropImplied(conditions, ordinary);
     weaken(conditions, *found, ordinary);
   });
   return {.conditions = std::move(conditions), .proves = true, .effort = effort_};

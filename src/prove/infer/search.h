@@ -51,7 +51,7 @@ private:
   [[nodiscard]] std::optional<State> explore(State state, unsigned depth);
   [[nodiscard]] bool shrinkBlock(const Obstacle &obstacle, State &state);
   void openBlock(State &state);
-  void dropImplied(Conditions &conditions);
+  void dropImplied(Conditions &conditions, const Conditions &ordinary);
   void weaken(Conditions &conditions, const State &state, const Conditions &ordinary);
   void dropUnneeded(Conditions &conditions, std::size_t begin, std::size_t end);
 

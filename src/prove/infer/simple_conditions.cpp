@@ -48,6 +48,16 @@ bool readsGroupId(const ir::Kernel &kernel, unsigned dimension) {
   });
 }
 
+bool joinsGroupId(Term question, Term threads, unsigned dimension) {
+  bool found = false;
+  TermSet seen;
+  visitParts(question, seen, [&](Term part) {
+    found |= part->kind == Kind::Product && part->has(trait::groupId(dimension)) &&
+             cofactor(part, threads).has_value();
+  });
+  return found;
+}
+
 Term othersAreFlat(const std::vector<Term> &sizes, Term kept) {
   Term flat = kept.pool().truth(true);
   for (const Term size : sizes)
@@ -292,10 +302,14 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle, Effo
     for (const Term other : arguments)
       if (argument != other && other->range.hi > 1 && mentions(question, quotient(argument, other)))
         conditions.push_back(zero(remainder(argument, other)) && other >= 1);
-    for (const Term threads : space_.block)
-      if (!threads.isConstant() && mentions(question, threads))
-        conditions.insert(conditions.end(),
-                          {zero(remainder(argument, threads)), equal(argument, threads)});
+    for (unsigned d = 0; d < 3; ++d)
+      if (const Term threads = space_.block[d];
+          !threads.isConstant() && mentions(question, threads)) {
+        conditions.push_back(zero(remainder(argument, threads)));
+        // Otherwise this would leave work for only the first of the groups.
+        if (!joinsGroupId(question, threads, d))
+          conditions.push_back(equal(argument, threads));
+      }
   }
   if (const Term threads = space_.block[0]; !threads.isConstant() && mentions(question, threads))
     for (const Term argument : arguments)

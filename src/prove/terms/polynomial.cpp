@@ -124,13 +124,22 @@ Term productOf(TermPool &pool, std::vector<Term> factors) {
 std::optional<Term> cofactor(Term monomial, Term factor) {
   if (monomial == factor)
     return monomial.pool().constant(1);
-  if (monomial->kind != Kind::Product || (monomial->traits & factor->traits) != factor->traits ||
-      (factor->kind != Kind::Product && !std::ranges::contains(monomial->operands, factor)))
+  if (monomial->kind != Kind::Product || (monomial->traits & factor->traits) != factor->traits)
     return std::nullopt;
-
-  if (monomial->operands.size() == 2 && factor->kind != Kind::Product)
-    return monomial->operands[monomial->operands[0] == factor ? 1 : 0];
-  const std::vector<Term> removed = factorsOf(factor);
+  if (factor->kind != Kind::Product) {
+    const auto place = static_cast<std::size_t>(std::ranges::find(monomial->operands, factor) -
+                                                monomial->operands.begin());
+    if (place == monomial->operands.size())
+      return std::nullopt;
+    monomial->cofactors.resize(monomial->operands.size());
+    if (!monomial->cofactors[place].exists()) {
+      std::vector<Term> others = monomial->operands;
+      others.erase(others.begin() + static_cast<std::ptrdiff_t>(place));
+      monomial->cofactors[place] = productOf(monomial.pool(), std::move(others));
+    }
+    return monomial->cofactors[place];
+  }
+  const std::vector<Term> &removed = factor->operands;
   if (!std::ranges::includes(monomial->operands, removed, OlderTerm{}))
     return std::nullopt;
   std::vector<Term> left;

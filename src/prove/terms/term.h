@@ -133,6 +133,8 @@ struct Node {
   std::size_t hash = 0;
   TermPool *pool = nullptr;
   mutable Term negation;
+  /// Product: what is left without each operand, once that has been asked for.
+  mutable std::vector<Term> cofactors;
   /// The last range worked out under some facts, and the `TermPool::newEpoch` that stands for them.
   mutable Range rangeInEpoch;
   mutable std::uint64_t epoch = 0;
