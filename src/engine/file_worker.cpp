@@ -3,6 +3,7 @@
 #include "engine/fingerprint.h"
 #include "engine/plan.h"
 #include "engine/positional_arguments.h"
+#include "frontend/host/launches/given.h"
 #include "support/children.h"
 #include "support/error.h"
 #include "support/kernel_name.h"
@@ -167,7 +168,8 @@ private:
       if (!location.inSystemHeader)
         location.file = tidyPath(location.file, file_.path);
     options.launch = launched.launch;
-    options.launchIsFromHost = !launched.assumptions.empty();
+    options.launchIsFromHost =
+        !launched.assumptions.empty() && !frontend::host::isWhole(task.launch);
     bindArguments(file_.invocation.arguments, launched.kernel, options.launch);
     return launched;
   }

@@ -131,10 +131,11 @@ private:
 
   void finish(Task task) {
     overlay(task.launch, file_.invocation.launch.value_or(request_.check.launch));
-    // A whole launch takes the place of all the kernel's sites.
+    // A whole launch takes the place of all the kernel's sites, unless they pass a buffer twice.
     std::string &label = task.subject.launch;
-    if (const std::string &site = task.subject.entry.launch;
-        !site.empty() && frontend::host::isWhole(task.launch)) {
+    if (const std::string &site = task.subject.entry.launch; !site.empty() &&
+                                                             !task.subject.entry.pointersOverlap &&
+                                                             frontend::host::isWhole(task.launch)) {
       label = trim(label.substr(std::min(label.size(), site.size() + 1)));
       if (std::ranges::any_of(plan_.tasks, [&](const Task &other) {
             return other.subject.launch == label &&
@@ -177,6 +178,7 @@ frontend::CompileOptions compileOptionsOf(const protocol::SourceFile &file,
   options.projectRoot = build.root;
   options.preceding = build.preceding;
   options.instances = build.instances;
+  options.selected = request.kernels;
   options.launch = file.invocation.launch.value_or(request.check.launch);
   options.exactNarrowing = request.check.checks.strictOverflow;
   // Arguments by position say what a launch file or a tool saw, in place of the host code.

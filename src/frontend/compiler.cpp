@@ -144,9 +144,14 @@ public:
 private:
   [[nodiscard]] host::HostLaunch knownOf(const KernelSymbols &symbols, const launch::Family &given,
                                          HostFacts wanted) const {
-    if (!symbols.launch || wanted == HostFacts::None || host::isWhole(given))
+    if (!symbols.launch || wanted == HostFacts::None)
       return {};
     host::HostLaunch known = *symbols.launch;
+    if (host::isWhole(given)) {
+      known.launch = overlapsOf(known.launch);
+      if (known.launch.pointers.empty())
+        return {};
+    }
     std::set<std::string> sized;
     for (const std::size_t index : chosen_)
       sized.insert(kernelOptions_[index].buffer);

@@ -43,6 +43,8 @@ struct CompileOptions {
   std::vector<std::string> assumptions;
   /// Lengths in elements, as expressions, by the name of a pointer argument.
   std::map<std::string, std::string> sizes;
+  /// If there are any, the two above apply only to the kernels that these name.
+  std::vector<std::string> selected;
   std::vector<KernelOption> kernelOptions;
   /// Where to look for a header that is not on the include path. Empty for nowhere.
   std::string projectRoot;
@@ -95,6 +97,8 @@ public:
     std::string error;
     /// With `uninstantiated`: where an error in host code may hide an instance, and which error.
     std::string hiddenUse;
+    /// Its launch passes one buffer for two pointers.
+    bool pointersOverlap = false;
     /// What was taken for granted in order to compile it.
     std::vector<std::string> assumptions;
     /// Where the host code makes the launch: "runner.cu:212". Empty for any launch.

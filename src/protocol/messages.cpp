@@ -45,8 +45,8 @@ void serialize(Archive &archive, CompileOptions &value) {
           value.invariantsAsCandidates, value.gpuverify, value.ignoreInvariants, value.assumptions,
           value.sizes, value.kernelOptions, value.ignoreLaunches);
 }
-LOCKSTEP_FIELDS(Program::Entry, name, line, uninstantiated, file, error, hiddenUse, assumptions,
-                launch)
+LOCKSTEP_FIELDS(Program::Entry, name, line, uninstantiated, file, error, hiddenUse, pointersOverlap,
+                assumptions, launch)
 } // namespace frontend
 
 namespace verify {

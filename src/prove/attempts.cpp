@@ -168,13 +168,13 @@ Term isPositive(Term divisor) {
 }
 
 bool Attempts::admitsRun(Term precondition, std::span<const ir::ValueId> sites,
-                         const Exercises &exercises) {
+                         bool usesOnlyWhatIsWritten, const Exercises &exercises) {
   SettledModel settled = settleModel(kernel, space, request.checks, precondition, solver);
   Problem problem(kernel, settled.space, settled.model, settled.background, settled.distrusted,
                   solver);
-  std::vector<Visit> visits;
-  const Term run = runThrough(problem, sites, visits) && settled.pinnedCells;
-  const auto accept = [&](const Candidate &candidate) { return exercises(candidate, visits); };
+  Workout workout{.usesOnlyWhatIsWritten = usesOnlyWhatIsWritten};
+  const Term run = runThrough(problem, sites, workout.visits) && settled.pinnedCells;
+  const auto accept = [&](const Candidate &candidate) { return exercises(candidate, workout); };
   return trySamples(problem, run, accept) || tryCandidates(problem, run, accept);
 }
 

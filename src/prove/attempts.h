@@ -34,7 +34,7 @@ public:
   [[nodiscard]] const std::vector<Divisor> &divisors();
   /// Whether a precondition admits a launch of ordinary size that exercises the sites.
   [[nodiscard]] bool admitsRun(Term precondition, std::span<const ir::ValueId> sites,
-                               const Exercises &exercises);
+                               bool usesOnlyWhatIsWritten, const Exercises &exercises);
   [[nodiscard]] bool mentionsHostValue(Term term) const;
   /// Whether a user could write the formula as a precondition.
   [[nodiscard]] bool canBeStated(Term formula) const;

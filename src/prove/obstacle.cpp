@@ -2,6 +2,7 @@
 
 #include "prove/check/bounds.h"
 #include "prove/model/history.h"
+#include "prove/solve/digits.h"
 #include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
 
@@ -10,6 +11,7 @@
 namespace lockstep::prove {
 namespace {
 
+constexpr Int narrowestBlock = 4;
 constexpr Int largestModestGrid = 4096;
 constexpr Int largestModestArgument = twoTo(24);
 
@@ -59,6 +61,29 @@ bool joinsWarps(const ir::Kernel &kernel) {
   };
   return std::ranges::any_of(kernel.instructions, reduces) &&
          std::ranges::contains(kernel.objects, ir::Space::Local, &ir::Object::space);
+}
+
+/// A condition must leave each mode that picks an address, and allow that what an address divides
+/// by is above 1 and divides evenly.
+std::vector<Term> varietyIn(Term question, const LaunchSpace &space) {
+  std::vector<Term> cases;
+  TermSet seen;
+  for (const Term equation : conjunctsOf(question))
+    if (equatesThreads(equation))
+      visitParts(equation, seen, [&](Term part) {
+        if (part->kind == Kind::Choice && isOfLaunch(part->operands[0]) &&
+            (part->operands[0]->kind == Kind::Zero ||
+             part->operands[0]->operands[0]->range.hi <= 1))
+          cases.insert(cases.end(), {part->operands[0], !part->operands[0]});
+        if (part->kind != Kind::Quotient || part->has(trait::twin))
+          return;
+        if (std::ranges::contains(space.parameters, part->operands[1]))
+          cases.push_back(part->operands[1] > 1 && part >= 1);
+        if (std::ranges::contains(space.parameters, part->operands[0]) &&
+            part->operands[1].isConstant())
+          cases.push_back(zero(remainder(part->operands[0], part->operands[1])));
+      });
+  return cases;
 }
 
 Int fullWarp(const LaunchSpace &space) {
@@ -125,6 +150,7 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
   obstacle.localId = space.localId;
   obstacle.groupId = space.groupId;
   obstacle.runs = {roomyLaunch(problem)};
+  obstacle.runs.push_back(obstacle.runs[0] && space.block[0] >= narrowestBlock);
   obstacle.objectIsRead = std::ranges::any_of(model.accesses, [&](const Access &access) {
     return access.object == suspicion.object && access.mode == Access::Mode::Read;
   });
@@ -153,6 +179,10 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
     obstacle.failsFor = allOf(problem.pool, parts);
     return obstacle;
   }
+  if (const Point *at = pointOf(model, suspicion.sites[0]))
+    for (const Term one : varietyIn(question, space))
+      obstacle.runs.push_back(problem.being(*at, {}) && one);
+
   for (const ir::ValueId site : suspicion.sites) {
     const Point *at = pointOf(model, site);
     if (at == nullptr)

@@ -81,8 +81,15 @@ struct Visit {
   unsigned times = 1;
 };
 
-/// Whether a run on a candidate makes these visits.
-using Exercises = std::function<bool(const Candidate &, std::span<const Visit>)>;
+/// What a run must do to show that a precondition is not vacuous.
+struct Workout {
+  std::vector<Visit> visits;
+  /// A block that is too small to race may just leave unwritten what the others read.
+  bool usesOnlyWhatIsWritten = false;
+};
+
+/// Whether a run on a candidate does that.
+using Exercises = std::function<bool(const Candidate &, const Workout &)>;
 
 enum class Extent : std::uint8_t {
   Glance, ///< As the next, and with only a few tries at a witness.

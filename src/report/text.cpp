@@ -170,9 +170,11 @@ std::string TextReport::kernel(const verify::KernelResult &result, std::size_t o
         headline(defect.sites, Style::Bad, "error", titleOf(defect)) + evidence(defect, Style::Bad);
   text += remark("proved if", result.precondition);
   if (const auto &defect = result.withoutPrecondition)
-    text += headline(defect->sites, Style::Doubtful, "warning",
-                     "without that condition: " + titleOf(*defect)) +
-            evidence(*defect, Style::Doubtful);
+    text +=
+        headline(defect->sites, Style::Doubtful, "warning",
+                 (result.precondition.empty() ? "for some inputs: " : "without that condition: ") +
+                     titleOf(*defect)) +
+        evidence(*defect, Style::Doubtful);
   for (const verify::Doubt &doubt : result.doubts)
     text += headline(doubt.sites, Style::Doubtful, "warning", doubt.message) +
             markedSites(doubt.sites, {}, Style::Doubtful) + remark("help", doubt.help);

@@ -46,6 +46,11 @@ bool reaches(const ir::Kernel &kernel, const simulate::RunResult &result,
       sites, [&](ir::ValueId site) { return result.blockVisits[kernel.blockOf(site)] != 0; });
 }
 
+bool usesUninitialised(const simulate::RunResult &result) {
+  return std::ranges::contains(result.warnings, simulate::Warning::Kind::UninitialisedUse,
+                               &simulate::Warning::kind);
+}
+
 } // namespace
 
 const Steering &WitnessSearch::steering() {
@@ -116,8 +121,7 @@ std::vector<Sighting> WitnessSearch::sightingsIn(const simulate::RunResult &resu
   if (result.end == End::AssumptionFailed ||
       (options.groups.empty() && result.end == End::OutOfSteps))
     return seen;
-  const bool uninitialised = std::ranges::contains(
-      result.warnings, simulate::Warning::Kind::UninitialisedUse, &simulate::Warning::kind);
+  const bool uninitialised = usesUninitialised(result);
   options.maxSteps = options.stepsAfterFinding = result.steps;
   for (const simulate::Finding &finding : result.findings) {
     if (counts(finding, suspicion))
@@ -271,11 +275,11 @@ Sighting WitnessSearch::plainest(Sighting sighting) {
   return sighting;
 }
 
-bool WitnessSearch::exercises(const prove::Candidate &candidate,
-                              std::span<const prove::Visit> visits) {
+bool WitnessSearch::exercises(const prove::Candidate &candidate, const prove::Workout &workout) {
   const auto isExercisedBy = [&](const simulate::RunResult &result) {
     return result.end != End::AssumptionFailed && !result.blockVisits.empty() &&
-           std::ranges::all_of(visits, [&](const prove::Visit &visit) {
+           !(workout.usesOnlyWhatIsWritten && usesUninitialised(result)) &&
+           std::ranges::all_of(workout.visits, [&](const prove::Visit &visit) {
              return result.blockVisits[kernel_.blockOf(visit.site)] >= visit.times;
            });
   };

@@ -24,8 +24,7 @@ public:
   /// The same defect on the most ordinary input that can be found: one with well-formed offsets and
   /// indices, and no cell that is not needed.
   [[nodiscard]] Sighting plainest(Sighting sighting);
-  [[nodiscard]] bool exercises(const prove::Candidate &candidate,
-                               std::span<const prove::Visit> visits);
+  [[nodiscard]] bool exercises(const prove::Candidate &candidate, const prove::Workout &workout);
 
   /// Why the suspicion was not confirmed, as far as the runs tell.
   [[nodiscard]] prove::Suspicion::Cause causeOf(const prove::Suspicion &suspicion) const {

@@ -102,7 +102,7 @@ void Reader::read(const clang::ASTContext &context, const Recovery &recovery) {
   for (const clang::Decl *decl : state.declarations)
     addTemplates(*decl, templates);
   state.skippedNames = state.deviceText.skippedNames(templates);
-  if (options_.ignoreLaunches || isWhole(options_.launch))
+  if (options_.ignoreLaunches)
     return;
   const std::optional<Wreck> wreck = recovery.wreck();
   const Strays strays(wreck ? &*wreck : nullptr, state.skippedNames);

@@ -1,8 +1,10 @@
 #include "frontend/source/kernel_collector.h"
 
+#include "frontend/host/launches/given.h"
 #include "frontend/host/reader.h"
 #include "frontend/recovery/recovery.h"
 #include "frontend/source/option_source.h"
+#include "support/kernel_name.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
@@ -82,6 +84,7 @@ public:
       }
       for (host::HostLaunch &launch : host_->launchesOf(*kernel)) {
         entry.launch = launch.label;
+        entry.pointersOverlap = !host::overlapsOf(launch.launch).pointers.empty();
         symbols.launch = std::make_shared<host::HostLaunch>(std::move(launch));
         add(entry, symbols);
       }
@@ -100,7 +103,13 @@ public:
         const KernelScope scope = scopeOf(*kernel);
         const std::string file =
             compiler_.getSourceManager().getPresumedLoc(kernel->getLocation()).getFilename();
-        optionSymbols_[kernel] = {.options = source.addKernel(scope),
+        const bool isSelected =
+            options_.selected.empty() ||
+            std::ranges::any_of(options_.selected, [&](const std::string &wanted) {
+              return namesKernel(wanted, nameOf(*kernel));
+            });
+        optionSymbols_[kernel] = {.options = isSelected ? source.addKernel(scope)
+                                                        : std::vector<std::string>{},
                                   .ownOptions = source.addOwnOptions(scope, nameOf(*kernel), file)};
       }
     result_.unusedOptions = source.unused();

@@ -86,7 +86,13 @@ public:
   void read(Term difference) {
     found_.clear();
     isDeclaredInsideOut_ = votesForInsideOut(stridesIn(difference)) >= 0;
-    dependsOnArguments_ |= lastArgumentIn(difference, space_) >= 0;
+    // An offset alone is understood, whether or not a condition comes of it.
+    dependsOnArguments_ |=
+        lastArgumentIn(difference, space_) >= 0 &&
+        std::ranges::any_of(Polynomial::of(difference).addends, [&](const Addend &addend) {
+          return addend.monomial->has(trait::data) ||
+                 (!addend.monomial->isVariable() && lastArgumentIn(addend.monomial, space_) >= 0);
+        });
     if (!separateSections(difference) && !separate(difference))
       return;
     // Deduction keeps several forms of one equation, and the guards may fit only one of them.
@@ -119,8 +125,10 @@ public:
     Layout result{.dependsOnArguments = dependsOnArguments_};
     for (const auto &[radix, size] : kept_) {
       result.isOffByConstant |= (size - radix).isConstant() && (size - radix)->value > 0;
+      // `rows >= rows * columns` would say only that there is one column.
       if (!maximiser_.isNegative(size - radix - 1))
-        result.conditions.push_back(radix >= size);
+        result.conditions.push_back(
+            size != radix && cofactor(size, radix) ? size.pool().truth(false) : radix >= size);
     }
     return result;
   }

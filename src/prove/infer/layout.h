@@ -9,7 +9,7 @@ namespace lockstep::prove {
 struct Layout {
   /// Such as `pitch >= width`.
   std::vector<Term> conditions;
-  /// Some equation between addresses has an argument in it.
+  /// Some equation between addresses has an argument in it, and strides or entries of a buffer.
   bool dependsOnArguments = false;
   /// Some stride is short of its extent by a constant, whatever the arguments.
   bool isOffByConstant = false;

@@ -52,7 +52,7 @@ Conditions ConditionSearch::State::all() const {
   return both;
 }
 
-ConditionSearch::ConditionSearch(Attempts &owner, std::function<bool(Term)> isRealistic)
+ConditionSearch::ConditionSearch(Attempts &owner, IsRealistic isRealistic)
     : attempts_(owner), pool_(owner.pool), solver_(owner.solver), simple_(owner),
       isRealistic_(std::move(isRealistic)) {}
 
@@ -110,7 +110,7 @@ bool ConditionSearch::settlesByLayout(Obstacle &obstacle, State &state) {
   for (unsigned round = 0; round < mostLayoutRounds; ++round) {
     const Layout layout = layoutOf(obstacle.question, obstacle.runs[0], attempts_);
     // Once strides have been guessed, what is left may be the guess's fault.
-    obstacle.hasUnreadLayout |= layout.dependsOnArguments && (added || !layout.isOffByConstant);
+    obstacle.hasUnreadLayout = layout.dependsOnArguments && (added || !layout.isOffByConstant);
     Conditions fresh;
     for (const Term condition : layout.conditions)
       if (const Term plain = plainer(condition, obstacle.question);
@@ -136,6 +136,7 @@ std::optional<Obstacle> ConditionSearch::addLayout(State &state) {
     std::optional<Obstacle> obstacle = attempt(state.all());
     if (!obstacle || !obstacle->question.exists())
       return obstacle;
+    sawLocalRace_ |= obstacle->mayLackBarrier;
     // Only local memory of no fixed length is carved up by arguments.
     if (obstacle->suspicion.kind == DefectKind::Race &&
         !(obstacle->mayLackBarrier && attempts_.kernel.objects[obstacle->suspicion.object].bytes) &&
@@ -170,9 +171,11 @@ bool ConditionSearch::shrinkBlock(const Obstacle &obstacle, State &state) {
   return false;
 }
 
-/// No condition can be stated on what only the host code knows, such as the length that it gives.
+/// No condition can be stated on what only the host code knows, such as a warp size by which it
+/// divides.
 bool ConditionSearch::restsOnHost(const Obstacle &obstacle) const {
-  return obstacle.excess.exists() && attempts_.mentionsHostValue(obstacle.excess);
+  return obstacle.excess.exists() && obstacle.excess->has(trait::nonlinear) &&
+         attempts_.mentionsHostValue(obstacle.excess);
 }
 
 std::vector<Term> ConditionSearch::remediesFor(const Obstacle &obstacle) {
@@ -230,13 +233,11 @@ std::optional<ConditionSearch::State> ConditionSearch::explore(State state, unsi
   if (obstacle && obstacle->mayLackBarrier)
     leastThreads_ = std::max(leastThreads_, obstacle->leastThreads);
   if (!obstacle)
-    return isRealistic_(allOf(pool_, state.all())) ? std::optional(state) : std::nullopt;
+    return isRealistic_(allOf(pool_, state.all()), sawLocalRace_) ? std::optional(state)
+                                                                  : std::nullopt;
   if (!obstacle->question.exists())
     return std::nullopt;
-  // A defect that is seen in a block with no width tells nobody anything.
-  const Term isWide =
-      allOf(pool_, state.chosen) && attempts_.space.background() && attempts_.space.block[0] > 1;
-  if (depth == 0 || (depth > furthestDepth_ && !solver_.refutesAtOnce(isWide))) {
+  if (depth == 0 || depth > furthestDepth_) {
     furthestDepth_ = depth;
     const bool isIncomplete = obstacle->hasUnreadLayout || restsOnHost(*obstacle);
     // A witness would then change no verdict.

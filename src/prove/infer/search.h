@@ -9,6 +9,7 @@
 namespace lockstep::prove {
 
 using Conditions = std::vector<Term>;
+using IsRealistic = std::function<bool(Term precondition, bool mayHideBarrier)>;
 
 /// Finds conditions that prove a kernel. It takes the first question that a proof leaves open, adds
 /// what settles that, and starts again.
@@ -25,7 +26,7 @@ public:
   };
 
   /// `isRealistic` has the last word on whether conditions are vacuous.
-  ConditionSearch(Attempts &owner, std::function<bool(Term)> isRealistic);
+  ConditionSearch(Attempts &owner, IsRealistic isRealistic);
 
   [[nodiscard]] Result run();
 
@@ -59,7 +60,7 @@ private:
   TermPool &pool_;
   Solver &solver_;
   SimpleConditions simple_;
-  std::function<bool(Term)> isRealistic_;
+  IsRealistic isRealistic_;
   int attemptsLeft_ = 0;
 
   /// Raised once a question turns out to need a solver.
@@ -68,6 +69,7 @@ private:
   unsigned furthestDepth_ = 0;
   /// A missing barrier that one block showed is not to be hidden by going back to a smaller one.
   Int leastThreads_ = 0;
+  bool sawLocalRace_ = false;
 };
 
 } // namespace lockstep::prove

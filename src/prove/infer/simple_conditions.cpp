@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t mostSizesRelated = 8;
 constexpr std::size_t mostShapes = 3;
 constexpr Int leastWidth = 8;
+constexpr Int largestShift = 30;
 
 /// Each call of a built-in has one location, whatever it is expanded into.
 std::array<IdUse, 3> usesOfLocalIds(const ir::Kernel &kernel) {
@@ -55,6 +56,16 @@ bool joinsGroupId(Term question, Term threads, unsigned dimension) {
     found |= part->kind == Kind::Product && part->has(trait::groupId(dimension)) &&
              cofactor(part, threads).has_value();
   });
+  return found;
+}
+
+bool shiftsBy(Term question, Term argument) {
+  bool found = false;
+  TermSet seen;
+  if (question->has(trait::power))
+    visitParts(question, seen, [&](Term part) {
+      found |= part->kind == Kind::PowerOfTwo && mentions(part, argument);
+    });
   return found;
 }
 
@@ -279,7 +290,7 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle, Effo
   if (obstacle.failsFor.exists() && attempts_.canBeStated(obstacle.failsFor))
     conditions.push_back(!obstacle.failsFor);
   for (unsigned d = 0; d < 3; ++d)
-    if (!readsGroupId(kernel_, d))
+    if (!readsGroupId(kernel_, d) && (d > 0 || !meetsOtherGroups(kernel_)))
       conditions.push_back(equal(space_.grid[d], 1));
   if (const Term width = space_.warpSize; mentions(question, width))
     conditions.insert(conditions.end(),
@@ -291,6 +302,9 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle, Effo
   const std::vector<Term> arguments = argumentsIn(question);
   for (const Term argument : arguments)
     conditions.push_back(argument >= 1);
+  for (const Term argument : arguments)
+    if (shiftsBy(question, argument))
+      conditions.push_back(argument <= largestShift);
   conditions.append_range(divisibilities(question));
   // If a multiple of the largest power of two does not help, that of a smaller one will not.
   for (const Term argument : arguments)

@@ -38,6 +38,18 @@ std::string sizeName(const ir::Kernel &kernel, const Level &level, unsigned dime
              : std::format("{}({})", level.openclName, dimension);
 }
 
+bool waitsForOtherGroups(const ir::Kernel &kernel, const ir::Instruction &instruction) {
+  if (instruction.op != ir::Op::Atomic)
+    return instruction.op == ir::Op::GridBarrier;
+  const auto op = static_cast<ir::AtomicOp>(instruction.immediate);
+  ir::ValueId pointer = instruction.operands[0];
+  while (kernel[pointer].op == ir::Op::PointerAdd)
+    pointer = kernel[pointer].operands[0];
+  return (op == ir::AtomicOp::Exchange || op == ir::AtomicOp::CompareExchange) &&
+         instruction.scope >= ir::Scope::Device && kernel[pointer].op == ir::Op::Address &&
+         kernel.objects[kernel[pointer].immediate].space == ir::Space::Global;
+}
+
 bool reads(const ir::Kernel &kernel, const Level &level, unsigned dimension) {
   return std::ranges::any_of(kernel.instructions, [&](const ir::Instruction &instruction) {
     return (instruction.op == level.size || instruction.op == level.id) &&
@@ -58,7 +70,8 @@ LaunchSpace::Dimensions sizesOf(TermPool &pool, const ir::Kernel &kernel, const 
             std::format("impossible launch: {} gives {} = {}, which must be from 1 to {}",
                         level.option, name, *size, limit));
       sizes[d] = pool.constant(*size);
-    } else if (!given && !reads(kernel, level, d)) {
+    } else if (!given && !reads(kernel, level, d) &&
+               !(level.id == ir::Op::GroupId && d == 0 && meetsOtherGroups(kernel))) {
       sizes[d] = pool.constant(1);
       unread.push_back(name);
     } else {
@@ -122,6 +135,12 @@ Term idBelow(Term size, std::string name, Traits traits) {
 }
 
 } // namespace
+
+bool meetsOtherGroups(const ir::Kernel &kernel) {
+  return std::ranges::any_of(kernel.instructions, [&](const ir::Instruction &instruction) {
+    return waitsForOtherGroups(kernel, instruction);
+  });
+}
 
 LaunchSpace::LaunchSpace(TermPool &pool, const ir::Kernel &kernel, const launch::Family &family,
                          bool anyBlockSize)

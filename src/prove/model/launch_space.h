@@ -54,4 +54,8 @@ private:
   Term limits_;
 };
 
+/// A lock in global memory or a barrier for the grid is there for other groups, though the kernel
+/// may never ask which group it is in.
+[[nodiscard]] bool meetsOtherGroups(const ir::Kernel &kernel);
+
 } // namespace lockstep::prove

@@ -83,3 +83,33 @@ __global__ void wider_than_the_row(float *out, int w) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   if (x < w) out[blockIdx.y * w + (x < 7 ? x : x + 1)] += 1;
 }
+// CHECK: one_mode_is_broken: {{defect|unknown \(unproved\)}}
+__global__ void one_mode_is_broken(float *out, int rows, int columns, bool transposed) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x, x = i % columns, y = i / columns;
+  if (i < rows * columns) out[transposed ? x * rows + y : y * (columns - 1) + x] += 1;
+}
+// CHECK: transposes_in_place: {{defect|unknown \(unproved\)}}
+__global__ void transposes_in_place(float *data, int rows, int columns) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < rows * columns) data[i % columns * rows + i / columns] = data[i];
+}
+// CHECK: reverses_in_place: defect
+__global__ void reverses_in_place(float *data, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) data[i] = data[n - 1 - i];
+}
+// A block of 128 would not race, but would read what nobody wrote.
+// CHECK: reverses_with_no_barrier: defect
+// CHECK-NEXT: race on tile
+__global__ void reverses_with_no_barrier(float *data) {
+  __shared__ float tile[256];
+  tile[threadIdx.x] = data[threadIdx.x];
+  data[threadIdx.x] = tile[255 - threadIdx.x];
+}
+// CHECK: lock_with_no_fence: defect
+__global__ void lock_with_no_fence(int *lock, int *total) {
+  if (threadIdx.x != 0) return;
+  while (atomicCAS(lock, 0, 1) != 0) {}
+  *total += 1;
+  atomicExch(lock, 0);
+}

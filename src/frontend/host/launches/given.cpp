@@ -91,6 +91,22 @@ Launch outlineOf(const Launch &launch) {
   return outline;
 }
 
+Launch overlapsOf(const Launch &launch) {
+  Launch overlaps{.sites = launch.sites, .callers = launch.callers};
+  for (const auto &[part, pointer] : launch.pointers) {
+    const auto sharesBuffer = [&](const auto &entry) {
+      return entry.second.owner == pointer.owner;
+    };
+    auto sharers = launch.pointers | std::views::filter(sharesBuffer);
+    if (std::ranges::any_of(sharers,
+                            [](const auto &entry) { return entry.first != entry.second.owner; }) &&
+        std::ranges::all_of(sharers,
+                            [](const auto &entry) { return entry.second.offset->isConstant(); }))
+      overlaps.pointers[part] = pointer;
+  }
+  return overlaps;
+}
+
 void yieldToOptions(Pool &pool, const Signature &signature, const launch::Family &given,
                     const std::set<std::string> &sized, std::vector<Launch> &launches) {
   const ExprMap<Expr> values = givenValues(pool, signature, given);
@@ -105,7 +121,7 @@ void yieldToOptions(Pool &pool, const Signature &signature, const launch::Family
   });
   for (Launch &launch : launches) {
     if (contradicts(pool, signature, values, launch))
-      launch = outlineOf(launch);
+      launch = isWhole(given) ? overlapsOf(launch) : outlineOf(launch);
     for (const Expr slot : values | std::views::keys)
       launch.constants.erase(slot->number());
     std::erase_if(launch.reciprocals, [&](const auto &entry) {

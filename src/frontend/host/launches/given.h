@@ -13,6 +13,9 @@ void yieldToOptions(Pool &pool, const Signature &signature, const launch::Family
 /// What is left of a launch that is contradicted: the block's constant sizes, and which pointers
 /// are equal.
 [[nodiscard]] Launch outlineOf(const Launch &launch);
+/// What is left of a launch whose sizes are all given: the pointers that share a buffer at fixed
+/// distances.
+[[nodiscard]] Launch overlapsOf(const Launch &launch);
 
 /// Also drops the lengths that are not constant, and those of buffers.
 void dropConditions(Launch &launch);
