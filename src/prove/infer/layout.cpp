@@ -6,6 +6,7 @@
 #include "prove/terms/logic.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace lockstep::prove {
 namespace {
@@ -93,8 +94,15 @@ public:
           return addend.monomial->has(trait::data) ||
                  (!addend.monomial->isVariable() && lastArgumentIn(addend.monomial, space_) >= 0);
         });
-    if (!separateSections(difference) && !separate(difference))
+    if (!separateSections(difference, false) && !separate(difference))
       return;
+    // An offset for which a row has no room must lead past all the rows.
+    if (std::ranges::any_of(found_,
+                            [](const Extent &x) { return (x.size - x.radix)->isVariable(); })) {
+      const std::vector<Extent> inRows = std::exchange(found_, {});
+      if (!separateSections(difference, true))
+        found_ = inRows;
+    }
     // Deduction keeps several forms of one equation, and the guards may fit only one of them.
     const std::size_t before = kept_.size();
     for (const Extent &extent : found_) {
@@ -203,8 +211,8 @@ private:
     return extent.exists();
   }
 
-  /// Two arrays of different shapes can share a buffer, one of them behind an open offset.
-  bool separateSections(Term difference) {
+  /// Two arrays can share a buffer, one of them behind an open offset.
+  bool separateSections(Term difference, bool ofOneShapeToo) {
     Polynomial first = Polynomial::of(difference);
     const Polynomial offset = first.extract([&](const Addend &x) {
       return x.monomial->isVariable() && isOfLaunch(x.monomial) &&
@@ -219,7 +227,7 @@ private:
       return stride.level >= 0 && std::ranges::contains(theirs, stride.size, &Stride::size);
     };
     if (offset.addends.size() != 1 || (ours.empty() && theirs.empty()) ||
-        std::ranges::any_of(ours, isShared))
+        (!ofOneShapeToo && std::ranges::any_of(ours, isShared)))
       return false;
     const Int sign = offset.addends[0].coefficient > 0 ? 1 : -1;
     const Term start = offset.toTerm(pool) * sign;

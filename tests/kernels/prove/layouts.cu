@@ -113,3 +113,11 @@ __global__ void lock_with_no_fence(int *lock, int *total) {
   *total += 1;
   atomicExch(lock, 0);
 }
+// CHECK: two_planes: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}second >= {{w \* h|h \* w}}
+__global__ void two_planes(float *out, int w, int h, int second) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y;
+  if (x >= w || y >= h) return;
+  out[y * w + x] += 1;
+  out[second + y * w + x] += 1;
+}
