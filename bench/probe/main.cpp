@@ -49,7 +49,7 @@ bool isNeeded(prove::Attempts &attempts, const std::vector<ir::ValueId> &barrier
   for (const ir::ValueId site : barrier)
     mutant.instructions[site] = {.op = ir::Op::Opaque};
   const verify::Steering steering(kernel);
-  const auto shows = [&](const prove::Candidate &candidate, std::span<const prove::Visit>) {
+  const auto shows = [&](const prove::Candidate &candidate, const prove::Workout &) {
     const simulate::RunOptions options = {
         .checks = attempts.request.checks, .groups = candidate.groups, .maxSteps = stepsForRun};
     const auto findingsOf = [&](const ir::Kernel &run, const launch::Launch &input) {
@@ -71,7 +71,7 @@ bool isNeeded(prove::Attempts &attempts, const std::vector<ir::ValueId> &barrier
   // A small group may have no use for a barrier.
   return std::ranges::any_of(std::array{1, 64, 256}, [&](int threads) {
     return attempts.admitsRun(attempts.space.groupSize() >= threads, std::span(barrier).first(1),
-                              shows);
+                              false, shows);
   });
 }
 
