@@ -211,7 +211,7 @@ private:
       return refuted(stillSeen);
 
     // The first look may only have been too brief, for a proof or for a witness.
-    if (proves && sightings_.empty() && !inferred->dividesByArgument)
+    if (proves && sightings_.empty() && inferred->mayBeNeedless)
       if (prove::Outcome closer =
               prover_.prove(confirmInto(sightings_), prove::Extent::UntilFirstFailure);
           closer.proved())

@@ -24,6 +24,16 @@ std::string textOf(Term condition) {
   return name;
 }
 
+bool isOfOneArgument(Term condition) {
+  std::vector<Symbol::Role> roles;
+  TermSet seen;
+  visitParts(condition, seen, [&](Term part) {
+    if (part->symbol != nullptr)
+      roles.push_back(part->symbol->role);
+  });
+  return roles == std::vector{Symbol::Role::Parameter};
+}
+
 /// A condition as its text will be read: C rounds a quotient toward zero, where terms round down.
 /// Adds to `divisors` what it divides by.
 Term asPrinted(Term term, Context &known, std::vector<Term> &divisors) {
@@ -91,8 +101,9 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
                                 found.proves ? Extent::Everything : Extent::UntilFirstFailure,
                                 found.effort),
         .isIncomplete = found.isIncomplete,
-        .dividesByArgument =
-            std::ranges::any_of(attempts.divisors(), &Attempts::Divisor::placesWrite)};
+        .mayBeNeedless =
+            std::ranges::all_of(found.conditions, isOfOneArgument) &&
+            std::ranges::none_of(attempts.divisors(), &Attempts::Divisor::placesWrite)};
     for (const Term condition : found.conditions)
       inference.conditions.push_back(textOf(condition));
     return inference;
