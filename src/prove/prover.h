@@ -73,6 +73,8 @@ struct Inference {
   bool isIncomplete = false;
   /// The conditions are only signs and multiples, which may just have made the proof easier.
   bool mayBeNeedless = false;
+  /// Some condition is on the size of a block or of a sub-group.
+  bool shapesBlock = false;
 };
 
 /// An instruction, and how often some thread must come to it.

@@ -225,7 +225,9 @@ private:
       result.conditions = std::move(inferred->conditions);
     } else if (sightings_.empty() && stillSeen.empty() && !proveEverything().refuted) {
       return std::nullopt;
-    } else if (!inferred->outcome && lacksBarrier(kernel_, sightings_[0].finding)) {
+    } else if (!inferred->shapesBlock && stillSeen.empty() &&
+               lacksBarrier(kernel_, sightings_[0].finding) &&
+               (!inferred->outcome || kernel_.objects[sightings_[0].finding.object].bytes)) {
       return std::nullopt;
     } else {
       result = undecided(inferred->outcome.value_or(prove::Outcome{}));

@@ -104,6 +104,9 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
         .mayBeNeedless =
             std::ranges::all_of(found.conditions, isOfOneArgument) &&
             std::ranges::none_of(attempts.divisors(), &Attempts::Divisor::placesWrite)};
+    const auto &[x, y, z] = attempts.space.block;
+    for (const Term size : {x, y, z, attempts.space.warpSize})
+      inference.shapesBlock |= !size.isConstant() && mentions(all, size);
     for (const Term condition : found.conditions)
       inference.conditions.push_back(textOf(condition));
     return inference;

@@ -121,3 +121,18 @@ __global__ void two_planes(float *out, int w, int h, int second) {
   out[y * w + x] += 1;
   out[second + y * w + x] += 1;
 }
+// Its witness needs sizes that fit together, and no condition on them excuses it.
+// CHECK: steps_with_one_barrier{{.*}}: defect
+__global__ void steps_with_one_barrier(const float *in, float *out, int batches, int steps, int width, int heads) {
+  __shared__ float keys[64];
+  const int first = blockIdx.x / heads * (steps / batches) * width + blockIdx.x % heads * 64 + threadIdx.x;
+  for (int at = first; at < first + steps / batches * width; at += width) {
+    keys[threadIdx.x] = in[at];
+    __syncthreads();
+    out[at] = keys[63 - threadIdx.x];
+  }
+}
+void launch(const float *in, float *out, int batches, int steps, int width, int heads) {
+  if (width % heads == 0 && width / heads == 64)
+    steps_with_one_barrier<<<batches * heads, 64>>>(in, out, batches, steps, width, heads);
+}
