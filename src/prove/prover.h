@@ -71,8 +71,8 @@ struct Inference {
   std::optional<Outcome> outcome;
   /// There is no proof, but there may be one under a condition that the search cannot find.
   bool isIncomplete = false;
-  /// The conditions are only signs and multiples, which may just have made the proof easier.
-  bool mayBeNeedless = false;
+  /// Where a thread writes depends on a division by an open size, which may be zero.
+  bool dividesByArgument = false;
   /// Some condition is on the size of a block or of a sub-group.
   bool shapesBlock = false;
 };

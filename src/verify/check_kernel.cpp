@@ -179,6 +179,16 @@ private:
     return result;
   }
 
+  /// Where a search has ended with no proof: there is no witness at all, or one that no condition
+  /// like those found could excuse.
+  bool needsNoDoubt(const prove::Inference &inferred) {
+    if (sightings_.empty() && !proveEverything().refuted)
+      return true;
+    const simulate::Finding &first = sightings_[0].finding;
+    return !inferred.shapesBlock && lacksBarrier(kernel_, first) &&
+           (!inferred.outcome || kernel_.objects[first.object].bytes);
+  }
+
   /// The first witness may rest on a launch that the kernel was never meant for.
   std::optional<KernelResult> underPrecondition(const prove::Outcome &outcome) {
     if (isUnsupported(outcome) && sightings_.empty() &&
@@ -211,7 +221,9 @@ private:
       return refuted(stillSeen);
 
     // The first look may only have been too brief, for a proof or for a witness.
-    if (proves && sightings_.empty() && inferred->mayBeNeedless)
+    if (proves && sightings_.empty() && !inferred->dividesByArgument &&
+        std::ranges::contains(outcome.unsettled, prove::Suspicion::Cause::SolverGaveUp,
+                              &prove::Suspicion::cause))
       if (prove::Outcome closer =
               prover_.prove(confirmInto(sightings_), prove::Extent::UntilFirstFailure);
           closer.proved())
@@ -223,11 +235,7 @@ private:
       result.reason = Reason::NeedsPrecondition;
       result.precondition = join(inferred->conditions, " && ");
       result.conditions = std::move(inferred->conditions);
-    } else if (sightings_.empty() && stillSeen.empty() && !proveEverything().refuted) {
-      return std::nullopt;
-    } else if (!inferred->shapesBlock && stillSeen.empty() &&
-               lacksBarrier(kernel_, sightings_[0].finding) &&
-               (!inferred->outcome || kernel_.objects[sightings_[0].finding.object].bytes)) {
+    } else if (stillSeen.empty() && needsNoDoubt(*inferred)) {
       return std::nullopt;
     } else {
       result = undecided(inferred->outcome.value_or(prove::Outcome{}));

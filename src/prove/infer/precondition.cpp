@@ -24,16 +24,6 @@ std::string textOf(Term condition) {
   return name;
 }
 
-bool isOfOneArgument(Term condition) {
-  std::vector<Symbol::Role> roles;
-  TermSet seen;
-  visitParts(condition, seen, [&](Term part) {
-    if (part->symbol != nullptr)
-      roles.push_back(part->symbol->role);
-  });
-  return roles == std::vector{Symbol::Role::Parameter};
-}
-
 /// A condition as its text will be read: C rounds a quotient toward zero, where terms round down.
 /// Adds to `divisors` what it divides by.
 Term asPrinted(Term term, Context &known, std::vector<Term> &divisors) {
@@ -101,9 +91,8 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
                                 found.proves ? Extent::Everything : Extent::UntilFirstFailure,
                                 found.effort),
         .isIncomplete = found.isIncomplete,
-        .mayBeNeedless =
-            std::ranges::all_of(found.conditions, isOfOneArgument) &&
-            std::ranges::none_of(attempts.divisors(), &Attempts::Divisor::placesWrite)};
+        .dividesByArgument =
+            std::ranges::any_of(attempts.divisors(), &Attempts::Divisor::placesWrite)};
     const auto &[x, y, z] = attempts.space.block;
     for (const Term size : {x, y, z, attempts.space.warpSize})
       inference.shapesBlock |= !size.isConstant() && mentions(all, size);

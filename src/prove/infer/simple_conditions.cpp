@@ -271,7 +271,11 @@ std::vector<Term> SimpleConditions::divisibilities(Term about) const {
 /// A cell that threads read and then write is a counter, and its indices are meant to repeat.
 std::vector<Term> SimpleConditions::entryConditions(const Obstacle &obstacle) const {
   std::vector<Term> conditions;
-  for (const Term cell : firstContentsIn(obstacle.question))
+  // That the values which race differ is no use of a buffer as an index.
+  std::vector<Term> parts = conjunctsOf(obstacle.question);
+  std::erase_if(parts,
+                [](Term part) { return part->kind == Kind::NonZero || part->kind == Kind::Or; });
+  for (const Term cell : firstContentsIn(allOf(pool_, parts)))
     for (const ir::EntryProperty property :
          {ir::EntryProperty::Ascending, ir::EntryProperty::Distinct})
       if (const Term condition =
