@@ -73,6 +73,8 @@ struct Inference {
   bool isIncomplete = false;
   /// Where a thread writes depends on a division by an open size, which may be zero.
   bool dividesByArgument = false;
+  /// All the reasoning so far took little work, so more of it will not take long either.
+  bool wasEasy = false;
   /// Some condition is on the size of a block or of a sub-group.
   bool shapesBlock = false;
 };

@@ -222,8 +222,9 @@ private:
 
     // The first look may only have been too brief, for a proof or for a witness.
     if (proves && sightings_.empty() && !inferred->dividesByArgument &&
-        std::ranges::contains(outcome.unsettled, prove::Suspicion::Cause::SolverGaveUp,
-                              &prove::Suspicion::cause))
+        (inferred->wasEasy ||
+         std::ranges::contains(outcome.unsettled, prove::Suspicion::Cause::SolverGaveUp,
+                               &prove::Suspicion::cause)))
       if (prove::Outcome closer =
               prover_.prove(confirmInto(sightings_), prove::Extent::UntilFirstFailure);
           closer.proved())

@@ -13,6 +13,8 @@
 namespace lockstep::prove {
 namespace {
 
+constexpr std::uint64_t mostWorkIfEasy = 6'000'000;
+
 /// A property of a buffer's entries is a variable that is 0 or 1, and has its text for a name.
 std::string textOf(Term condition) {
   if (!condition->has(trait::data))
@@ -93,6 +95,7 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
         .isIncomplete = found.isIncomplete,
         .dividesByArgument =
             std::ranges::any_of(attempts.divisors(), &Attempts::Divisor::placesWrite)};
+    inference.wasEasy = attempts.pool.work <= mostWorkIfEasy;
     const auto &[x, y, z] = attempts.space.block;
     for (const Term size : {x, y, z, attempts.space.warpSize})
       inference.shapesBlock |= !size.isConstant() && mentions(all, size);

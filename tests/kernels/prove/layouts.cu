@@ -136,3 +136,10 @@ void launch(const float *in, float *out, int batches, int steps, int width, int 
   if (width % heads == 0 && width / heads == 64)
     steps_with_one_barrier<<<batches * heads, 64>>>(in, out, batches, steps, width, heads);
 }
+// No sample has a step of 0 and work to do.
+// CHECK: strided_vector: unknown (needs-precondition)
+// CHECK-NEXT: proved if: {{.*}}step >= 1
+// CHECK: without that condition: {{.*}} race
+__global__ void strided_vector(float *out, int n, int step) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) out[i * step] += 1;
+}
