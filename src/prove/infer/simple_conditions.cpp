@@ -49,24 +49,24 @@ bool readsGroupId(const ir::Kernel &kernel, unsigned dimension) {
   });
 }
 
-bool joinsGroupId(Term question, Term threads, unsigned dimension) {
+bool hasPart(Term term, const std::function<bool(Term)> &fits) {
   bool found = false;
   TermSet seen;
-  visitParts(question, seen, [&](Term part) {
-    found |= part->kind == Kind::Product && part->has(trait::groupId(dimension)) &&
-             cofactor(part, threads).has_value();
-  });
+  visitParts(term, seen, [&](Term part) { found = found || fits(part); });
   return found;
 }
 
+bool joinsGroupId(Term question, Term threads, unsigned dimension) {
+  return hasPart(question, [&](Term part) {
+    return part->kind == Kind::Product && part->has(trait::groupId(dimension)) &&
+           cofactor(part, threads).has_value();
+  });
+}
+
 bool shiftsBy(Term question, Term argument) {
-  bool found = false;
-  TermSet seen;
-  if (question->has(trait::power))
-    visitParts(question, seen, [&](Term part) {
-      found |= part->kind == Kind::PowerOfTwo && mentions(part, argument);
-    });
-  return found;
+  return question->has(trait::power) && hasPart(question, [&](Term part) {
+           return part->kind == Kind::PowerOfTwo && mentions(part, argument);
+         });
 }
 
 Term othersAreFlat(const std::vector<Term> &sizes, Term kept) {
