@@ -19,8 +19,9 @@ if(LOCKSTEP_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+find_package(Threads REQUIRED)
 include(cmake/Layer.cmake)
-foreach(layer support ir frontend simulate prove verify report protocol project engine cli)
+foreach(layer support launch device ir frontend simulate prove verify report protocol project engine cli)
   add_subdirectory(src/${layer})
 endforeach()
 

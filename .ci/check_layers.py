@@ -9,6 +9,10 @@ from pathlib import Path
 LEVELS = [
     ["support"],
     ["launch"],
+    ["device"],
+    ["compile"],
+    ["run"],
+    ["doctor"],
     ["ir"],
     ["frontend"],
     ["simulate"],
@@ -17,7 +21,7 @@ LEVELS = [
     ["report"],
     ["protocol"],
     ["project"],
-    ["cli", "engine"],
+    ["cli", "engine", "library", "worker"],
 ]
 LEVEL_OF = {layer: level for level, layers in enumerate(LEVELS) for layer in layers}
 OWNERS = {r"(llvm|clang)(-c)?/": "frontend", r"z3": "prove"}

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/gpuverify_options.h"
+#include "report/json.h"
 
 #include <algorithm>
 #include <array>
@@ -56,6 +57,8 @@ ExitStatus run(std::vector<std::string> arguments) {
     doubleDashes(arguments);
     if (!arguments.empty() && arguments.front() == "verify")
       expandAbbreviations(*app.get_subcommand("verify"), arguments);
+    else if (!arguments.empty() && app.get_subcommand_no_throw(arguments.front()) != nullptr)
+      output.setDocument(report::Json::object());
     std::ranges::reverse(arguments);
     app.parse(arguments);
     const auto *const chosen = std::ranges::find_if(

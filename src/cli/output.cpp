@@ -33,6 +33,17 @@ Output::Output(Format format)
     : format_(format), results_(wantsColour(STDOUT_FILENO)), errors_(wantsColour(STDERR_FILENO)),
       progressWanted_(isTerminal(STDERR_FILENO)) {}
 
+void Output::setDocument(const report::Json &document) {
+  document_ = std::make_shared<report::Json>(document);
+}
+
+void Output::print(std::string_view text) {
+  if (format_ != Format::Text)
+    return;
+  hideProgress();
+  std::cout << text << std::flush;
+}
+
 void Output::show(const verify::KernelResult &result) {
   const bool isProof = result.verdict == verify::Verdict::Verified;
   if (silent_ && isProof && result.bounds.empty())
@@ -98,10 +109,19 @@ void Output::finishText() {
     std::cerr << errors_.warning(warning);
 }
 
+void Output::finishJson() const {
+  report::Json document = document_ ? report::Json{{"schema", 1}} : report::toJson(run_);
+  if (document_) {
+    document.update(*document_);
+    document.update({{"errors", run_.errors}, {"warnings", run_.warnings}});
+  }
+  std::cout << report::textOf(document);
+}
+
 bool Output::finish() {
   hideProgress();
   if (format_ == Format::Json)
-    std::cout << report::toJson(run_);
+    finishJson();
   else
     finishText();
   if (std::cout.flush())

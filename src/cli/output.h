@@ -3,8 +3,11 @@
 #include "report/run.h"
 #include "report/text.h"
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +28,14 @@ class Output {
 public:
   explicit Output(Format format);
 
+  /// For the commands other than `verify`, whose JSON is this object after "schema", and then
+  /// "errors" and "warnings".
+  void setDocument(const nlohmann::ordered_json &document);
+  /// Writes to stdout at once, unless the format is JSON.
+  void print(std::string_view text);
+  /// Words and colours text for `print`.
+  [[nodiscard]] report::TextReport &text() { return results_; }
+
   void add(verify::KernelResult result);
   void add(report::ListedLaunch launch);
   void addError(std::string message);
@@ -43,11 +54,13 @@ public:
 private:
   void hideProgress();
   void finishText();
+  void finishJson() const;
   void show(const verify::KernelResult &result);
 
   Format format_;
   Detail detail_ = Detail::Full;
   report::Run run_;
+  std::shared_ptr<nlohmann::ordered_json> document_;
   report::TextReport results_;
   report::TextReport errors_;
   bool progressWanted_;

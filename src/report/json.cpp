@@ -2,15 +2,6 @@
 
 #include "report/names.h"
 
-#include <nlohmann/json.hpp>
-
-template <class Value>
-struct nlohmann::adl_serializer<std::optional<Value>> {
-  static void to_json(ordered_json &json, const std::optional<Value> &value) {
-    json = value ? ordered_json(*value) : ordered_json();
-  }
-};
-
 template <lockstep::report::NamedEnum Enum>
 struct nlohmann::adl_serializer<Enum> {
   static void to_json(ordered_json &json, Enum value) { json = lockstep::report::nameOf(value); }
@@ -40,18 +31,24 @@ namespace lockstep::report {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(ListedLaunch, launchFile, entry, file, name,
                                                   details)
 
-std::string toJson(const Run &run) {
+Json toJson(const Run &run) {
   using enum verify::Verdict;
-  nlohmann::ordered_json document = {{"schema", 1},
-                                     {"kernels", run.kernels},
-                                     {"errors", run.errors},
-                                     {"warnings", run.warnings},
-                                     {"notChecked", run.notChecked},
-                                     {"launches", run.launches}};
+  Json document = {{"schema", 1},
+                   {"kernels", run.kernels},
+                   {"errors", run.errors},
+                   {"warnings", run.warnings},
+                   {"notChecked", run.notChecked},
+                   {"launches", run.launches}};
   for (const auto verdict : {Verified, Defect, Unknown, Error})
     document["summary"][std::string(nameOf(verdict))] = run.count(verdict);
   document["summary"]["accepted"] = run.countAccepted(Defect) + run.countAccepted(Unknown);
-  return document.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+  return document;
+}
+
+Json toJson(const verify::KernelResult &result) { return result; }
+
+std::string textOf(const Json &document) {
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 } // namespace lockstep::report

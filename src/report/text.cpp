@@ -62,17 +62,10 @@ std::vector<std::string> equations(const std::vector<verify::NamedValue> &values
 
 } // namespace
 
-TextReport::Style TextReport::styleOf(Verdict verdict) {
+Style TextReport::styleOf(Verdict verdict) {
   if (verdict == Verdict::Verified)
     return Style::Good;
   return verdict == Verdict::Unknown ? Style::Doubtful : Style::Bad;
-}
-
-std::string TextReport::paint(Style style, std::string_view text) const {
-  if (!colour_)
-    return printable(text);
-  constexpr std::array codes = {"1", "1;32", "1;31", "1;33", "1;34"};
-  return std::format("\x1b[{}m{}\x1b[0m", codes.at(std::to_underlying(style)), printable(text));
 }
 
 std::string TextReport::verdictLine(const verify::KernelResult &result, std::size_t others) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "report/painter.h"
 #include "report/run.h"
 #include "report/source_text.h"
 #include "verify/result.h"
@@ -26,11 +27,13 @@ public:
 
   [[nodiscard]] std::string warning(std::string_view message) const;
 
-private:
-  enum class Style : std::uint8_t { Strong, Good, Bad, Doubtful, Margin };
+  [[nodiscard]] std::string paint(Style style, std::string_view text) const {
+    return report::paint(style, text, colour_);
+  }
 
+private:
   [[nodiscard]] static Style styleOf(verify::Verdict verdict);
-  [[nodiscard]] std::string paint(Style style, std::string_view text) const;
+
   [[nodiscard]] std::string verdictLine(const verify::KernelResult &result,
                                         std::size_t others) const;
   [[nodiscard]] std::string headline(const std::vector<verify::Site> &sites, Style style,

@@ -149,7 +149,7 @@ TEST_F(Report, JsonUsesTheDocumentedNamesAndIsAlwaysUtf8) {
   kernel.file = "caf\xe9.cl";
   kernel.reason = verify::Reason::NeedsPrecondition;
   kernel.defects = {{.kind = DefectKind::OutOfBounds}};
-  const std::string json = toJson({.kernels = {kernel}});
+  const std::string json = textOf(toJson(Run{.kernels = {kernel}}));
   for (const char *part : {R"("schema": 1)", "\"file\": \"caf\uFFFD.cl\"",
                            R"("verdict": "unknown")", R"("reason": "needs-precondition")",
                            R"("kind": "out-of-bounds")", R"("unknown": 1)", R"("bounds": [])"})

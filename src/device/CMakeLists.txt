@@ -1,0 +1,1 @@
+lockstep_layer(device PUBLIC lockstep_launch)

@@ -1,0 +1,1 @@
+lockstep_layer(launch PUBLIC lockstep_support)

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "launch/launch.h"
+#include "support/checks.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+/// What a device is asked to build and run, in terms that need no compiler to understand.
+namespace lockstep::launch {
+
+using Bytes = std::vector<std::byte>;
+
+enum class Api : std::uint8_t { OpenCL, Cuda };
+
+struct Source {
+  Api api = Api::OpenCL;
+  /// The file as the user named it. Headers are also looked for beside it. May be empty.
+  std::string name;
+  std::string text;
+  /// One word each: `-D`, `N=4`, `-cl-std=CL2.0`.
+  std::vector<std::string> options;
+  /// The CUDA kernels that jobs will name, as C++ spells them: `sum<float, 256>`.
+  std::vector<std::string> kernels;
+};
+
+/// The numbers are OpenCL's own constants.
+struct Image {
+  /// A CL_MEM_OBJECT_IMAGE*.
+  std::uint32_t type = 0;
+  std::uint32_t channelOrder = 0;
+  std::uint32_t channelType = 0;
+  /// Width, height and depth. An array's length follows its last dimension.
+  Dim3 size = {1, 1, 1};
+};
+
+/// The numbers are OpenCL's own constants.
+struct Sampler {
+  bool normalisedCoordinates = false;
+  std::uint32_t addressing = 0;
+  std::uint32_t filter = 0;
+};
+
+/// It only views its data, which must outlive the run.
+struct Argument {
+  enum class Kind : std::uint8_t { Value, Buffer, Null, Local, Image, Sampler };
+
+  Kind kind = Kind::Value;
+  /// The size of a buffer, of local memory or of an image, whose rows have no gaps.
+  std::uint64_t bytes = 0;
+  /// A value, or the contents of memory, which repeat if they are fewer than `bytes`.
+  std::span<const std::byte> input;
+  /// Written over `input`.
+  std::vector<Cell> cells;
+  /// The kernel is not to rely on the contents, so the simulator treats them as uninitialised.
+  bool isUninitialised = false;
+  /// Receives the first bytes of the memory once the kernel has ended. May overlap `input`.
+  std::span<std::byte> output;
+  Image image;
+  Sampler sampler;
+};
+
+/// A CUDA `__device__` or `__constant__` variable that the host sets or reads, as a buffer.
+struct Variable {
+  std::string name;
+  Argument memory;
+};
+
+/// What only the simulator heeds.
+struct Simulation {
+  Checks checks;
+  /// The host's threads to use. Zero for one on each core.
+  unsigned threads = 0;
+  /// The groups to run, in the order in which they start. Empty for the whole grid.
+  std::vector<Dim3> groups;
+  bool interleaves = false;
+  std::uint64_t subGroupSize = 32;
+};
+
+/// One launch of one kernel.
+struct Job {
+  std::string kernel;
+  unsigned dimensions = 1;
+  /// In threads, for CUDA too.
+  Dim3 global = {1, 1, 1};
+  /// Absent where OpenCL is to choose.
+  std::optional<Dim3> local;
+  Dim3 offset = {0, 0, 0};
+  /// CUDA's dynamic shared memory.
+  std::uint64_t sharedBytes = 0;
+  std::vector<Argument> arguments;
+  std::vector<Variable> variables;
+  Simulation simulation;
+};
+
+/// What memory holds when the kernel starts: `argument.input` itself where that is all of it, and
+/// else `storage`, which this fills. With no input that is zeros.
+[[nodiscard]] std::span<const std::byte> contentsOf(const Argument &argument, Bytes &storage);
+
+/// Throws InputError for a job that no device could run, such as one that reads back more than a
+/// buffer holds.
+void validate(const Job &job);
+
+} // namespace lockstep::launch
