@@ -79,7 +79,8 @@ class CompiledProgram : public Program {
 public:
   CompiledProgram(const std::filesystem::path &file, const CompileOptions &options)
       : compilation_(compileFile(file, options, context_)), module_(*compilation_.module),
-        gpuverify_(options.gpuverify), kernelOptions_(options.kernelOptions) {
+        gpuverify_(options.gpuverify), purpose_(options.purpose),
+        kernelOptions_(options.kernelOptions) {
     markAddressTaken(module_);
     interceptLibrary(module_);
   }
@@ -108,6 +109,7 @@ public:
     ir::Kernel kernel{.name = entry.name,
                       .language = module_.getTargetTriple().isNVPTX() ? ir::Language::Cuda
                                                                       : ir::Language::OpenCL,
+                      .purpose = purpose_,
                       .requiredBlock = requiredBlock(*module_.getFunction(symbols.kernel)),
                       .requiredSubGroup = requiredSubGroup(*module_.getFunction(symbols.kernel))};
     Declarations declarations(kernel, module_.getDataLayout());
@@ -197,6 +199,7 @@ private:
   Compilation compilation_;
   Module &module_;
   bool gpuverify_;
+  ir::Purpose purpose_;
   std::vector<KernelOption> kernelOptions_;
   std::vector<std::size_t> chosen_;
 };

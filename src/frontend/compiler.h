@@ -32,6 +32,7 @@ struct CompileOptions {
   std::string arch = "sm_80";
   /// Absent where a file's extension is to say.
   std::optional<ir::Language> language;
+  ir::Purpose purpose = ir::Purpose::Proof;
   /// Pass over the source's `__requires` and `__ensures`.
   bool ignoreContracts = false;
   /// Use the invariants that hold, and report none that does not.

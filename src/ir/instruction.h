@@ -175,6 +175,13 @@ enum class Op : std::uint8_t {
   /// with one that repeats the operand of the thread's latest.
   AwaitCopies,
 
+  // For `Purpose::Run` alone. ir/image.h says what the operands and immediates of the first are.
+  ImageQuery,
+  ImageRead,
+  ImageWrite,
+  /// [format, arguments...]: printf. Each argument is a constant I32 count and that many scalars.
+  Print,
+
   /// Something that may touch memory or synchronise, and is not modelled. imm: index into
   /// `Kernel::notes`. No proof passes it, and a simulated run ends there.
   Unsupported,
@@ -182,7 +189,7 @@ enum class Op : std::uint8_t {
 
 /// Whether the op neither touches memory, nor synchronises, nor states anything.
 [[nodiscard]] constexpr bool onlyGivesValue(Op op) {
-  return op < Op::Load || (op >= Op::Other && op <= Op::Entries);
+  return op < Op::Load || (op >= Op::Other && op <= Op::Entries) || op == Op::ImageQuery;
 }
 
 /// A stated invariant that is false is a defect; a false candidate is only left unused.
@@ -208,6 +215,9 @@ enum class AtomicOp : std::uint8_t {
   FAdd,
   FMin,
   FMax,
+  // Only in a collective, and for `Purpose::Run`.
+  Mul,
+  FMul,
 };
 
 enum class EntryProperty : std::uint8_t {
@@ -271,7 +281,6 @@ enum class WarpOp : std::uint8_t {
   ReduceAnd,
   ReduceOr,
   ReduceXor,
-
 };
 
 enum class Scope : std::uint8_t { None, Thread, Warp, Group, Device };

@@ -14,6 +14,15 @@ namespace lockstep::ir {
 
 enum class Language : std::uint8_t { OpenCL, Cuda };
 
+/// What a kernel is translated for.
+enum class Purpose : std::uint8_t {
+  /// It stands for any launch, and values that bear on no proof may be left arbitrary.
+  Proof,
+  /// For a first launch in the simulator, never for the prover. Values are computed wherever the
+  /// language defines them, variables hold their initialisers, and images have real formats.
+  Run,
+};
+
 enum class Space : std::uint8_t {
   Private, ///< One copy a thread.
   Local,   ///< One copy a group: OpenCL's local and CUDA's shared memory.
@@ -30,6 +39,13 @@ struct Object {
     Image,         ///< An image, texture or surface, laid out by `imageCoordinateBits`.
   };
 
+  /// The first byte of an object, moved by `targetOffset`, as a part of an initial value.
+  struct InitialPointer {
+    std::uint64_t byteOffset = 0;
+    ObjectId target = 0;
+    std::int64_t targetOffset = 0;
+  };
+
   /// As in the source, and unique among the kernel's Global and Constant objects.
   std::string name;
   Space space = Space::Global;
@@ -39,6 +55,8 @@ struct Object {
   /// The contents, where the language guarantees them at every launch; the host may overwrite a
   /// CUDA `__constant__` or `__device__` variable that is not `const`. Empty otherwise.
   std::vector<std::uint8_t> contents;
+  /// For `Purpose::Run`: what takes the place of some zeros in `contents`.
+  std::vector<InitialPointer> pointers;
 
   [[nodiscard]] bool isSetByHost() const {
     return (space == Space::Global || space == Space::Constant) && contents.empty();
@@ -46,7 +64,7 @@ struct Object {
 };
 
 /// Texel (x, y, z) is at byte `imageTexelBytes * (x + (y << bits) + (z << 2 * bits))`. In an image
-/// of one dimension x may be any size.
+/// of one dimension x may be any size. For `Purpose::Run` only findings use this layout.
 inline constexpr unsigned imageCoordinateBits = 16;
 inline constexpr unsigned imageTexelBytes = 16;
 
@@ -74,6 +92,8 @@ struct Argument {
   /// The size of a value.
   std::uint64_t bytes = 0;
   std::vector<Part> parts;
+  /// For an image: the CL_MEM_OBJECT_IMAGE* that it must be.
+  std::uint32_t imageType = 0;
 };
 
 /// Straight-line code, phis first. It has no successor (the thread ends), one, or two that differ,
@@ -105,6 +125,7 @@ struct Loop {
 struct Kernel {
   std::string name;
   Language language = Language::OpenCL;
+  Purpose purpose = Purpose::Proof;
   LocationId location = none;
   std::optional<std::array<std::uint64_t, 3>> requiredBlock;
   /// Where an attribute fixes the size of OpenCL's sub-groups.

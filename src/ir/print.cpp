@@ -18,14 +18,15 @@ constexpr std::string_view opNames =
     "async-copy async-wait check-index assert assume require set-length invariant other "
     "other-enabled accessed accessed-offset pointer-offset pointer-base work-dimensions "
     "sub-group-size entries sub-group-barrier grid-barrier named-barrier phase-barrier collective "
-    "thread-copy await-copies unsupported";
+    "thread-copy await-copies image-query image-read image-write print unsupported";
 constexpr std::string_view mathNames =
     "neg fabs floor ceil trunc rint round sqrt rsqrt cbrt exp exp2 exp10 expm1 log log2 log10 "
     "log1p logb sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh sin-pi cos-pi tan-pi "
     "erf erfc tgamma lgamma frexp-fraction frexp-exponent ilogb lgamma-sign fmin fmax fmod "
     "remainder pow atan2 hypot copysign fdim nextafter remquo-quotient ldexp pown rootn fma";
-constexpr std::string_view atomicNames = "exchange compare-exchange add sub and or xor smin smax "
-                                         "umin umax increment-wrap decrement-wrap fadd fmin fmax";
+constexpr std::string_view atomicNames =
+    "exchange compare-exchange add sub and or xor smin smax "
+    "umin umax increment-wrap decrement-wrap fadd fmin fmax mul fmul";
 constexpr std::string_view warpNames =
     "sync shuffle-index shuffle-up shuffle-down shuffle-xor ballot active-mask match reduce-add "
     "reduce-smin reduce-smax reduce-umin reduce-umax reduce-and reduce-or reduce-xor";

@@ -36,6 +36,8 @@ Bits applyAtomic(ir::AtomicOp op, ir::Type type, Bits old, Bits value, Bits expe
   case IncrementWrap: return old >= value ? 0 : old + 1;
   case DecrementWrap: return old == 0 || old > value ? value : old - 1;
   case FAdd: return combine(ir::Op::FAdd);
+  case Mul: return combine(ir::Op::Mul);
+  case FMul: return combine(ir::Op::FMul);
   case FMin: return applyMath(ir::MathFunction::Fmin, type, old, value, 0);
   case FMax: return applyMath(ir::MathFunction::Fmax, type, old, value, 0);
   }

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "ir/kernel.h"
-#include "launch/launch.h"
+#include "launch/job.h"
 #include "support/checks.h"
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -91,7 +92,13 @@ struct RunOptions {
   std::uint64_t maxTouchedBytes = std::uint64_t{32} << 20;
   /// The instructions whose first few reads are listed in the result.
   std::set<ir::ValueId> traced;
+  /// For `Purpose::Run`: the format and size of each image by name. Its bytes are given as a
+  /// buffer.
+  std::map<std::string, launch::Image> images;
 };
+
+/// The least that OpenCL lets a device keep of a launch's printed text.
+inline constexpr std::size_t maxPrintedBytes = std::size_t{1} << 20;
 
 struct RunResult {
   enum class End : std::uint8_t {
@@ -113,6 +120,8 @@ struct RunResult {
   /// For each block, how many threads entered it.
   std::vector<std::uint32_t> blockThreads;
   std::vector<InitialRead> reads;
+  /// For `Purpose::Run`: what printf wrote, up to `maxPrintedBytes` and a line that says so.
+  std::string printed;
   /// The instructions of each race that was tolerated since it changed no value, the lower first.
   std::set<std::pair<ir::ValueId, ir::ValueId>> tolerated;
 };

@@ -45,6 +45,8 @@ Bits identityOf(ir::AtomicOp op, ir::Type type) {
   case ir::AtomicOp::UMin: return all;
   case ir::AtomicOp::SMin: return all >> 1;
   case ir::AtomicOp::SMax: return all ^ all >> 1;
+  case ir::AtomicOp::Mul: return 1;
+  case ir::AtomicOp::FMul: return fromReal(type, 1.0);
   case ir::AtomicOp::FMin: return fromReal(type, infinity);
   case ir::AtomicOp::FMax: return fromReal(type, -infinity);
   default: return 0;
