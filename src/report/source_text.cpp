@@ -1,10 +1,11 @@
 #include "report/source_text.h"
 
+#include "support/files.h"
+#include "support/text.h"
+
 #include <algorithm>
 #include <clocale>
 #include <cwchar>
-#include <filesystem>
-#include <fstream>
 
 namespace lockstep::report {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 constexpr std::size_t tabStop = 4;
 constexpr std::size_t maxExcerptGlyphs = 120;
 constexpr std::string_view ellipsis = "...";
-constexpr std::string_view byteOrderMark = "\uFEFF";
 
 /// A character as it is shown.
 struct Glyph {
@@ -74,21 +74,16 @@ std::vector<Glyph> glyphsOf(std::string_view text) {
 }
 
 /// A line ends at LF, CR LF or CR, as for Clang.
-std::vector<std::string> readLines(const std::string &file) {
-  std::error_code ignored;
-  // A #line directive can name anything, a pipe included.
-  if (!std::filesystem::is_regular_file(file, ignored))
-    return {};
+std::vector<std::string> linesOf(std::string_view text) {
   std::vector<std::string> lines(1);
-  std::ifstream stream(file, std::ios::binary);
-  for (char byte = 0, previous = 0; stream.get(byte); previous = byte) {
+  char previous = 0;
+  for (const char byte : withoutByteOrderMark(text)) {
     if (byte != '\r' && byte != '\n')
       lines.back() += byte;
     else if (byte == '\r' || previous != '\r')
       lines.emplace_back();
+    previous = byte;
   }
-  if (lines.front().starts_with(byteOrderMark))
-    lines.front().erase(0, byteOrderMark.size());
   return lines;
 }
 
@@ -126,10 +121,14 @@ Excerpt excerpt(std::string_view line, std::uint32_t column) {
 std::optional<std::string_view> SourceLines::get(const std::string &file, std::uint32_t line) {
   const auto [entry, isNew] = files_.try_emplace(file);
   if (isNew)
-    entry->second = readLines(file);
+    entry->second = readFile(file).transform(linesOf).value_or(std::vector<std::string>());
   if (line == 0 || line > entry->second.size())
     return std::nullopt;
   return entry->second[line - 1];
+}
+
+void SourceLines::set(const std::string &file, std::string_view text) {
+  files_[file] = linesOf(text);
 }
 
 } // namespace lockstep::report

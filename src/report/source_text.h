@@ -29,6 +29,8 @@ class SourceLines {
 public:
   /// Empty if there is no such line. `line` counts from 1.
   [[nodiscard]] std::optional<std::string_view> get(const std::string &file, std::uint32_t line);
+  /// Takes this for the contents of the file.
+  void set(const std::string &file, std::string_view text);
 
 private:
   std::map<std::string, std::vector<std::string>> files_;

@@ -99,6 +99,13 @@ std::string TextReport::headline(const std::vector<verify::Site> &sites, Style s
                      paint(style, std::format("{}:", severity)), paint(Style::Strong, message));
 }
 
+std::string TextReport::diagnostic(const verify::Frame &place, Style style,
+                                   std::string_view severity, std::string_view message) {
+  const verify::Site site{.stack = {place}};
+  return headline({site}, style, severity, message) +
+         (sources_.get(place.file, place.line) ? markedSite(site, "", style) : "");
+}
+
 std::string TextReport::remark(std::string_view title, std::string_view text) const {
   if (text.empty())
     return {};

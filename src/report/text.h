@@ -26,6 +26,13 @@ public:
   [[nodiscard]] std::string error(std::string_view message) const;
 
   [[nodiscard]] std::string warning(std::string_view message) const;
+  /// One message, and the source line of its place if that can be read.
+  [[nodiscard]] std::string diagnostic(const verify::Frame &place, Style style,
+                                       std::string_view severity, std::string_view message);
+  /// A line that adds to the message above it. Empty if `text` is.
+  [[nodiscard]] std::string remark(std::string_view title, std::string_view text) const;
+  /// Quotes from this text from now on, whatever the file holds.
+  void setSource(const std::string &file, std::string_view text) { sources_.set(file, text); }
 
   [[nodiscard]] std::string paint(Style style, std::string_view text) const {
     return report::paint(style, text, colour_);
@@ -38,7 +45,6 @@ private:
                                         std::size_t others) const;
   [[nodiscard]] std::string headline(const std::vector<verify::Site> &sites, Style style,
                                      std::string_view severity, std::string_view message) const;
-  [[nodiscard]] std::string remark(std::string_view title, std::string_view text) const;
   [[nodiscard]] std::string markedSites(const std::vector<verify::Site> &sites,
                                         const verify::Witness &input, Style style);
   [[nodiscard]] std::string markedSite(const verify::Site &site, const std::string &label,

@@ -1,0 +1,1 @@
+lockstep_layer(compile PUBLIC lockstep_device)
