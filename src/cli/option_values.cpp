@@ -67,11 +67,11 @@ std::set<DefectKind> parseChecks(std::string_view text) {
   for (const std::string_view name : split(text, ',')) {
     if (trim(name) == "all")
       kinds.insert_range(Checks().kinds);
-    else if (const auto kind = report::named<DefectKind>(trim(name)))
+    else if (const auto kind = report::provableKind(trim(name)))
       kinds.insert(*kind);
     else
       throw InputError(std::format("no check is named '{}' (checks: {})", name,
-                                   join(report::names<DefectKind>, ", ")));
+                                   join(report::namesOfProvableKinds(), ", ")));
   }
   return kinds;
 }

@@ -72,7 +72,7 @@ struct Variable {
 
 /// What only the simulator heeds.
 struct Simulation {
-  Checks checks;
+  Checks checks = Checks::ofRuns();
   /// The host's threads to use. Zero for one on each core.
   unsigned threads = 0;
   /// The groups to run, in the order in which they start. Empty for the whole grid.

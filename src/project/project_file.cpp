@@ -270,9 +270,9 @@ private:
     const Acceptance &accepted = result_.accepted.emplace_back(
         selectorOf(table, required(table, "name")), required(table, "finding"),
         optional(table, "array"), required(table, "reason"), placeOf(table.source()));
-    if (accepted.finding != "unknown" && !report::named<DefectKind>(accepted.finding))
-      fail(*table.get("finding"),
-           std::format("expected one of {} or unknown", join(report::names<DefectKind>, ", ")));
+    if (accepted.finding != "unknown" && !report::provableKind(accepted.finding))
+      fail(*table.get("finding"), std::format("expected one of {} or unknown",
+                                              join(report::namesOfProvableKinds(), ", ")));
   }
 
   std::string path_;

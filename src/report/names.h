@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <ranges>
 #include <string_view>
 #include <utility>
 
@@ -15,8 +16,9 @@ namespace lockstep::report {
 template <class Enum>
 inline constexpr std::array<std::string_view, 0> names{};
 template <>
-inline constexpr auto names<DefectKind> = std::to_array<std::string_view>(
-    {"race", "divergence", "out-of-bounds", "assertion", "overflow"});
+inline constexpr auto names<DefectKind> =
+    std::to_array<std::string_view>({"race", "divergence", "out-of-bounds", "assertion", "overflow",
+                                     "uninitialised", "misalignment", "division-by-zero"});
 template <>
 inline constexpr auto names<verify::Verdict> =
     std::to_array<std::string_view>({"verified", "defect", "unknown", "error"});
@@ -38,6 +40,16 @@ template <NamedEnum Enum>
   if (found == names<Enum>.end())
     return std::nullopt;
   return static_cast<Enum>(found - names<Enum>.begin());
+}
+
+/// The kind of that name, if `verify` looks for it.
+[[nodiscard]] inline std::optional<DefectKind> provableKind(std::string_view name) {
+  const auto kind = named<DefectKind>(name);
+  return kind && Checks().has(*kind) ? kind : std::nullopt;
+}
+
+[[nodiscard]] inline auto namesOfProvableKinds() {
+  return names<DefectKind> | std::views::take(Checks().kinds.size());
 }
 
 } // namespace lockstep::report

@@ -5,7 +5,17 @@
 
 namespace lockstep {
 
-enum class DefectKind : std::uint8_t { Race, Divergence, OutOfBounds, Assertion, Overflow };
+enum class DefectKind : std::uint8_t {
+  Race,
+  Divergence,
+  OutOfBounds,
+  Assertion,
+  Overflow,
+  // Only a simulated run looks for the rest.
+  Uninitialised,
+  Misalignment,
+  DivisionByZero,
+};
 
 /// What counts as a defect. The prover and the simulator read the same settings.
 struct Checks {
@@ -21,6 +31,14 @@ struct Checks {
   bool strictOverflow = false;
 
   [[nodiscard]] bool has(DefectKind kind) const { return kinds.contains(kind); }
+
+  /// All that the simulator can see, where the default is all that the prover can rule out.
+  [[nodiscard]] static Checks ofRuns() {
+    Checks all;
+    all.kinds.insert(
+        {DefectKind::Uninitialised, DefectKind::Misalignment, DefectKind::DivisionByZero});
+    return all;
+  }
 };
 
 } // namespace lockstep

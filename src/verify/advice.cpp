@@ -222,6 +222,11 @@ Advice adviceFor(const ir::Kernel &kernel, const Sighting &sighting) {
   case DefectKind::OutOfBounds: return {"", "guard the access, or make the array longer"};
   case DefectKind::Overflow:
     return {"", "compute it in 64 bits: widen an operand before the operation"};
+  case DefectKind::Uninitialised:
+    return {"", "give the variable or the memory that it comes from a value on every path"};
+  case DefectKind::Misalignment:
+    return {"", "align the data to the type that accesses it, or access it in smaller pieces"};
+  case DefectKind::DivisionByZero: return {"", "test the divisor first"};
   case DefectKind::Assertion: break;
   }
   return {};

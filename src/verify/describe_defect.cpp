@@ -115,6 +115,14 @@ private:
     case DefectKind::OutOfBounds: return outOfBounds();
     case DefectKind::Assertion:
       return instruction().op == ir::Op::Invariant ? "invariant is false" : "assertion fails";
+    case DefectKind::Uninitialised:
+      return element_.empty() ? "use of an uninitialised value"
+                              : "an uninitialised value reaches the host in " + element_;
+    case DefectKind::Misalignment:
+      return std::format("misaligned {} of {}: byte {} is no multiple of {}",
+                         nounFor(finding_.parties[0]), element_, finding_.byteOffset,
+                         instruction().alignment);
+    case DefectKind::DivisionByZero: return "integer division by zero";
     case DefectKind::Overflow: break;
     }
     return "signed overflow in an address or a loop bound";
@@ -164,6 +172,10 @@ private:
     case Action::Compute: break;
     }
     const ir::Op op = kernel_[party.instruction].op;
+    if (finding_.kind == DefectKind::Uninitialised)
+      return "depends on it here";
+    if (finding_.kind == DefectKind::DivisionByZero)
+      return "divides by zero";
     if (op == ir::Op::CheckIndex)
       return std::format("uses index {}", finding_.operands[0]);
     if (finding_.kind != DefectKind::Overflow)

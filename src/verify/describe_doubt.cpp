@@ -32,7 +32,7 @@ Goal goalOf(DefectKind kind) {
   case DefectKind::OutOfBounds:
     return {"out-of-bounds access", "the access stays inside its array"};
   case DefectKind::Assertion: return {"assertion failure", "the assertion holds"};
-  case DefectKind::Overflow: break;
+  default: break;
   }
   return {"overflow", "the result fits its type"};
 }
