@@ -21,7 +21,8 @@ endif()
 
 find_package(Threads REQUIRED)
 include(cmake/Layer.cmake)
-foreach(layer support launch device compile ir frontend simulate prove verify report protocol project engine cli)
+foreach(layer support launch device worker compile
+              ir frontend simulate prove verify report protocol project engine cli)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -3,7 +3,28 @@ function(lockstep_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/src/${name}/posix/")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/src/${name}/windows/")
+  endif()
   add_library(lockstep_${name} STATIC ${sources})
   target_include_directories(lockstep_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(lockstep_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# Makes a program or a shared library need nothing but the C library, wherever it is copied.
+function(lockstep_stand_alone target)
+  if(LOCKSTEP_SANITIZE)
+    return()
+  endif()
+  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections
+                      $<$<PLATFORM_ID:Windows>:-static>
+                      $<$<CONFIG:Release>:LINKER:--strip-debug>)
+  # conda's compiler adds its own folder, where the machine's drivers must not be sought.
+  if(NOT WIN32)
+    add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+      COMMAND ${CMAKE_COMMAND} -DFILE=$<TARGET_FILE:${target}>
+              -P ${PROJECT_SOURCE_DIR}/cmake/RemoveRunPath.cmake)
+  endif()
 endfunction()

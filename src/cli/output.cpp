@@ -2,10 +2,10 @@
 
 #include "report/digest.h"
 #include "report/json.h"
+#include "support/environment.h"
 
 #include <indicators/progress_bar.hpp>
 
-#include <cstdlib>
 #include <iostream>
 
 #include <unistd.h>
@@ -16,15 +16,12 @@ namespace {
 constexpr std::size_t barWidth = 30;
 constexpr std::size_t mostShownInFull = 20;
 
-std::string_view environment(const char *name) {
-  const char *value = std::getenv(name);
-  return value == nullptr ? "" : value;
+bool isTerminal(int descriptor) {
+  return isatty(descriptor) != 0 && environmentVariable("TERM") != "dumb";
 }
 
-bool isTerminal(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
-
 bool wantsColour(int descriptor) {
-  return isTerminal(descriptor) && environment("NO_COLOR").empty();
+  return isTerminal(descriptor) && environmentVariable("NO_COLOR").empty();
 }
 
 } // namespace

@@ -2,9 +2,11 @@
 
 #include "launch/job.h"
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace lockstep::device {
@@ -36,7 +38,19 @@ struct Version {
   friend auto operator<=>(const Version &, const Version &) = default;
 };
 
+/// "3.0"
+[[nodiscard]] std::string textOf(Version version);
+
 enum class DeviceType : std::uint8_t { Cpu, Gpu, Accelerator, Other };
+
+/// "cpu", "gpu" and so on.
+[[nodiscard]] std::string_view nameOf(DeviceType type);
+
+/// What OpenCL C 2.0 has on every device and 3.0 leaves optional, each after `__opencl_c_`.
+inline constexpr auto featuresOfSecondVersion = std::to_array<std::string_view>(
+    {"atomic_order_acq_rel", "atomic_order_seq_cst", "atomic_scope_device",
+     "atomic_scope_all_devices", "device_enqueue", "generic_address_space", "pipes",
+     "program_scope_global_variables", "work_group_collective_functions"});
 
 /// What a device says of itself.
 struct DeviceInfo {

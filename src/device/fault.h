@@ -30,6 +30,8 @@ struct Fault {
   std::string detail;
   /// The end of what the driver printed.
   std::string output;
+  /// The driver turned down a job that is at fault, such as one with too large a group.
+  bool blamesJob = false;
 
   /// To follow a driver's name: "crashed with signal 11 (Segmentation fault) in clBuildProgram".
   [[nodiscard]] std::string describe() const;
@@ -45,5 +47,16 @@ public:
 
   Fault fault;
 };
+
+/// Runs `work`, and puts any Failure down to `stage`.
+template <class Work>
+auto during(Stage stage, const Work &work) {
+  try {
+    return work();
+  } catch (Failure &failure) {
+    failure.fault.stage = stage;
+    throw;
+  }
+}
 
 } // namespace lockstep::device

@@ -2,6 +2,8 @@
 
 #include "device/session.h"
 
+#include <string_view>
+
 namespace lockstep::device {
 
 /// The argument with which a client starts a worker.

@@ -86,6 +86,8 @@ public:
   [[nodiscard]] virtual std::vector<DeviceInfo> devices() = 0;
   /// `place` is an index into `devices()`.
   [[nodiscard]] virtual std::shared_ptr<Session> open(std::size_t place) = 0;
+  /// Throws if the driver has refused to release something, which no destructor could report.
+  virtual void checkReleases() {}
 };
 
 /// Is told of each API call before it is made, so that a crash can be put down to it.

@@ -14,7 +14,9 @@ using Deadline = std::chrono::steady_clock::time_point;
 struct WorkerOptions {
   /// For each request.
   Seconds timeout{60};
-  /// For all of them together.
+  /// A shorter time for loading drivers and listing devices.
+  std::optional<Seconds> loadTimeout;
+  /// For all requests together.
   std::optional<Deadline> deadline;
   /// Whether the worker reports each API call, so that a crash or a hang names it.
   bool tracesCalls = true;

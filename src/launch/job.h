@@ -58,6 +58,8 @@ struct Argument {
   std::vector<Cell> cells;
   /// The kernel is not to rely on the contents, so the simulator treats them as uninitialised.
   bool isUninitialised = false;
+  /// A buffer in OpenCL's shared virtual memory.
+  bool isSharedVirtual = false;
   /// Receives the first bytes of the memory once the kernel has ended. May overlap `input`.
   std::span<std::byte> output;
   Image image;

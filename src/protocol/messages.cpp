@@ -1,5 +1,7 @@
 #include "protocol/messages.h"
 
+#include "support/fields.h"
+
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
@@ -12,16 +14,6 @@
 
 #include <spanstream>
 #include <sstream>
-
-/// Binds every field, so a struct that gains one does not compile until it is listed.
-// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
-#define LOCKSTEP_FIELDS(Type, ...)                                                                 \
-  template <class Archive>                                                                         \
-  void serialize(Archive &archive, Type &whole) {                                                  \
-    auto &[__VA_ARGS__] = whole;                                                                   \
-    archive(__VA_ARGS__);                                                                          \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
 
 // NOLINTBEGIN(misc-use-internal-linkage): cereal looks for these in the namespaces of their types.
 namespace lockstep {

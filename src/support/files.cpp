@@ -1,9 +1,10 @@
 #include "support/files.h"
 
+#include "support/text.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include <cctype>
 #include <format>
 #include <fstream>
 #include <random>
@@ -49,12 +50,7 @@ bool isPresent(const fs::path &path) {
   return fs::exists(path, unknown);
 }
 
-std::string extensionOf(const fs::path &path) {
-  std::string extension = path.extension();
-  for (char &letter : extension)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
-}
+std::string extensionOf(const fs::path &path) { return lowerCase(path.extension().string()); }
 
 fs::path absolutePath(const fs::path &path) {
   std::error_code error;

@@ -20,6 +20,14 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
 }
 
+std::string lowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char &letter : lower)
+    if (letter >= 'A' && letter <= 'Z')
+      letter += 'a' - 'A';
+  return lower;
+}
+
 std::string_view withoutByteOrderMark(std::string_view text) {
   return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }

@@ -21,6 +21,8 @@ template <class Strings>
 /// Keeps empty parts, so the result is never empty.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 [[nodiscard]] std::string_view trim(std::string_view text);
+/// Of ASCII letters.
+[[nodiscard]] std::string lowerCase(std::string_view text);
 [[nodiscard]] std::string_view withoutByteOrderMark(std::string_view text);
 /// Shortens each path in the text to its last part.
 [[nodiscard]] std::string withoutFolders(std::string_view text);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "device/worker.h"
+
+namespace lockstep::device {
+
+/// This machine's drivers, in the order in which their devices are numbered. The OpenCL loader is
+/// among them only where no driver is registered, since it may know of some all the same.
+[[nodiscard]] std::vector<Driver> machineDrivers();
+
+/// A driver, loaded in a worker of its own.
+struct Listing {
+  Driver driver;
+  std::optional<Fault> fault;
+  std::shared_ptr<Library> library;
+  std::vector<DeviceInfo> devices;
+
+  /// Nothing says that CUDA or the loader should be there, and it is not.
+  [[nodiscard]] bool isAbsent() const;
+};
+
+[[nodiscard]] Listing listDevices(const Driver &driver, const WorkerOptions &options);
+
+} // namespace lockstep::device
