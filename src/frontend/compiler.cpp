@@ -82,7 +82,7 @@ public:
         gpuverify_(options.gpuverify), purpose_(options.purpose),
         kernelOptions_(options.kernelOptions) {
     markAddressTaken(module_);
-    interceptLibrary(module_);
+    interceptLibrary(module_, purpose_);
   }
 
   [[nodiscard]] const std::vector<Entry> &kernels() const override { return compilation_.entries; }

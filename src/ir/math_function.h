@@ -1,11 +1,15 @@
 #pragma once
 
+#include "ir/instruction.h"
+
 #include <cstdint>
+#include <utility>
 
 namespace lockstep::ir {
 
-/// Functions of floats, as in C's <math.h> or OpenCL C. Operands and result have one float type
-/// unless a comment says otherwise. The front end builds the rest of both libraries from these.
+/// Functions of floats, as in C's <math.h>, OpenCL C or CUDA. Operands and result have one float
+/// type unless a comment says otherwise. The front end builds the rest of both libraries from
+/// these.
 enum class MathFunction : std::uint8_t {
   // One operand.
   Neg,
@@ -46,6 +50,20 @@ enum class MathFunction : std::uint8_t {
   Erfc,
   Tgamma,
   Lgamma,
+  AsinPi,
+  AcosPi,
+  AtanPi,
+  Rcbrt,
+  Erfinv,
+  Erfcinv,
+  Erfcx,
+  Normcdf,
+  Normcdfinv,
+  BesselI0,
+  BesselI1,
+  SqrtTowardZero,
+  SqrtUp,
+  SqrtDown,
   FrexpFraction,
   // One operand, to I32.
   FrexpExponent,
@@ -61,6 +79,11 @@ enum class MathFunction : std::uint8_t {
   Hypot,
   Copysign,
   Fdim,
+  Powr,
+  Atan2Pi,
+  DivideTowardZero,
+  DivideUp,
+  DivideDown,
   Nextafter,
   // Two operands, to I32.
   RemquoQuotient,
@@ -68,8 +91,22 @@ enum class MathFunction : std::uint8_t {
   Ldexp,
   Pown,
   Rootn,
+  BesselJ, ///< The integer is the order, and gives a NaN if it is negative.
+  BesselY,
   // Three operands.
   Fma,
+  FmaTowardZero,
+  FmaUp,
+  FmaDown,
+  Norm, ///< The length of a vector.
+  ReciprocalNorm,
 };
+
+/// Of the three forms of a function that start with `towardZero`, the one that rounds as asked,
+/// which is not to nearest.
+[[nodiscard]] constexpr MathFunction directed(MathFunction towardZero, Rounding rounding) {
+  return static_cast<MathFunction>(std::to_underlying(towardZero) + std::to_underlying(rounding) -
+                                   1);
+}
 
 } // namespace lockstep::ir

@@ -22,8 +22,11 @@ constexpr std::string_view opNames =
 constexpr std::string_view mathNames =
     "neg fabs floor ceil trunc rint round sqrt rsqrt cbrt exp exp2 exp10 expm1 log log2 log10 "
     "log1p logb sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh sin-pi cos-pi tan-pi "
-    "erf erfc tgamma lgamma frexp-fraction frexp-exponent ilogb lgamma-sign fmin fmax fmod "
-    "remainder pow atan2 hypot copysign fdim nextafter remquo-quotient ldexp pown rootn fma";
+    "erf erfc tgamma lgamma asin-pi acos-pi atan-pi rcbrt erfinv erfcinv erfcx normcdf normcdfinv "
+    "bessel-i0 bessel-i1 sqrt-toward-zero sqrt-up sqrt-down frexp-fraction frexp-exponent ilogb "
+    "lgamma-sign fmin fmax fmod remainder pow atan2 hypot copysign fdim powr atan2-pi "
+    "divide-toward-zero divide-up divide-down nextafter remquo-quotient ldexp pown rootn bessel-j "
+    "bessel-y fma fma-toward-zero fma-up fma-down norm reciprocal-norm";
 constexpr std::string_view atomicNames =
     "exchange compare-exchange add sub and or xor smin smax "
     "umin umax increment-wrap decrement-wrap fadd fmin fmax mul fmul";

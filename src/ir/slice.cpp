@@ -34,6 +34,10 @@ std::vector<ValueId> addressesAndLoopBounds(const Kernel &kernel, bool ghostsToo
     case Op::CheckIndex: roots.push_back(operands[0]); break;
     case Op::Set: roots.insert(roots.end(), {operands[0], operands[2]}); break;
     case Op::ThreadCopy: roots.insert(roots.end(), {operands[0], operands[1]}); break;
+    case Op::ImageRead: roots.insert(roots.end(), operands.begin() + 2, operands.end()); break;
+    case Op::ImageWrite:
+      roots.insert(roots.end(), operands.begin() + 1, operands.begin() + 4);
+      break;
     case Op::Copy:
     case Op::AsyncCopy: roots.insert(roots.end(), operands.begin(), operands.end()); break;
     default: break;

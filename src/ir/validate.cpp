@@ -46,6 +46,7 @@ public:
   }
 
 private:
+  [[nodiscard]] bool isForRun() const { return kernel_.purpose == Purpose::Run; }
   [[nodiscard]] bool takes(std::initializer_list<Type> types) const {
     return std::ranges::equal(operands_, types);
   }
@@ -80,7 +81,7 @@ private:
       return is(function <= FrexpFraction ? first_ : I32, {first_});
     if (function <= RemquoQuotient)
       return is(function <= Nextafter ? first_ : I32, {first_, first_});
-    return function == Fma ? is(first_, {first_, first_, first_}) : is(first_, {first_, I32});
+    return function >= Fma ? is(first_, {first_, first_, first_}) : is(first_, {first_, I32});
   }
 
   [[nodiscard]] bool warpHolds() const {
@@ -169,6 +170,14 @@ private:
     case Op::PhaseBarrier: return phaseHolds();
     case Op::Collective: return collectiveHolds();
     case Op::ThreadCopy: return is(Void, {Pointer, Pointer, I32, I64});
+    case Op::ImageQuery: return isForRun() && is(I32, {Pointer});
+    case Op::ImageRead:
+      return isForRun() && (type_ == I32 || type_ == F32) &&
+             (takes({Pointer, I64, I32, I32, I32}) || takes({Pointer, I64, F32, F32, F32}));
+    case Op::ImageWrite:
+      return isForRun() && (is(Void, {Pointer, I32, I32, I32, I32, I32, I32, I32}) ||
+                            is(Void, {Pointer, I32, I32, I32, F32, F32, F32, F32}));
+    case Op::Print: return isForRun() && type_ == Void && first_ == Pointer;
     case Op::Unsupported: return immediate_ < kernel_.notes.size();
     default: return false;
     }

@@ -16,6 +16,19 @@ std::uint8_t leftoverByte(std::int64_t offset, Bits copy) {
   return static_cast<std::uint8_t>(at % 4 == 0 ? leftoverAt(copy + at / 4) : 0);
 }
 
+/// Puts in the bytes of a range what it has of the pointers in an initial value.
+void writePointers(const ir::Kernel &kernel, ir::ObjectId object, std::int64_t begin,
+                   std::int64_t end, std::uint8_t *values) {
+  const Pointers pointers(kernel.objects.size());
+  for (const ir::Object::InitialPointer &pointer : kernel.objects[object].pointers) {
+    const Bits bits =
+        pointers.moved(pointers.to(pointer.target), static_cast<Bits>(pointer.targetOffset));
+    const auto first = static_cast<std::int64_t>(pointer.byteOffset);
+    for (std::int64_t at = std::max(begin, first); at < std::min(end, first + 8); ++at)
+      values[at - begin] = static_cast<std::uint8_t>(bits >> 8 * (at - first));
+  }
+}
+
 Bits scalarBits(const launch::Fill &fill, const ir::ScalarPlace &place) {
   if (place.type == ir::Type::Pointer)
     return Pointers::lost;
@@ -69,6 +82,7 @@ void Contents::read(std::int64_t begin, std::int64_t end, Bits copy, std::uint8_
       values[at - begin] = isFixed ? fixed[static_cast<std::size_t>(at)] : leftoverByte(at, copy);
       taints[at - begin] = isFixed ? 0 : elsewhere;
     }
+    writePointers(kernel_, object_, begin, end, values);
     return;
   }
   for (std::int64_t at = begin; at < end;) {

@@ -1,5 +1,9 @@
 #include "simulate/floats.h"
 
+#include "simulate/library/special_functions.h"
+
+#include <array>
+#include <cfenv>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -13,6 +17,8 @@ using ir::Rounding;
 
 static_assert(std::numeric_limits<long double>::digits >= 64);
 
+constexpr long double pi = std::numbers::pi_v<long double>;
+constexpr long double rootOfTwo = std::numbers::sqrt2_v<long double>;
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 
 Bits signBit(ir::Type type) { return Bits{1} << (ir::bitsOf(type) - 1); }
@@ -26,21 +32,48 @@ Bits neighbour(ir::Type type, Bits bits, bool upward) {
   return ((bits & sign) == 0) == upward ? bits + 1 : bits - 1;
 }
 
-// Reducing the argument first keeps the zeros at whole and half numbers exact.
-double sinPi(double x) {
-  double reduced = std::remainder(x, 2.0);
-  if (std::fabs(reduced) > 0.5)
-    reduced = std::copysign(1.0, reduced) - reduced;
-  return reduced == 0 ? std::copysign(0.0, x) : std::sin(std::numbers::pi * reduced);
+/// The accesses to `volatile` keep the operation between the changes of mode.
+template <class Real>
+Bits applyDirected(MathFunction function, ir::Type type, Real a, Real b, Real c) {
+  using enum MathFunction;
+  const MathFunction first = function <= SqrtDown
+                                 ? SqrtTowardZero
+                                 : (function <= DivideDown ? DivideTowardZero : FmaTowardZero);
+  constexpr std::array modes{FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
+  const volatile Real x = a;
+  std::fesetround(modes.at(std::to_underlying(function) - std::to_underlying(first)));
+  const volatile Real result = first == SqrtTowardZero
+                                   ? std::sqrt(x)
+                                   : (first == DivideTowardZero ? x / b : std::fma(x, b, c));
+  std::fesetround(FE_TONEAREST);
+  return fromReal(type, result);
 }
-double cosPi(double x) { return sinPi(0.5 - std::fabs(std::remainder(x, 2.0))); }
 
-double rootN(double x, int n) {
-  const bool odd = n % 2 != 0;
-  if (n == 0 || (x < 0 && !odd))
-    return notANumber;
-  const auto root = static_cast<double>(std::pow<long double>(std::fabs(x), 1.0L / n));
-  return odd ? std::copysign(root, x) : root;
+/// A NaN gives way to a number, and -0 is below +0.
+Bits extremum(bool larger, Bits a, Bits b, double x, double y) {
+  if (std::isunordered(x, y))
+    return std::isnan(x) ? b : a;
+  if (x == y)
+    return larger ? a & b : a | b;
+  return (x > y) == larger ? a : b;
+}
+
+double powR(double x, double y) {
+  const bool hasNoLimit = (y == 0 && (x == 0 || std::isinf(x))) || (x == 1 && std::isinf(y));
+  return x < 0 || std::isunordered(x, y) || hasNoLimit ? notANumber : std::pow(std::fabs(x), y);
+}
+
+/// An infinity outweighs a NaN.
+long double norm(long double x, long double y, long double z) {
+  return std::hypot(std::hypot(x, y), z);
+}
+
+int gammaSign(double x) {
+  if (x > 0 || std::isnan(x))
+    return 1;
+  if (x == std::floor(x))
+    return 0;
+  return std::fmod(std::floor(x), 2.0) == 0 ? 1 : -1;
 }
 
 /// OpenCL asks for seven bits of the quotient, and C's remquo promises only three.
@@ -60,6 +93,30 @@ int exponentOf(double x) {
   return exponent;
 }
 
+/// For the functions that C lacks, or whose `double` form is less precise than OpenCL asks.
+long double applyWideUnary(MathFunction function, long double x) {
+  using enum MathFunction;
+  switch (function) {
+  case Cbrt: return std::cbrt(x);
+  case Rcbrt: return 1 / std::cbrt(x);
+  case SinPi: return special::sinPi(x);
+  case CosPi: return special::cosPi(x);
+  case TanPi: return special::sinPi(x) / special::cosPi(x);
+  case AsinPi: return std::asin(x) / pi;
+  case AcosPi: return std::acos(x) / pi;
+  case AtanPi: return std::atan(x) / pi;
+  case Tgamma: return std::tgamma(x);
+  case Erfinv: return special::erfInverse(x);
+  case Erfcinv: return special::erfcInverse(x);
+  case Erfcx: return special::erfcScaled(x);
+  case Normcdf: return std::erfc(-x / rootOfTwo) / 2;
+  case Normcdfinv: return 0 - rootOfTwo * special::erfcInverse(2 * x);
+  case BesselI0: return special::besselI(0, x);
+  case BesselI1: return special::besselI(1, x);
+  default: std::unreachable();
+  }
+}
+
 double applyUnary(MathFunction function, double x) {
   using enum MathFunction;
   switch (function) {
@@ -70,7 +127,6 @@ double applyUnary(MathFunction function, double x) {
   case Round: return std::round(x);
   case Sqrt: return std::sqrt(x);
   case Rsqrt: return 1 / std::sqrt(x);
-  case Cbrt: return std::cbrt(x);
   case Exp: return std::exp(x);
   case Exp2: return std::exp2(x);
   case Exp10: return std::pow(10.0, x);
@@ -92,15 +148,15 @@ double applyUnary(MathFunction function, double x) {
   case Asinh: return std::asinh(x);
   case Acosh: return std::acosh(x);
   case Atanh: return std::atanh(x);
-  case SinPi: return sinPi(x);
-  case CosPi: return cosPi(x);
-  case TanPi: return sinPi(x) / cosPi(x);
+
   case Erf: return std::erf(x);
   case Erfc: return std::erfc(x);
-  case Tgamma: return std::tgamma(x);
-  case Lgamma: return std::lgamma(x);
+  case Lgamma: {
+    int sign = 0; // The plain function would write it to a variable that all threads share.
+    return ::lgamma_r(x, &sign);
+  }
   case FrexpFraction: return std::ldexp(x, -exponentOf(x));
-  default: std::unreachable();
+  default: return static_cast<double>(applyWideUnary(function, x));
   }
 }
 
@@ -145,15 +201,17 @@ Bits applyMath(MathFunction function, ir::Type type, Bits a, Bits b, Bits c) {
   case Fabs: return a & ~sign;
   case Copysign: return (a & ~sign) | (b & sign);
   case FrexpExponent: return intBits(exponentOf(x));
-  case Ilogb: return intBits(std::ilogb(x));
-  case LgammaSign: return intBits(std::signbit(std::tgamma(x)) ? -1 : 1);
+  case Ilogb: return intBits(std::isnan(x) ? std::numeric_limits<int>::max() : std::ilogb(x));
+  case LgammaSign: return intBits(gammaSign(x));
   case RemquoQuotient: return intBits(remquoQuotient(x, y));
-  case Fmin: return fromReal(type, std::fmin(x, y));
-  case Fmax: return fromReal(type, std::fmax(x, y));
+  case Fmin:
+  case Fmax: return extremum(function == Fmax, a, b, x, y);
   case Fmod: return fromReal(type, std::fmod(x, y));
   case Remainder: return fromReal(type, std::remainder(x, y));
   case Pow: return fromReal(type, std::pow(x, y));
   case Atan2: return fromReal(type, std::atan2(x, y));
+  case Powr: return fromReal(type, powR(x, y));
+  case Atan2Pi: return fromReal(type, std::atan2(static_cast<long double>(x), y) / pi);
   case Hypot: return fromReal(type, std::hypot(x, y));
   case Fdim: return fromReal(type, std::fdim(x, y));
   case Nextafter:
@@ -162,7 +220,22 @@ Bits applyMath(MathFunction function, ir::Type type, Bits a, Bits b, Bits c) {
     return x == y ? b : neighbour(type, a, y > x);
   case Ldexp: return fromReal(type, std::ldexp(x, n));
   case Pown: return fromReal(type, std::pow(x, n));
-  case Rootn: return fromReal(type, rootN(x, n));
+  case Rootn: return fromReal(type, special::rootN(x, n));
+  case BesselJ: return fromReal(type, n < 0 ? notANumber : ::jnl(n, x));
+  case BesselY: return fromReal(type, n < 0 ? notANumber : ::ynl(n, x));
+  case Norm: return fromReal(type, norm(x, y, toDouble(type, c)));
+  case ReciprocalNorm: return fromReal(type, 1 / norm(x, y, toDouble(type, c)));
+  case SqrtTowardZero:
+  case SqrtUp:
+  case SqrtDown:
+  case DivideTowardZero:
+  case DivideUp:
+  case DivideDown:
+  case FmaTowardZero:
+  case FmaUp:
+  case FmaDown:
+    return type == ir::Type::F32 ? applyDirected(function, type, asFloat(a), asFloat(b), asFloat(c))
+                                 : applyDirected(function, type, x, y, toDouble(type, c));
   case Fma:
     if (type == ir::Type::F32)
       return floatBits(std::fma(asFloat(a), asFloat(b), asFloat(c)));

@@ -29,7 +29,7 @@ enum class Wait : std::uint8_t { Warp, SubGroup, NamedBarrier, PhaseBarrier, Gro
 [[nodiscard]] constexpr bool writes(ir::Op op) {
   using enum ir::Op;
   return op == Store || op == Atomic || op == Copy || op == Set || op == AsyncCopy ||
-         op == ThreadCopy || op == PhaseBarrier;
+         op == ThreadCopy || op == PhaseBarrier || op == ImageWrite;
 }
 
 [[nodiscard]] inline bool isAtomic(const ir::Instruction &instruction) {

@@ -48,6 +48,8 @@ public:
   [[nodiscard]] bool wantsRead(ir::ValueId instruction, ir::ObjectId object, std::int64_t offset);
   void noteRead(const InitialRead &read) { result_.reads.push_back(read); }
 
+  [[nodiscard]] std::string &printed() { return result_.printed; }
+
   /// The first reason stands.
   void end(RunResult::End how, std::string detail);
   [[nodiscard]] bool hasEnded() const { return result_.end != RunResult::End::Finished; }

@@ -16,6 +16,7 @@ constexpr std::int64_t largestPrivateObject = std::int64_t{1} << 31;
 Region::Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &initial, Bits place)
     : contents_(initial), place_(place), addressSpace_(kernel.objects[object].space),
       lowest_(Limits::min()), end_(Limits::max()) {
+  hasOwnPointers = kernel.purpose == ir::Purpose::Run && !kernel.objects[object].contents.empty();
   // A sampler gives a meaning to coordinates outside an image.
   if (kernel.objects[object].origin == ir::Object::Origin::Image)
     return;

@@ -19,7 +19,8 @@ Run::Run(Program &translated, const launch::Launch &input, RunOptions chosen)
       dimensions(input.dimensions), subGroupSize(subGroupSizeOf(kernel, input)),
       grid(input, options.groups), pointers(kernel.objects.size()),
       log(grid, options, kernel.blocks.size()),
-      races(kernel, options.checks, grid.groupSize(), subGroupSize, copies, log) {
+      races(kernel, options.checks, grid.groupSize(), subGroupSize, copies, log),
+      images(imagesOf(kernel, options.images)) {
   for (const ir::Parameter &parameter : kernel.parameters) {
     const auto given = input.scalars.find(parameter.name);
     parameters.push_back(given == input.scalars.end() ? 0 : given->second);

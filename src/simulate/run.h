@@ -4,6 +4,7 @@
 #include "simulate/checks/history.h"
 #include "simulate/checks/races.h"
 #include "simulate/grid.h"
+#include "simulate/library/image.h"
 #include "simulate/log.h"
 #include "simulate/pointers.h"
 #include "simulate/program.h"
@@ -53,6 +54,8 @@ struct Run {
   Log log;
   Copies copies;
   RaceCheck races;
+  /// By object; those that the options describe.
+  std::vector<std::optional<Image>> images;
   std::vector<Contents> contents;
   /// By object; null for those that are local or private.
   std::vector<std::unique_ptr<Storage>> globals;

@@ -20,7 +20,12 @@ Simulator::~Simulator() = default;
 RunResult Simulator::run(const launch::Launch &launch, const RunOptions &options) {
   state_->lastRun = std::make_unique<Run>(state_->program, launch, options);
   runGrid(*state_->lastRun);
-  return state_->lastRun->log.take();
+  RunResult result = state_->lastRun->log.take();
+  for (Finding &finding : result.findings)
+    if (finding.object != ir::none)
+      if (const std::optional<Image> &image = state_->lastRun->images[finding.object])
+        finding.byteOffset = image->reportedOffset(finding.byteOffset);
+  return result;
 }
 
 void Simulator::read(ir::ObjectId object, std::int64_t byteOffset, std::span<std::byte> out) const {

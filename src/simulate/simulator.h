@@ -58,7 +58,7 @@ struct Finding {
   /// Out-of-bounds: the object's length, where it has one.
   std::optional<std::uint64_t> objectBytes;
   /// Overflow: both operands. A failed CheckIndex: the index. TooFewArrivals: how many came, and
-  /// how many must.
+  /// how many must. Outside an image of a known size: the three coordinates, then the three sides.
   std::vector<std::int64_t> operands;
   /// It may rest on a value that the simulator made up, so it is no witness.
   bool invented = false;

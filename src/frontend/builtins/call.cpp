@@ -1,7 +1,5 @@
 #include "frontend/builtins/call.h"
 
-#include "ir/kernel.h"
-
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
@@ -21,8 +19,8 @@ std::string take(char *allocated) {
 
 } // namespace
 
-Call::Call(CallInst &site)
-    : Emitter(&site), site_(site), name_(site.getCalledOperand()->getName()),
+Call::Call(CallInst &site, ir::Purpose purpose)
+    : Emitter(&site), site_(site), purpose_(purpose), name_(site.getCalledOperand()->getName()),
       arguments_(site.args()), type_(site.getType()) {
   if (site.hasFnAttr(builtinAttribute)) {
     name_ = site.getFnAttr(builtinAttribute).getValueAsString();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/normalise/emitter.h"
+#include "ir/kernel.h"
 #include "ir/math_function.h"
 
 #include <llvm/ADT/StringMap.h>
@@ -21,9 +22,11 @@ class Call : public Emitter {
 public:
   using Value = llvm::Value;
 
-  explicit Call(llvm::CallInst &site);
+  explicit Call(llvm::CallInst &site, ir::Purpose purpose = ir::Purpose::Proof);
 
   [[nodiscard]] llvm::CallInst &site() const { return site_; }
+  /// Whether values are worth any number of instructions, since no proof has to read them.
+  [[nodiscard]] bool isForRun() const { return purpose_ == ir::Purpose::Run; }
   /// Demangled, without parameters or template arguments.
   [[nodiscard]] llvm::StringRef name() const { return name_; }
   [[nodiscard]] std::size_t size() const { return arguments_.size(); }
@@ -85,6 +88,7 @@ public:
 
 private:
   llvm::CallInst &site_;
+  ir::Purpose purpose_;
   std::string name_;
   std::vector<std::string> parameters_;
   llvm::SmallVector<Value *> arguments_;
@@ -126,5 +130,11 @@ void addOpenCLArithmetic(BuiltinTable &table);
 void addOpenCLMemory(BuiltinTable &table);
 void addOpenCLImages(BuiltinTable &table);
 void addOpenCLCollectives(BuiltinTable &table, std::optional<std::uint64_t> requiredSubGroup);
+
+// For a run, these take the place of some of the entries above.
+void addPrinting(BuiltinTable &table);
+void addStoredImages(BuiltinTable &table);
+void addOpenCLGeometry(BuiltinTable &table);
+void addOpenCLMedia(BuiltinTable &table);
 
 } // namespace lockstep::frontend

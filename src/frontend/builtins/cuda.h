@@ -12,6 +12,13 @@ llvm::SmallVector<llvm::StringRef> partsOf(const Call &c);
 /// What a user calls the feature that an instruction which is not modelled is part of, or nothing.
 std::optional<std::string> featureOf(llvm::StringRef instruction);
 
+/// PTX's `add`, `sub`, `mul`, `fma`, `div`, `rcp` or `sqrt` on floats or doubles. Null for others.
+llvm::Value *roundedArithmetic(Call &c, llvm::StringRef operation, Call::Values in,
+                               ir::Rounding rounding);
+/// As `Call::convert`. In a run, a NaN gives the sign bit where either side has 64 bits.
+llvm::Value *cudaConversion(Call &c, ir::Op op, llvm::Value *value, llvm::Type *to,
+                            ir::Rounding rounding);
+
 /// PTX's prmt. Without `copiesSigns` the top bit of each selector is ignored.
 llvm::Value *permuteBytes(Call &c, llvm::Value *low, llvm::Value *high, llvm::Value *selectors,
                           bool copiesSigns);
@@ -75,5 +82,7 @@ void addCudaWarps(BuiltinTable &table);
 void addCudaBarriers(BuiltinTable &table);
 void addCudaMatrices(BuiltinTable &table);
 void addCooperativeGroups(BuiltinTable &table);
+/// For a run, in place of some of the entries above.
+void addCudaMath(BuiltinTable &table);
 
 } // namespace lockstep::frontend

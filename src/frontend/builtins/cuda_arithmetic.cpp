@@ -18,7 +18,7 @@ Value *convert(Call &c, ir::Rounding rounding) {
     op = to.starts_with("u") ? Op::FloatToUnsigned : Op::FloatToSigned;
   else if (c[0]->getType()->isIntegerTy())
     op = from.starts_with("u") ? Op::UnsignedToFloat : Op::SignedToFloat;
-  return c.convert(op, c[0], c.type(), rounding);
+  return cudaConversion(c, op, c[0], c.type(), rounding);
 }
 
 /// The functions of libdevice that have no entry of their own.
@@ -63,7 +63,7 @@ void addFloatFunctions(BuiltinTable &table) {
   });
   table.add("__nv_llrint* __nv_llround*", [](Call &c) {
     Value *x = c.name().contains("round") ? c.math(MathFunction::Round, {c[0]}) : c[0];
-    return c.convert(Op::FloatToSigned, x, c.type(), ir::Rounding::Nearest);
+    return cudaConversion(c, Op::FloatToSigned, x, c.type(), ir::Rounding::Nearest);
   });
   for (const auto &[names, classes] : {std::pair{"__nv_finitef __nv_isfinited", fcFinite},
                                        {"__nv_isinf*", fcInf},

@@ -30,6 +30,16 @@ BuiltinTable tableFor(const ir::Kernel &kernel) {
     addOpenCLImages(table);
     addOpenCLCollectives(table, kernel.requiredSubGroup);
   }
+  if (kernel.purpose == ir::Purpose::Run) {
+    addPrinting(table);
+    if (kernel.language == ir::Language::OpenCL) {
+      addStoredImages(table);
+      addOpenCLGeometry(table);
+      addOpenCLMedia(table);
+    } else {
+      addCudaMath(table);
+    }
+  }
   return table;
 }
 
@@ -79,7 +89,7 @@ void expandBuiltins(Function &function, const ir::Kernel &kernel, bool trustDecl
   for (CallInst *site : sites) {
     if (asPrimitive(site))
       continue;
-    Call call(*site);
+    Call call(*site, kernel.purpose);
     try {
       Value *result = expand(call, table, kernel.language, trustDeclarations);
       if (!site->use_empty() && (result == nullptr || result->getType() != site->getType()))
@@ -102,7 +112,8 @@ void expandBuiltins(Function &function, const ir::Kernel &kernel, bool trustDecl
   recogniseWaits(function);
   settleBarrierNumbers(function);
   hideTileScratch(function);
-  excusePlaceholder(function);
+  if (kernel.purpose == ir::Purpose::Proof)
+    excusePlaceholder(function);
 }
 
 } // namespace lockstep::frontend

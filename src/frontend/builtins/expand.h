@@ -10,7 +10,7 @@ class Module;
 namespace lockstep::frontend {
 
 /// Drops the bodies of the library's functions that are better known by what they mean.
-void interceptLibrary(llvm::Module &module);
+void interceptLibrary(llvm::Module &module, ir::Purpose purpose);
 
 /// Replaces every call that is left after inlining by primitives and plain instructions, and
 /// simplifies. With `trustDeclarations`, a function that has no body and gets no pointer is taken

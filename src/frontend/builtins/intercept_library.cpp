@@ -13,7 +13,7 @@ constexpr std::array scopes{
     std::pair{"cooperative_groups::__v1::", ""}, std::pair{"cuda::std::__4::", ""},
     std::pair{"cuda::__4::pipeline<(cuda::std::__4::thread_scope)10>::", "pipeline::"}};
 /// Most of these rest on memory that the driver sets up. The conversions of the narrowest floats
-/// are long, and branch on data.
+/// are long, and branch on data, which only a run can afford.
 constexpr std::array intercepted{"grid_group::is_valid",
                                  "details::grid::sync",
                                  "details::grid::barrier_arrive",
@@ -45,14 +45,16 @@ std::string builtinName(StringRef symbol) {
 
 } // namespace
 
-void interceptLibrary(Module &module) {
+void interceptLibrary(Module &module, ir::Purpose purpose) {
   for (Function &function : module) {
     // Demangling every symbol would be slow.
     if (function.isDeclaration() || none_of(intercepted, [&](StringRef name) {
           return function.getName().contains(name.substr(name.rfind(':') + 1));
         }))
       continue;
-    if (const std::string name = builtinName(function.getName()); is_contained(intercepted, name)) {
+    if (const std::string name = builtinName(function.getName());
+        is_contained(intercepted, name) &&
+        (purpose == ir::Purpose::Proof || !name.starts_with("__nv_cvt"))) {
       function.deleteBody();
       function.setComdat(nullptr);
       function.addFnAttr(builtinAttribute, name);

@@ -1,7 +1,5 @@
 #include "frontend/builtins/call.h"
 
-#include <numbers>
-
 namespace lockstep::frontend {
 using namespace llvm;
 using enum ir::MathFunction;
@@ -37,7 +35,9 @@ constexpr std::initializer_list<std::pair<const char *, ir::MathFunction>> direc
     {"ldexp", Ldexp},    {"scalbn", Ldexp},
     {"pown", Pown},      {"powi", Pown},
     {"rootn", Rootn},    {"fma", Fma},
-    {"fmuladd", Fma}};
+    {"fmuladd", Fma},    {"powr", Powr},
+    {"asinpi", AsinPi},  {"acospi", AcosPi},
+    {"atanpi", AtanPi},  {"atan2pi", Atan2Pi}};
 
 /// A function that stores one result through its last argument and returns another.
 BuiltinTable::Expansion twoResults(ir::MathFunction returned, ir::MathFunction stored) {
@@ -139,27 +139,17 @@ void addIntegerIntrinsics(BuiltinTable &table) {
 } // namespace
 
 void addMathFunctions(BuiltinTable &table) {
-  const auto addWithFastForms = [&](const Twine &name, const BuiltinTable::Expansion &exact) {
-    table.addByLane(name, exact);
-    table.addByLane("native_" + name + " half_" + name,
-                    [exact](Call &c) { return c.approximation(exact(c)); });
-  };
-  for (const auto &[name, function] : direct)
-    addWithFastForms(name, [function](Call &c) { return c.math(function, c.arguments()); });
-  addWithFastForms("powr", [](Call &c) {
-    return c.CreateSelect(c.CreateFCmpOLT(c[0], Call::real(c[0], 0)), ConstantFP::getNaN(c.type()),
-                          c.math(Pow, {c[0], c[1]}));
-  });
+  for (const auto &[name, function] : direct) {
+    table.addByLane(name, [function](Call &c) { return c.math(function, c.arguments()); });
+    table.addByLane(Twine("native_") + name + " half_" + name, [function](Call &c) {
+      return c.approximation(c.math(function, c.arguments()));
+    });
+  }
   table.addByLane("mad", [](Call &c) { return c.CreateFAdd(c.CreateFMul(c[0], c[1]), c[2]); });
   table.addByLane("native_divide half_divide fdivide",
                   [](Call &c) { return c.approximation(c.CreateFDiv(c[0], c[1])); });
   table.addByLane("native_recip half_recip",
                   [](Call &c) { return c.approximation(c.CreateFDiv(Call::real(c[0], 1), c[0])); });
-  for (const auto &[name, function] :
-       {std::pair{"asinpi", Asin}, {"acospi", Acos}, {"atanpi", Atan}, {"atan2pi", Atan2}})
-    table.addByLane(name, [function](Call &c) {
-      return c.CreateFDiv(c.math(function, c.arguments()), Call::real(c[0], std::numbers::pi));
-    });
   table.addByLane("maxmag minmag", byMagnitude);
   table.add("nan", [](Call &c) { return ConstantFP::getNaN(c.type()); });
   table.add("sincos", twoResults(Sin, Cos));

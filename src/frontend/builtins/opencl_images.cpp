@@ -1,16 +1,10 @@
 #include "frontend/builtins/call.h"
-#include "ir/kernel.h"
+#include "ir/image.h"
 
 namespace lockstep::frontend {
 using namespace llvm;
 using ir::Op;
 namespace {
-
-// Sampler bits, as in Clang's opencl-c-base.h.
-constexpr std::uint64_t normalisedCoordinates = 0x1;
-constexpr std::uint64_t addressingMask = 0xe;
-constexpr std::uint64_t clampToEdge = 0x2;
-constexpr std::uint64_t linearFilter = 0x20;
 
 StringRef imageName(Call &c) {
   const std::optional<Primitive> image = asPrimitive(c[0]);
@@ -82,11 +76,12 @@ Value *readImage(Call &c) {
       c.reject("with a sample or a level of detail");
     return loadTexel(c, c[1], false);
   }
-  if (const auto sampler = immediateOf(c[1], Op::Constant);
-      sampler && c.size() == 3 && c[2]->getType()->isIntOrIntVectorTy() &&
-      (*sampler & (normalisedCoordinates | linearFilter)) == 0 &&
-      (*sampler & addressingMask) <= clampToEdge)
-    return loadTexel(c, c[2], (*sampler & addressingMask) == clampToEdge);
+  if (const auto bits = immediateOf(c[1], Op::Constant);
+      bits && c.size() == 3 && c[2]->getType()->isIntOrIntVectorTy()) {
+    const auto [isNormalised, addressing, isLinear] = ir::Sampler::unpack(*bits);
+    if (!isNormalised && !isLinear && addressing <= ir::Sampler::Addressing::ClampToEdge)
+      return loadTexel(c, c[2], addressing == ir::Sampler::Addressing::ClampToEdge);
+  }
   if (!c.parameter(0).ends_with("_ro"))
     c.reject("with a sampler, on an image that the kernel may write");
   return c.pureResult();

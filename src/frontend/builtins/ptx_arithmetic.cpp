@@ -53,7 +53,7 @@ Value *relate(const PtxStep &step, Value *a, Value *b) {
     name = (step.isSigned() ? "s" : "u") + name;
   for (const auto kind : step.isFloat() ? CmpInst::FCmpPredicates() : CmpInst::ICmpPredicates())
     if (CmpInst::getPredicateName(kind) == name)
-      return step.call().CreateCmp(kind, asReal(step, a), asReal(step, b));
+      return step.call().CreateCmp(kind, a, b);
   return nullptr;
 }
 
@@ -69,30 +69,47 @@ std::optional<Instruction::BinaryOps> operationNamed(StringRef name, bool isSign
       .Default(std::nullopt);
 }
 
+/// What `set` gives for one comparison, in a type of that name.
+Value *truthIn(const PtxStep &step, StringRef name, Value *holds, bool ofPair) {
+  Call &c = step.call();
+  if (ofPair || name == "bf16") {
+    constexpr std::uint16_t halfOne = 0x3c00;
+    const std::uint16_t one = name.starts_with("bf16") ? bfloatOne : halfOne;
+    return c.CreateSelect(holds, c.getInt16(name.contains('f') ? one : UINT16_MAX), c.getInt16(0));
+  }
+  Type *type = step.typeNamed(name);
+  return type->isIntegerTy() ? c.CreateSExt(holds, type) : c.CreateUIToFP(holds, type);
+}
+
 /// `setp` and `set`. Says whether the form is known.
 bool compare(const PtxStep &step) {
   Call &c = step.call();
-  if (step.modes().empty() || step.modes().size() != step.size() - 2 ||
-      step.types().back().ends_with("x2"))
+  const bool ofPair = step.types().back().ends_with("x2");
+  const bool flushes = step.has("ftz");
+  const std::size_t modes = step.modes().size() - (flushes ? 1 : 0);
+  if (modes == 0 || modes != step.size() - 2 ||
+      (!c.isForRun() &&
+       (ofPair || flushes || (step.opcode() == "set" && step.types().front() == "bf16"))))
     return false;
-  Value *a = step.in(1);
-  Value *holds = relate(step, a, step.in(2));
-  const auto combine = operationNamed(step.modes().back(), false);
-  if (holds == nullptr || (step.size() == 4 && !combine))
+  const auto combine = operationNamed(step.modes()[modes - 1], false);
+  const SmallVector<Value *> first = realLanes(step, 1);
+  SmallVector<Value *> truths;
+  for (const auto [a, b] : zip(first, realLanes(step, 2)))
+    truths.push_back(relate(step, a, b));
+  if (truths.front() == nullptr || (step.size() == 4 && !combine))
     return false;
-  const auto combined = [&](Value *value) {
-    return combine ? c.CreateBinOp(*combine, value, step.predicate(3)) : value;
-  };
-  if (step.opcode() == "setp") {
-    Value *first = combined(holds);
-    step.setBoth({first, combined(c.CreateNot(holds))});
-    return true;
+  if (step.opcode() == "setp" && !ofPair)
+    truths.push_back(c.CreateNot(truths.front()));
+  for (Value *&truth : truths) {
+    if (combine)
+      truth = c.CreateBinOp(*combine, truth, step.predicate(3));
+    if (step.opcode() == "set")
+      truth = truthIn(step, step.types().front(), truth, ofPair);
   }
-  if (step.types().front() == "bf16")
-    return false;
-  Type *type = step.typeNamed(step.types().front());
-  step.set(step.operand(0), type->isIntegerTy() ? c.CreateSExt(combined(holds), type)
-                                                : c.CreateUIToFP(combined(holds), type));
+  if (step.opcode() == "setp")
+    step.setBoth({truths[0], truths[1]});
+  else
+    step.set(step.operand(0), ofPair ? c.pack(truths) : truths.front());
   return true;
 }
 
@@ -164,6 +181,16 @@ Value *exactResult(const PtxStep &step) {
   return step.isFloat() ? floatResult(step) : integerResult(step);
 }
 
+Value *resultOf(const PtxStep &step) {
+  if (!step.call().isForRun())
+    return exactResult(step);
+  // This goes first since it also sets the carry.
+  if (Value *integer = integerResultInAnyMode(step))
+    return integer;
+  Value *exact = exactResult(step);
+  return exact != nullptr ? exact : floatResultInAnyMode(step);
+}
+
 void computeOpaque(const PtxStep &step) {
   SmallVector<Value *> inputs;
   for (std::size_t i = 1; i < step.size(); ++i)
@@ -203,7 +230,7 @@ void compute(const PtxStep &step) {
   if (step.opcode() == "setp" || step.opcode() == "set") {
     if (compare(step))
       return;
-  } else if (Value *exact = step.operand(0).contains('|') ? nullptr : exactResult(step)) {
+  } else if (Value *exact = step.operand(0).contains('|') ? nullptr : resultOf(step)) {
     return step.set(step.operand(0), exact);
   }
   computeOpaque(step);

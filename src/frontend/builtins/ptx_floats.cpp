@@ -10,7 +10,7 @@ using ir::Op;
 namespace {
 
 constexpr unsigned halfBits = 16;
-constexpr std::uint64_t bfloatOne = 0x3f80;
+
 constexpr std::uint64_t bfloatMinusOne = 0xbf80;
 constexpr std::uint64_t bfloatMinusZero = 0x8000;
 
@@ -71,12 +71,6 @@ Value *applyToBits(const PtxStep &step, SmallVector<Value *> in) {
   return bfloats ? toBfloat(c, result) : c.CreateBitCast(result, c.getInt16Ty());
 }
 
-Value *roundToWhole(Call &c, Value *value, ir::Rounding rounding) {
-  constexpr std::array functions{MathFunction::Rint, MathFunction::Trunc, MathFunction::Ceil,
-                                 MathFunction::Floor};
-  return c.math(functions[std::to_underlying(rounding)], {value});
-}
-
 Value *convertScalar(const PtxStep &step, Value *value, StringRef to, ir::Rounding rounding) {
   Call &c = step.call();
   if (isBfloat(to))
@@ -93,10 +87,16 @@ Value *convertScalar(const PtxStep &step, Value *value, StringRef to, ir::Roundi
     op = toSigned ? Op::FloatToSigned : Op::FloatToUnsigned;
   else if (!step.isFloat())
     op = step.isSigned() ? Op::SignedToFloat : Op::UnsignedToFloat;
-  return step.extended(c.convert(op, value, type, rounding), toSigned);
+  return step.extended(cudaConversion(c, op, value, type, rounding), toSigned);
 }
 
 } // namespace
+
+Value *roundToWhole(Call &c, Value *value, ir::Rounding rounding) {
+  constexpr std::array functions{MathFunction::Rint, MathFunction::Trunc, MathFunction::Ceil,
+                                 MathFunction::Floor};
+  return c.math(functions[std::to_underlying(rounding)], {value});
+}
 
 Value *asReal(const PtxStep &step, Value *value) {
   Call &c = step.call();

@@ -6,6 +6,8 @@
 
 namespace lockstep::frontend {
 
+inline constexpr std::uint16_t bfloatOne = 0x3f80;
+
 /// One statement of inline PTX, and the means to read and write its operands.
 class PtxStep {
 public:
@@ -43,6 +45,10 @@ public:
   /// Of an operand such as `[$1+16]`, in the space that the statement names.
   Value *address(std::size_t i) const;
   void set(llvm::StringRef name, Value *value) const { registers_.write(name, value, guard_); }
+  /// The first value where the statement is carried out, and else the second.
+  Value *guarded(Value *value, Value *otherwise) const {
+    return guard_ != nullptr ? call_.CreateSelect(guard_, value, otherwise) : value;
+  }
   /// Sets a first operand of the form `a|b` or `a`.
   void setBoth(std::pair<Value *, Value *> values) const;
   /// Loads and conversions extend to the width of their register.
@@ -69,6 +75,12 @@ void compute(const PtxStep &step);
 [[nodiscard]] llvm::Value *conversionResult(const PtxStep &step);
 [[nodiscard]] llvm::Value *bitResult(const PtxStep &step);
 [[nodiscard]] llvm::Value *packedResult(const PtxStep &step);
+/// For a run: these know more forms, and give null for the rest.
+[[nodiscard]] llvm::Value *floatResultInAnyMode(const PtxStep &step);
+[[nodiscard]] llvm::Value *integerResultInAnyMode(const PtxStep &step);
+/// The one or two floats in an operand, flushed to zero if the statement says so.
+[[nodiscard]] llvm::SmallVector<llvm::Value *> realLanes(const PtxStep &step, std::size_t operand);
+[[nodiscard]] llvm::Value *roundToWhole(Call &c, llvm::Value *value, ir::Rounding rounding);
 /// A bfloat as the float of the same value; any other value as it is.
 [[nodiscard]] llvm::Value *asReal(const PtxStep &step, llvm::Value *value);
 

@@ -1,5 +1,6 @@
 #include "frontend/translate/arguments.h"
 
+#include "ir/image.h"
 #include "support/error.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -41,6 +42,21 @@ ir::Argument::Kind kindOf(const Argument &argument) {
     return opaque->getName() == "spirv.Sampler" ? Sampler : Image;
   return argument.getType()->isPointerTy() && !argument.hasPointeeInMemoryValueAttr() ? Pointer
                                                                                       : Value;
+}
+
+std::uint32_t imageTypeOf(const Argument &argument) {
+  using enum ir::ImageType;
+  const auto *image = dyn_cast<TargetExtType>(argument.getType());
+  if (image == nullptr || image->getName() != "spirv.Image")
+    return 0;
+  // The parameters are those of SPIR-V's OpTypeImage.
+  const bool isArray = image->getIntParameter(2) != 0;
+  switch (image->getIntParameter(0)) {
+  case 0: return std::to_underlying(isArray ? LineArray : Line);
+  case 1: return std::to_underlying(isArray ? PlaneArray : Plane);
+  case 2: return std::to_underlying(Volume);
+  default: return std::to_underlying(Buffer);
+  }
 }
 
 /// Gathers the loads through a pointer. False if anything but `allowed` may write through it.
@@ -104,6 +120,7 @@ Value *Arguments::bind(Emitter &emit, const Argument &argument, const std::strin
   Type *record = argument.getPointeeInMemoryValueType();
   ir::Argument &listed = declarations_.kernel().arguments.emplace_back(
       name, kindOf(argument), emit.layout().getTypeAllocSize(record ? record : argument.getType()));
+  listed.imageType = imageTypeOf(argument);
   if (record != nullptr) {
     if (emit.layout().getTypeAllocSize(record) > maxStructBytes)
       throw InputError(std::format("the argument '{}' is larger than the limit of {} bytes", name,

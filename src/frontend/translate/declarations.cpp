@@ -4,6 +4,7 @@
 #include "frontend/normalise/passes.h"
 #include "frontend/source/command_line.h"
 #include "frontend/source/device_variables.h"
+#include "frontend/translate/initial_value.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Demangle/Demangle.h>
@@ -87,9 +88,11 @@ ir::Object Declarations::globalObject(const GlobalVariable &variable) {
     }
   } else if (variable.isConstant()) {
     object.space = ir::Space::Constant;
-    if (hasFixedContents(variable))
-      object.contents = contentsOf(variable, object.bytes.value_or(0));
   }
+  if (kernel_.purpose == ir::Purpose::Run)
+    return object;
+  if (object.space == ir::Space::Constant && hasFixedContents(variable))
+    object.contents = contentsOf(variable, object.bytes.value_or(0));
   if (object.contents.empty() && startsAsInitialised(variable)) {
     object.contents = contentsOf(variable, object.bytes.value_or(0));
     if (!object.contents.empty())
@@ -97,6 +100,18 @@ ir::Object Declarations::globalObject(const GlobalVariable &variable) {
              ", which the host code never names, starts with its initial value at every launch");
   }
   return object;
+}
+
+void Declarations::initialise(ir::ObjectId object, const GlobalVariable &variable) {
+  // An object with no contents starts as zeros too, and takes no room until it is touched.
+  constexpr std::uint64_t mostListedZeros = 1U << 16;
+  if (kernel_.objects[object].space == ir::Space::Local || !variable.hasInitializer() ||
+      (variable.getInitializer()->isNullValue() && kernel_.objects[object].bytes > mostListedZeros))
+    return;
+  InitialValue value =
+      initialValueOf(variable, [this](const GlobalValue &target) { return objectOf(target); });
+  kernel_.objects[object].contents = std::move(value.bytes);
+  kernel_.objects[object].pointers = std::move(value.pointers);
 }
 
 ir::Object Declarations::privateObject(const AllocaInst &variable) {
@@ -138,7 +153,12 @@ ir::ObjectId Declarations::objectOf(const Value &storage) {
     if (const auto first = std::ranges::find(kernel_.objects, object.origin, &ir::Object::origin);
         first != kernel_.objects.end())
       return objects_[&storage] = first - kernel_.objects.begin();
-  return objects_[&storage] = addObject(std::move(object));
+  const ir::ObjectId id = objects_[&storage] = addObject(std::move(object));
+  // The value may point to its own variable, which therefore has its id first.
+  if (const auto *global = dyn_cast<GlobalVariable>(&storage);
+      global != nullptr && kernel_.purpose == ir::Purpose::Run)
+    initialise(id, *global);
+  return id;
 }
 
 ir::ObjectId Declarations::image(const std::string &name) {

@@ -55,6 +55,7 @@ private:
   ir::ShapeId arrayShape(const llvm::DICompositeType &type);
   ir::ShapeId recordShape(const llvm::DICompositeType &type);
   ir::Object globalObject(const llvm::GlobalVariable &variable);
+  void initialise(ir::ObjectId object, const llvm::GlobalVariable &variable);
   ir::Object privateObject(const llvm::AllocaInst &variable);
 
   ir::Kernel &kernel_;

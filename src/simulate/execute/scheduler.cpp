@@ -7,9 +7,11 @@
 #include "simulate/execute/branch.h"
 #include "simulate/execute/collective.h"
 #include "simulate/execute/compute.h"
+#include "simulate/execute/images.h"
 #include "simulate/execute/memory.h"
 #include "simulate/execute/named_barrier.h"
 #include "simulate/execute/phase_barrier.h"
+#include "simulate/execute/print.h"
 #include "simulate/execute/warp.h"
 
 #include <deque>
@@ -43,6 +45,10 @@ void execute(Group &group, const Step &step, const Lanes &lanes) {
   case Op::Atomic: readModifyWrite(group, step, lanes); break;
   case Op::Copy: copyBytes(group, step, lanes); break;
   case Op::Set: setBytes(group, step, lanes); break;
+  case Op::ImageQuery: queryImage(group, step, lanes); break;
+  case Op::ImageRead: readImage(group, step, lanes); break;
+  case Op::ImageWrite: writeImage(group, step, lanes); break;
+  case Op::Print: print(group, step, lanes); break;
   case Op::Fence: group.ordering.fence(lanes, run.kernel[step.source]); break;
   case Op::ThreadCopy: startThreadCopies(group, step, lanes); break;
   case Op::AwaitCopies: awaitThreadCopies(group, step, lanes); break;
