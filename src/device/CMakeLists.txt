@@ -3,3 +3,11 @@ find_package(cereal REQUIRED)
 find_path(LOCKSTEP_OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 lockstep_layer(device PUBLIC lockstep_launch PRIVATE cereal::cereal ${CMAKE_DL_LIBS})
 target_include_directories(lockstep_device SYSTEM PUBLIC ${LOCKSTEP_OPENCL_INCLUDE_DIR})
+
+find_path(LOCKSTEP_NVRTC_INCLUDE_DIR nvrtc.h REQUIRED
+  PATH_SUFFIXES targets/${CMAKE_HOST_SYSTEM_PROCESSOR}-linux/include targets/sbsa-linux/include)
+target_include_directories(lockstep_device SYSTEM PRIVATE ${LOCKSTEP_NVRTC_INCLUDE_DIR})
+# The last place in which NVRTC is sought, so that a build from a checkout needs no toolkit.
+file(REAL_PATH ${LOCKSTEP_NVRTC_INCLUDE_DIR} nvrtc_headers)
+cmake_path(GET nvrtc_headers PARENT_PATH toolkit)
+set_property(SOURCE cuda/toolkit.cpp PROPERTY COMPILE_DEFINITIONS LOCKSTEP_CUDA_TOOLKIT="${toolkit}")

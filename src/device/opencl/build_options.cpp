@@ -1,19 +1,97 @@
 #include "device/opencl/build_options.h"
 
+#include "device/source/includes.h"
+#include "device/source/options.h"
 #include "support/files.h"
 #include "support/text.h"
 
+#include <algorithm>
+#include <cctype>
+#include <format>
+#include <random>
+
 namespace lockstep::device::opencl {
+namespace {
+
+bool holdsOnly(std::string_view text, std::string_view marks) {
+  return std::ranges::all_of(text, [&](unsigned char letter) {
+    return (letter < 0x80 && std::isalnum(letter) != 0) ||
+           marks.contains(static_cast<char>(letter));
+  });
+}
+
+bool isPlainWord(std::string_view word) { return holdsOnly(word, "_=+-*/().,:"); }
+
+/// Intel's compiler garbles escapes here, and `compile::readLog` knows the other name.
+std::string lineDirective(std::string_view file) {
+  const bool isPlain = !file.empty() && holdsOnly(file, "_+-/.,@ ");
+  return std::format("#line 1 \"{}\"\n", isPlain ? file : "<source>");
+}
+
+/// A driver's cache may know a program by its options and text alone, and so miss a changed header,
+/// or by its preprocessed text, and so repeat a log whose lines have moved.
+std::string fingerprintOf(const SourceTree &tree) {
+  std::string digests;
+  for (const SourceFile &file : tree.files)
+    digests += digestOf(file.text);
+  if (std::random_device random; !tree.isComplete)
+    digests += std::format("{} {}", random(), random());
+  return "-D__LOCKSTEP_SOURCES_" + digestOf(digests);
+}
+
+} // namespace
+
+std::string BuildInput::restoreNames(std::string log) const {
+  for (const FolderAlias &alias : aliases) {
+    const std::string known = alias.name() + '/';
+    const std::string real = alias.folder() + (alias.folder().ends_with('/') ? "" : "/");
+    for (std::size_t at = log.find(known); at != std::string::npos;
+         at = log.find(known, at + real.size()))
+      log.replace(at, known.size(), real);
+  }
+  return log;
+}
 
 BuildInput buildInputOf(const launch::Source &source, const DeviceInfo &device) {
+  SortedOptions sorted = sortOptions(source.options);
+  BuildInput input;
   std::vector<std::string> words;
-  if (!source.name.empty())
-    words.push_back("-I" + absolutePath(source.name).parent_path().string());
-  words.append_range(source.options);
+
+  std::string directives;
+  for (const Macro &macro : sorted.macros) {
+    // OpenCL has no -U. Once one macro is a directive, those after it must be too.
+    if (directives.empty() && macro.isDefinition && isPlainWord(macro.text))
+      words.push_back(macro.option());
+    else
+      directives += macro.directive();
+  }
+  for (const std::string &header : sorted.forcedHeaders)
+    directives += forcedInclusion(header);
+  if (!directives.empty())
+    directives.insert(0, "#line 1 \"<command line>\"\n");
+
+  if (const std::filesystem::path file = source.name; !file.empty())
+    sorted.folders.insert(sorted.folders.begin(),
+                          file.has_parent_path() ? file.parent_path().string() : ".");
+  for (const std::string &folder : sorted.folders) {
+    if (isPlainWord(folder) && !folder.starts_with('='))
+      words.push_back("-I" + folder);
+    else if (isPresent(folder))
+      words.push_back("-I" + input.aliases.emplace_back(folder).word());
+  }
+
+  SourceTree tree = readTree(source.name,
+                             directives + lineDirective(source.name) +
+                                 std::string(withoutByteOrderMark(source.text)),
+                             sorted.folders);
+  words.push_back(fingerprintOf(tree));
+  words.append_range(sorted.others);
   // With this, an argument of the wrong kind is refused before it can crash the driver.
   if (device.version >= Version{1, 2})
     words.emplace_back("-cl-kernel-arg-info");
-  return {.text = std::string(withoutByteOrderMark(source.text)), .options = join(words, " ")};
+  input.text = std::move(tree.files.front().text);
+  input.options = join(words, " ");
+  return input;
 }
 
 } // namespace lockstep::device::opencl

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "device/driver.h"
+#include "device/source/folder_alias.h"
 
+#include <deque>
 #include <string>
 
 namespace lockstep::device::opencl {
@@ -10,8 +12,15 @@ namespace lockstep::device::opencl {
 struct BuildInput {
   std::string text;
   std::string options;
+  std::deque<FolderAlias> aliases;
+
+  /// A log of this build, with the user's names for folders.
+  [[nodiscard]] std::string restoreNames(std::string log) const;
 };
 
+/// Each driver splits its one line of options in its own way, and some crash on a quote. So only
+/// plain words go there: other macros become directives before the text, and other folders get an
+/// alias. Lines and columns stay as they are. Throws InputError for an option that lacks its value.
 [[nodiscard]] BuildInput buildInputOf(const launch::Source &source, const DeviceInfo &device);
 
 } // namespace lockstep::device::opencl

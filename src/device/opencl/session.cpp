@@ -118,8 +118,9 @@ private:
     if (!std::ranges::contains(rejections, code))
       check("clBuildProgram", code);
 
-    Build build = {.log = api.text(LOCKSTEP_CL(clGetProgramBuildInfo), program.get(),
-                                   context_->device, CL_PROGRAM_BUILD_LOG)};
+    Build build = {
+        .log = input.restoreNames(api.text(LOCKSTEP_CL(clGetProgramBuildInfo), program.get(),
+                                           context_->device, CL_PROGRAM_BUILD_LOG))};
     if (code != CL_SUCCESS) {
       if (trim(build.log).empty())
         build.log = "error: clBuildProgram gave " + errorName(code);

@@ -1,0 +1,137 @@
+#include "device/cuda/toolkit.h"
+
+#include "device/fault.h"
+#include "support/environment.h"
+#include "support/files.h"
+
+#include <algorithm>
+#include <array>
+#include <format>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
+
+namespace lockstep::device::cuda {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Release {
+  unsigned major;
+  const char *file;
+};
+
+#ifdef _WIN32
+constexpr auto releases = std::to_array<Release>(
+    {{13, "nvrtc64_130_0.dll"}, {12, "nvrtc64_120_0.dll"}, {11, "nvrtc64_112_0.dll"}});
+constexpr std::array libraryFolders = {"bin", "bin/x64", "Library/bin"};
+constexpr const char *installations = "C:/Program Files/NVIDIA GPU Computing Toolkit/CUDA";
+constexpr std::string_view installationPrefix = "v";
+constexpr std::string_view builtinsName = "nvrtc-builtins64_{}{}.dll";
+#else
+constexpr auto releases = std::to_array<Release>(
+    {{13, "libnvrtc.so.13"}, {12, "libnvrtc.so.12"}, {11, "libnvrtc.so.11.2"}});
+constexpr std::array libraryFolders = {"lib64", "lib"};
+constexpr const char *installations = "/usr/local";
+constexpr std::string_view installationPrefix = "cuda";
+constexpr std::string_view builtinsName = "libnvrtc-builtins.so.{}.{}";
+#endif
+
+using Folders = std::vector<fs::path>;
+
+void addToolkit(Folders &folders, const fs::path &root) {
+  for (const char *folder : libraryFolders)
+    folders.push_back(root / folder);
+}
+
+Folders namedByUser() {
+  Folders folders;
+  for (const char *variable : {"CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"})
+    if (const std::string_view root = environmentVariable(variable); !root.empty())
+      addToolkit(folders, root);
+  return folders;
+}
+
+Folders usual() {
+  Folders roots;
+  std::error_code absent;
+  for (const fs::directory_entry &entry : fs::directory_iterator(installations, absent))
+    if (entry.path().filename().string().starts_with(installationPrefix))
+      roots.push_back(entry.path());
+  std::ranges::sort(roots);
+  roots.insert(roots.end(), {"/opt/cuda", LOCKSTEP_CUDA_TOOLKIT});
+  // An empty folder leaves the search to the system.
+  Folders folders(1);
+  for (const fs::path &root : roots)
+    addToolkit(folders, root);
+  return folders;
+}
+
+} // namespace
+
+SharedLibrary findNvrtc(unsigned driverMajor) {
+  std::string problem;
+  for (const bool fitsDriver : {true, false})
+    for (const Folders &folders : {namedByUser(), usual()})
+      for (const auto &[major, file] : releases)
+        for (const fs::path &folder : folders) {
+          if ((major <= driverMajor) != fitsDriver ||
+              (!folder.empty() && !isPresent(folder / file)))
+            continue;
+          try {
+            return SharedLibrary((folder / file).string());
+          } catch (const Failure &failure) {
+            if (!folder.empty())
+              problem = " (" + failure.fault.detail + ")";
+          }
+        }
+  throw Failure({.cause = Fault::Cause::Missing,
+                 .stage = Stage::Build,
+                 .detail = std::format(
+                     "NVRTC, which compiles CUDA, was not found{}. Install a CUDA toolkit "
+                     "from 11.2 to 13, or conda-forge's cuda-nvrtc, and set CUDA_PATH if it "
+                     "is in an unusual place",
+                     problem)});
+}
+
+fs::path libraryOf(const void *function) {
+#ifdef _WIN32
+  constexpr DWORD longestPath = 32768;
+  HMODULE module = nullptr;
+  GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, static_cast<LPCWSTR>(function),
+                     &module);
+  std::wstring path(longestPath, L'\0');
+  path.resize(GetModuleFileNameW(module, path.data(), longestPath));
+  return absolutePath(path);
+#else
+  Dl_info info{};
+  return dladdr(function, &info) == 0 ? fs::path() : absolutePath(info.dli_fname);
+#endif
+}
+
+void preloadBuiltins(const fs::path &nvrtc, int major, int minor) {
+  if (const fs::path file = nvrtc.parent_path() / std::format(builtinsName, major, minor);
+      isPresent(file))
+    SharedLibrary{file.string()};
+}
+
+std::vector<std::string> headersOf(const fs::path &nvrtc) {
+  std::vector<std::string> folders;
+  // A toolkit or conda; Debian or CUDA 13 on Windows; Python's wheels for CUDA 12.
+  for (const char *way : {"../include", "../../include", "../../cuda_runtime/include"}) {
+    const fs::path folder = (nvrtc.parent_path() / way).lexically_normal();
+    if (!isPresent(folder / "cuda_fp16.h"))
+      continue;
+    folders.push_back(folder.string());
+    for (const fs::path &cccl : {folder / "cccl", folder / "../../cuda_cccl/include"})
+      if (isPresent(cccl))
+        folders.push_back(cccl.lexically_normal().string());
+    break;
+  }
+  return folders;
+}
+
+} // namespace lockstep::device::cuda
