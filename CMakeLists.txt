@@ -21,7 +21,7 @@ endif()
 
 find_package(Threads REQUIRED)
 include(cmake/Layer.cmake)
-foreach(layer support launch device worker compile
+foreach(layer support launch device worker compile run
               ir frontend simulate prove verify report protocol project engine cli)
   add_subdirectory(src/${layer})
 endforeach()

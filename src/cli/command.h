@@ -13,8 +13,11 @@ struct Command {
   CLI::App *parser = nullptr;
   /// Runs once `parser` has read the options. Throws InputError if they are at fault.
   std::function<ExitStatus(Output &)> run;
+  /// If set, it is given the words after `--`, which the parser then does not see.
+  std::function<void(std::vector<std::string>)> takeRest;
 };
 
 [[nodiscard]] Command addVerify(CLI::App &app);
+[[nodiscard]] Command addRun(CLI::App &app);
 
 } // namespace lockstep::cli

@@ -35,6 +35,15 @@ void doubleDashes(std::vector<std::string> &arguments) {
       argument.insert(0, "-");
 }
 
+void handOverRest(const Command &command, std::vector<std::string> &arguments) {
+  const auto dashes = std::ranges::find(arguments, "--");
+  if (!command.takeRest || dashes == arguments.end() ||
+      arguments.front() != command.parser->get_name())
+    return;
+  command.takeRest({dashes + 1, arguments.end()});
+  arguments.erase(dashes, arguments.end());
+}
+
 ExitStatus run(std::vector<std::string> arguments) {
   Output output(formatOf(arguments));
   CLI::App app("Lockstep checks OpenCL and CUDA kernels.", "lockstep");
@@ -43,7 +52,7 @@ ExitStatus run(std::vector<std::string> arguments) {
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Example:\n  lockstep verify examples/scan.cl");
   app.require_subcommand(0, 1);
-  const std::array commands = {addVerify(app)};
+  const std::array commands = {addVerify(app), addRun(app)};
   for (const Command &command : commands) {
     command.parser->set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     command.parser->add_option("--format", "Format of the results (default: text)")
@@ -54,6 +63,8 @@ ExitStatus run(std::vector<std::string> arguments) {
 
   ExitStatus status = ExitStatus::Failure;
   try {
+    for (const Command &command : commands)
+      handOverRest(command, arguments);
     doubleDashes(arguments);
     if (!arguments.empty() && arguments.front() == "verify")
       expandAbbreviations(*app.get_subcommand("verify"), arguments);

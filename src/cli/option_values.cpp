@@ -7,6 +7,8 @@
 #include <charconv>
 #include <format>
 
+#include <sched.h>
+
 namespace lockstep::cli {
 namespace {
 
@@ -33,6 +35,12 @@ Dimensions parseDimensions(std::string_view text, Dimensions dimensions, Parse p
 }
 
 } // namespace
+
+std::size_t usableCores() {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return std::clamp<std::size_t>(CPU_COUNT(&cores), 1, mostJobs);
+}
 
 std::uint64_t parseInteger(std::string_view text, std::uint64_t least, std::uint64_t most) {
   const auto value = numberFrom<std::uint64_t>(text);

@@ -17,6 +17,10 @@ namespace lockstep::cli {
 
 inline constexpr std::uint64_t largestSize = std::numeric_limits<std::int64_t>::max();
 
+inline constexpr std::uint64_t mostJobs = 512;
+
+/// The default of `-j`.
+[[nodiscard]] std::size_t usableCores();
 [[nodiscard]] std::uint64_t parseInteger(std::string_view text, std::uint64_t least,
                                          std::uint64_t most);
 /// Zero stands for the longest time.

@@ -6,6 +6,7 @@
 
 #include <indicators/progress_bar.hpp>
 
+#include <format>
 #include <iostream>
 
 #include <unistd.h>
@@ -75,14 +76,14 @@ void Output::addError(std::string message) {
 
 void Output::addWarning(std::string message) { run_.warnings.push_back(std::move(message)); }
 
-void Output::showProgress(std::size_t done, std::size_t total) {
+void Output::showProgress(std::size_t done, std::size_t total, std::string_view unit) {
   // The bar would end its line when full, and could then not be taken back.
   if (!progressWanted_ || done >= total)
     return;
   namespace option = indicators::option;
-  indicators::ProgressBar bar(
-      option::BarWidth{barWidth}, option::MaxProgress{total}, option::Stream{std::cerr},
-      option::PostfixText{std::to_string(done) + "/" + std::to_string(total) + " kernels"});
+  indicators::ProgressBar bar(option::BarWidth{barWidth}, option::MaxProgress{total},
+                              option::Stream{std::cerr},
+                              option::PostfixText{std::format("{}/{} {}", done, total, unit)});
   bar.set_progress(done);
   progressShown_ = true;
 }

@@ -45,7 +45,7 @@ public:
   /// Text then leaves out proofs that need no bound, and the summary if nothing else was shown.
   void setSilent(bool silent) { silent_ = silent; }
   /// Draws a bar on stderr, if that is a terminal.
-  void showProgress(std::size_t done, std::size_t total);
+  void showProgress(std::size_t done, std::size_t total, std::string_view unit = "kernels");
   /// Returns whether everything could be written.
   [[nodiscard]] bool finish();
 

@@ -1,5 +1,6 @@
 #include "cli/source_files.h"
 
+#include "launch/test_file.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -18,7 +19,7 @@ namespace fs = std::filesystem;
 bool isKernelSource(const fs::path &file) {
   const std::string extension = extensionOf(file.string());
   return extension == ".cl" || extension == ".opencl" || extension == ".clcpp" ||
-         extension == ".cu";
+         extension == ".cu" || launch::isProgramTest(file);
 }
 
 class Finder {

@@ -7,23 +7,14 @@
 
 #include <algorithm>
 
-#include <sched.h>
-
 namespace lockstep::cli {
 namespace {
 
-constexpr std::uint64_t mostJobs = 512;
 constexpr std::uint64_t mostMegabytes = 1U << 24U;
 constexpr std::uint64_t mostSharedBytes = 1U << 30U;
 constexpr std::uint64_t widestWarp = 1U << 16U;
 constexpr std::uint64_t widestSubGroup = 1024;
 constexpr std::uint64_t mostInstances = 1U << 20U;
-
-std::size_t usableCores() {
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof cores, &cores);
-  return std::clamp<std::size_t>(CPU_COUNT(&cores), 1, mostJobs);
-}
 
 } // namespace
 

@@ -36,6 +36,8 @@ struct Image {
   std::uint32_t channelType = 0;
   /// Width, height and depth. An array's length follows its last dimension.
   Dim3 size = {1, 1, 1};
+
+  friend bool operator==(const Image &, const Image &) = default;
 };
 
 /// The numbers are OpenCL's own constants.
@@ -43,6 +45,8 @@ struct Sampler {
   bool normalisedCoordinates = false;
   std::uint32_t addressing = 0;
   std::uint32_t filter = 0;
+
+  friend bool operator==(const Sampler &, const Sampler &) = default;
 };
 
 /// It only views its data, which must outlive the run.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/check_names.h"
 #include "support/checks.h"
 #include "verify/result.h"
 
@@ -16,9 +17,7 @@ namespace lockstep::report {
 template <class Enum>
 inline constexpr std::array<std::string_view, 0> names{};
 template <>
-inline constexpr auto names<DefectKind> =
-    std::to_array<std::string_view>({"race", "divergence", "out-of-bounds", "assertion", "overflow",
-                                     "uninitialised", "misalignment", "division-by-zero"});
+inline constexpr auto names<DefectKind> = defectNames;
 template <>
 inline constexpr auto names<verify::Verdict> =
     std::to_array<std::string_view>({"verified", "defect", "unknown", "error"});

@@ -161,10 +161,14 @@ std::string TextReport::evidence(const verify::Defect &defect, Style style) {
 }
 
 std::string TextReport::kernel(const verify::KernelResult &result, std::size_t others) {
+  return verdictLine(result, others) + details(result);
+}
+
+std::string TextReport::details(const verify::KernelResult &result) {
   const auto titleOf = [](const verify::Defect &defect) {
     return std::format("{} [{}]", defect.message, nameOf(defect.kind));
   };
-  std::string text = verdictLine(result, others) + remark("accepted", result.accepted);
+  std::string text = remark("accepted", result.accepted);
   for (const verify::Defect &defect : result.defects)
     text +=
         headline(defect.sites, Style::Bad, "error", titleOf(defect)) + evidence(defect, Style::Bad);

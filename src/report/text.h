@@ -19,6 +19,8 @@ public:
 
   /// `others` is the number of further results that it speaks for.
   [[nodiscard]] std::string kernel(const verify::KernelResult &result, std::size_t others = 0);
+  /// The same without its first line.
+  [[nodiscard]] std::string details(const verify::KernelResult &result);
   [[nodiscard]] std::string heading(std::string_view title) const;
   [[nodiscard]] std::string listing(const ListedLaunch &launch) const;
   [[nodiscard]] std::string summary(const Run &run) const;

@@ -1,0 +1,83 @@
+#include "launch/test_file.h"
+
+#include "support/files.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <format>
+#include <functional>
+
+namespace lockstep::launch {
+namespace {
+
+std::uint64_t roundedUp(std::uint64_t bytes, unsigned alignment) {
+  return (bytes + alignment - 1) / alignment * alignment;
+}
+
+} // namespace
+
+std::optional<std::size_t> Operand::position() const {
+  std::size_t number = 0;
+  if (std::from_chars(name.data(), name.data() + name.size(), number).ec != std::errc())
+    return std::nullopt;
+  return number;
+}
+
+std::string Operand::typeName() const { return type.name() + shapeText(shape); }
+
+std::uint64_t Operand::elements() const {
+  return std::ranges::fold_left(shape, std::uint64_t{1}, std::multiplies());
+}
+
+std::uint64_t Operand::bytes(Api api) const {
+  if (kind != Kind::Struct)
+    return elements() * type.bytes(api);
+  std::uint64_t end = 0;
+  for (const Operand &member : members)
+    end = roundedUp(end, member.alignment(api)) + member.bytes(api);
+  // An empty struct takes a byte in C++.
+  return std::max<std::uint64_t>(roundedUp(end, alignment(api)), 1);
+}
+
+unsigned Operand::alignment(Api api) const {
+  unsigned strictest = kind == Kind::Struct ? 1 : type.alignment(api);
+  for (const Operand &member : members)
+    strictest = std::max(strictest, member.alignment(api));
+  return strictest;
+}
+
+Api apiOf(const std::string &path) {
+  return extensionOf(path).starts_with(".cu") ? Api::Cuda : Api::OpenCL;
+}
+
+bool isProgramTest(const std::string &path) { return extensionOf(path) == ".program_test"; }
+
+std::filesystem::path TestFile::resolve(const std::string &relative) const {
+  return std::filesystem::path(path).parent_path() / relative;
+}
+
+Source TestFile::sourceWith(const std::vector<std::string> &moreOptions) const {
+  constexpr auto takePaths = std::to_array<std::string_view>({"-I", "-isystem", "-include"});
+  Source built{.api = api,
+               .name = sourceFile.empty() ? path : resolve(sourceFile).string(),
+               .text = source,
+               .options = options};
+  built.options.append_range(moreOptions);
+  bool isPath = false;
+  for (std::string &word : built.options) {
+    if (isPath)
+      word = resolve(word).string();
+    else if (word.starts_with("-I") && word.size() > 2)
+      word = "-I" + resolve(word.substr(2)).string();
+    isPath = !isPath && std::ranges::contains(takePaths, word);
+  }
+  return built;
+}
+
+std::string TestFile::labelOf(const Test &test) const {
+  return test.name.empty() ? std::format("{} #{}", test.kernel, &test - tests.data() + 1)
+                           : test.name;
+}
+
+} // namespace lockstep::launch

@@ -1,0 +1,1 @@
+lockstep_layer(run PUBLIC lockstep_compile lockstep_device)

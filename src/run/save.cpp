@@ -1,0 +1,45 @@
+#include "run/save.h"
+
+#include "launch/contents.h"
+#include "run/compare.h"
+#include "support/files.h"
+
+#include <format>
+#include <map>
+#include <ranges>
+
+namespace lockstep::run {
+
+void saveOutputs(const launch::TestFile &file, std::span<FileResult> results, bool overwrites) {
+  std::map<std::filesystem::path, std::size_t> savedBy;
+  const auto save = [&](const launch::Operand &output, OutputResult &seen, std::size_t test) {
+    const std::filesystem::path path = file.resolve(output.saveAs).lexically_normal();
+    const auto [owner, isNew] = savedBy.try_emplace(path, test);
+    if (!isNew)
+      return owner->second == test ? "" : "another test saves a file of that name";
+    const std::string bytes = launch::dataFileOf(output.saveAs, output, file.api, seen.data);
+    if (isPresent(path) && !overwrites && readFile(path) != bytes)
+      return "it exists with other contents; to replace it, add --overwrite";
+    if ((overwrites || !isPresent(path)) && !replaceFile(path, bytes))
+      return "it cannot be written; check that its folder exists";
+    seen.savedAs = path.string();
+    return "";
+  };
+  for (FileResult &each : results) {
+    for (TestResult &result : each.tests) {
+      if (!result.test)
+        continue;
+      const std::vector<const launch::Operand *> outputs = outputsOf(file.tests[*result.test]);
+      for (const auto &[output, seen] : std::views::zip(outputs, result.outputs)) {
+        const std::string_view fault =
+            output->saveAs.empty() ? "" : save(*output, seen, *result.test);
+        if (fault.empty())
+          continue;
+        result.outcome = std::max(result.outcome, Outcome::Error);
+        result.message = std::format("{} is not saved: {}", output->saveAs, fault);
+      }
+    }
+  }
+}
+
+} // namespace lockstep::run

@@ -1,0 +1,166 @@
+#include "run/trial.h"
+
+#include "launch/contents.h"
+#include "launch/syntax.h"
+#include "run/compare.h"
+
+#include <algorithm>
+#include <format>
+
+namespace lockstep::run {
+namespace {
+
+using launch::Argument;
+using launch::Operand;
+
+Argument::Kind kindOf(const Binding &binding) {
+  switch (binding.operand().kind) {
+  case Operand::Kind::Value:
+  case Operand::Kind::Struct: return Argument::Kind::Value;
+  case Operand::Kind::Buffer: return Argument::Kind::Buffer;
+  case Operand::Kind::Local: return Argument::Kind::Local;
+  case Operand::Kind::Image: return Argument::Kind::Image;
+  case Operand::Kind::Sampler: return Argument::Kind::Sampler;
+  case Operand::Kind::Null: break;
+  }
+  return binding.parameter.kind == Argument::Kind::Local ? Argument::Kind::Local
+                                                         : Argument::Kind::Null;
+}
+
+launch::Bytes dataAtLine(const Operand &operand, const launch::TestFile &file) {
+  try {
+    return launch::dataOf(operand, file);
+  } catch (const InputError &error) {
+    throw launch::LineError(operand.line, error.what());
+  }
+}
+
+/// Spells out repeats and patches.
+void expand(launch::Bytes &data, const Operand &operand, launch::Api api) {
+  launch::Bytes whole;
+  std::ignore = launch::contentsOf(
+      {.bytes = operand.bytes(api), .input = data, .cells = launch::cellsOf(operand, api)}, whole);
+  if (!whole.empty())
+    data = std::move(whole);
+}
+
+bool isGiven(const Operand *operand) {
+  return operand != nullptr && (operand->contents.kind != launch::Contents::Kind::None ||
+                                operand->kind == Operand::Kind::Struct);
+}
+
+launch::Simulation simulationOf(const launch::SimulatorSettings &settings, const Options &options) {
+  launch::Simulation simulation{.threads = options.threads,
+                                .groups = settings.groups,
+                                .interleaves = settings.interleaves,
+                                .subGroupSize = settings.subGroupSize};
+  Checks &checks = simulation.checks;
+  checks.kinds = options.checks.value_or(settings.checks.value_or(checks.kinds));
+  checks.tolerateBenignRaces = settings.toleratesBenignRaces;
+  checks.racesBetweenGroups = settings.racesBetweenGroups;
+  checks.lockStepWidth = settings.lockStepWidth;
+  return simulation;
+}
+
+} // namespace
+
+Trial::Trial(const launch::TestFile &file, const launch::Test &test,
+             const std::vector<device::KernelInfo> &kernels, const Options &options)
+    : file_(file), test_(test), mostListed_(options.mostListed),
+      job_{.kernel = test.kernel,
+           .dimensions = test.dimensions,
+           .global = test.global,
+           .local = test.local,
+           .offset = test.offset,
+           .sharedBytes = test.sharedBytes,
+           .simulation = simulationOf(test.simulator, options)} {
+  for (const Binding &binding : bindArguments(file, test, kernels))
+    job_.arguments.push_back(prepare(binding, false));
+  for (const Binding &binding : bindVariables(file, test))
+    job_.variables.push_back({binding.name, prepare(binding, true)});
+}
+
+Argument Trial::prepare(Binding binding, bool isVariable) {
+  const Operand &operand = binding.operand();
+  Argument argument{.kind = kindOf(binding),
+                    .bytes = operand.bytes(file_.api),
+                    .image = operand.image,
+                    .sampler = operand.sampler};
+  Slot &slot = slots_.emplace_back(std::move(binding));
+  const bool isMemory =
+      argument.kind == Argument::Kind::Buffer || argument.kind == Argument::Kind::Image;
+  if (isGiven(slot.binding.input)) {
+    slot.input = dataAtLine(operand, file_);
+    if (isMemory)
+      argument.cells = launch::cellsOf(operand, file_.api);
+    else
+      expand(slot.input, operand, file_.api);
+  } else {
+    // A variable that the test does not set starts with its initialiser.
+    argument.isUninitialised = isMemory && (!isVariable || slot.binding.input != nullptr);
+  }
+  if (slot.binding.output != nullptr)
+    prepareOutput(slot, argument.isUninitialised);
+  argument.input = slot.input;
+  argument.output = slot.output;
+  return argument;
+}
+
+void Trial::prepareOutput(Slot &slot, bool startsEmpty) const {
+  const Operand &output = *slot.binding.output;
+  if (output.bytes(file_.api) > launch::mostDataBytes)
+    throw launch::LineError(
+        output.line, std::format("an output has at most {} GiB", launch::mostDataBytes >> 30U));
+  slot.expected = dataAtLine(output, file_);
+  if (!output.contents.patches.empty())
+    expand(slot.expected, output, file_.api);
+  slot.isPoisoned = startsEmpty;
+  if (startsEmpty)
+    slot.input = poisonFor(output, file_.api, slot.expected);
+  slot.output.resize(output.bytes(file_.api));
+}
+
+OutputResult Trial::inspect(Slot &slot) const {
+  const Operand &output = *slot.binding.output;
+  OutputResult result{.name = slot.binding.name,
+                      .type = output.typeName(),
+                      .line = output.line,
+                      .count = output.scalars(),
+                      .data = std::move(slot.output)};
+  Comparison comparison{output, file_.api, mostListed_};
+  if (slot.isPoisoned)
+    comparison.poison = slot.input;
+  if (!isGiven(&output)) {
+    comparison.describe(result);
+    return result;
+  }
+  comparison.compare(slot.expected, result);
+  if (output.saveAs.empty())
+    result.data = launch::Bytes();
+  return result;
+}
+
+void Trial::judge(TestResult &result) && {
+  result.showsPrinted = !test_.printed;
+  bool isCompared = test_.printed.has_value();
+  bool agrees = !test_.printed || compareLines(*test_.printed, result);
+  for (const Operand *output : outputsOf(test_)) {
+    const auto slot =
+        std::ranges::find(slots_, output, [](const Slot &each) { return each.binding.output; });
+    const OutputResult &seen = result.outputs.emplace_back(inspect(*slot));
+    isCompared = isCompared || seen.isCompared;
+    agrees = agrees && seen.differing == 0;
+  }
+  if (!isCompared)
+    result.outcome = Outcome::Ran;
+  else
+    result.outcome = agrees == test_.expectsMismatch ? Outcome::Failed : Outcome::Passed;
+  if (test_.expectsMismatch)
+    result.message = agrees ? "every output is right, but expect_test_fail is true"
+                            : "an output differs, as expect_test_fail says";
+  for (const Slot &slot : slots_)
+    if (const auto hint = result.outcome == Outcome::Failed ? typeHint(slot.binding) : std::nullopt)
+      result.hints.push_back(*hint);
+}
+
+} // namespace lockstep::run
