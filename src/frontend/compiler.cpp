@@ -178,7 +178,7 @@ private:
   }
 
   void normalise(Function &root, Arguments &arguments, const ir::Kernel &kernel) const {
-    inlineCalls(root);
+    inlineCalls(root, purpose_ == ir::Purpose::Run);
     // Built-ins need their constant operands.
     simplify(root);
     expandSmallTransfers(root);
@@ -188,6 +188,8 @@ private:
     checkMarkedSubscripts(root);
     arguments.settleStructs();
     markUnreachable(root);
+    if (purpose_ == ir::Purpose::Run)
+      giveLoopsOneEntry(root);
     if (!normaliseControlFlow(root)) {
       Emitter emit(startEmpty(root));
       emit.unsupported("a computed jump, or one into the middle of a loop", emit.getVoidTy());

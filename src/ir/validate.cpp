@@ -113,7 +113,7 @@ private:
   [[nodiscard]] bool collectiveHolds() const {
     const bool indexed = Collective::unpack(immediate_).kind >= Collective::Kind::Broadcast;
     return (instruction_.scope == Scope::Warp || instruction_.scope == Scope::Group) &&
-           (indexed ? takes({type_, I32}) : takes({type_}));
+           (takes({type_, I32}) ? indexed || isForRun() : !indexed && takes({type_}));
   }
 
   [[nodiscard]] bool otherHolds() const {

@@ -12,7 +12,7 @@ using namespace lockstep;
 
 constexpr const char *usage =
     "usage: lockstep-dump-ir FILE [--gpuverify] [--ignore-invariants] [--arch=SM] "
-    "[--launches] [--assume=EXPR] [--size=NAME=EXPR] [COMPILER FLAG]...";
+    "[--launches] [--run]  [--assume=EXPR] [--size=NAME=EXPR] [COMPILER FLAG]...";
 
 frontend::CompileOptions parseOptions(std::span<char *> arguments) {
   frontend::CompileOptions options;
@@ -22,6 +22,8 @@ frontend::CompileOptions parseOptions(std::span<char *> arguments) {
       options.gpuverify = true;
     else if (argument == "--ignore-invariants")
       options.ignoreInvariants = true;
+    else if (argument == "--run")
+      options.purpose = ir::Purpose::Run;
     else if (argument.starts_with("--arch="))
       options.arch = value;
     else if (argument.starts_with("--assume="))

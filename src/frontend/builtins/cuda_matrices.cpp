@@ -1,6 +1,4 @@
-#include "frontend/builtins/cuda.h"
-
-#include <llvm/ADT/StringSwitch.h>
+#include "frontend/builtins/cuda_fragments.h"
 
 namespace lockstep::frontend {
 using namespace llvm;
@@ -33,23 +31,10 @@ struct Lines {
 };
 
 Lines linesOf(ArrayRef<StringRef> parts) {
-  unsigned m = 0;
-  unsigned n = 0;
-  unsigned k = 0;
+  const auto [m, n, k] = MatrixShape(parts);
   unsigned bits = 0;
-  for (StringRef part : parts) {
-    bits += StringSwitch<unsigned>(part)
-                .Case("b1", 1)
-                .Cases({"s4", "u4"}, 4)
-                .Cases({"s8", "u8"}, 8)
-                .Cases({"f16", "bf16"}, 16)
-                .Cases({"f32", "tf32", "s32"}, 32)
-                .Case("f64", 64)
-                .Default(0);
-    if (part.consume_front("m") && !part.consumeInteger(10, m) && part.consume_front("n") &&
-        !part.consumeInteger(10, n) && part.consume_front("k"))
-      part.consumeInteger(10, k);
-  }
+  for (const StringRef part : parts)
+    bits += elementBits(part);
   Lines lines{is_contained(parts, "b") ? k : m, is_contained(parts, "a") ? k : n, bits};
   if (is_contained(parts, "col"))
     std::swap(lines.count, lines.length);
@@ -129,11 +114,17 @@ void accessFragment(Call &c, ArrayRef<StringRef> parts, Value *start, Value *str
 void addCudaMatrices(BuiltinTable &table) {
   table.add("llvm.nvvm.wmma.* llvm.nvvm.mma.*", [](Call &c) {
     const SmallVector<StringRef> parts = partsOf(c);
-    if (is_contained(parts, "mma"))
-      requireWholeWarp(c);
-    else
-      accessFragment(c, parts, c[0],
-                     is_contained(parts, "stride") ? c.arguments().back() : nullptr);
+    const bool multiplies = is_contained(parts, "mma");
+    Value *stride = is_contained(parts, "stride") ? c.arguments().back() : nullptr;
+    requireWholeWarp(c);
+    if (c.isForRun()) {
+      if (!multiplies)
+        requireOnePlace(c, c[0], stride);
+      if (const std::optional<Value *> result = computeWmma(c))
+        return *result;
+    }
+    if (!multiplies)
+      accessFragment(c, parts, c[0], stride);
     return resultOf(c);
   });
   table.add("llvm.nvvm.ldmatrix.sync.aligned.m8n8.* llvm.nvvm.stmatrix.sync.aligned.m8n8.*",

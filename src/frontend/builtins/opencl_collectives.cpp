@@ -93,26 +93,47 @@ Value *isTrue(Call &c, Value *predicate) {
   return c.CreateZExt(c.CreateIsNotNull(predicate), c.getInt32Ty());
 }
 
-Value *reduceOrScan(Call &c, Team &team) {
+/// What the last word of the name of a reduction or a scan asks for. A proof knows no products.
+std::optional<AtomicOp> combinationIn(const Call &c) {
   using enum AtomicOp;
   const bool isFloat = c.type()->isFloatingPointTy();
-  const auto op = StringSwitch<std::optional<AtomicOp>>(c.name().rsplit('_').second)
-                      .Case("add", isFloat ? FAdd : Add)
-                      .Case("min", isFloat ? FMin : (c.isSigned() ? SMin : UMin))
-                      .Case("max", isFloat ? FMax : (c.isSigned() ? SMax : UMax))
-                      .Case("and", And)
-                      .Case("or", Or)
-                      .Case("xor", Xor)
-                      .Default(std::nullopt);
+  if (c.isForRun() && c.name().ends_with("mul"))
+    return isFloat ? FMul : Mul;
+  return StringSwitch<std::optional<AtomicOp>>(c.name().rsplit('_').second)
+      .Case("add", isFloat ? FAdd : Add)
+      .Case("min", isFloat ? FMin : (c.isSigned() ? SMin : UMin))
+      .Case("max", isFloat ? FMax : (c.isSigned() ? SMax : UMax))
+      .Case("and", And)
+      .Case("or", Or)
+      .Case("xor", Xor)
+      .Default(std::nullopt);
+}
+
+Value *reduceOrScan(Call &c, Team &team) {
+  const std::optional<AtomicOp> op = combinationIn(c);
   Kind kind = Kind::Reduce;
   if (c.name().contains("scan"))
     kind = c.name().contains("inclusive") ? Kind::InclusiveScan : Kind::ExclusiveScan;
   const bool isLogical = c.name().contains("logical");
-  Value *result = team.combine(kind, op.value_or(Or), isLogical ? isTrue(c, c[0]) : c[0],
+  Value *result = team.combine(kind, op.value_or(AtomicOp::Or), isLogical ? isTrue(c, c[0]) : c[0],
                                c.name().contains("non_uniform"));
   if (!op)
     return unknownResult(c);
   return isLogical ? c.CreateAnd(result, 1) : result;
+}
+
+/// For a run, a reduction may have the size of its clusters as a second operand.
+Value *reduceClusters(Call &c) {
+  const std::optional<AtomicOp> op = combinationIn(c);
+  if (!c.isForRun() || !op)
+    return unknownResult(c);
+  const bool isLogical = c.name().contains("logical");
+  Value *value = isLogical ? isTrue(c, c[0]) : c[0];
+  return c.primitive({.op = Op::Collective,
+                      .unsynchronised = true,
+                      .scope = ir::Scope::Warp,
+                      .immediate = ir::Collective{Kind::Reduce, *op}.packed()},
+                     c.type(), {value, c[1]});
 }
 
 Value *vote(Call &c, Team &team) {
@@ -292,7 +313,8 @@ void addOpenCLCollectives(BuiltinTable &table, std::optional<std::uint64_t> requ
   add("sub_group_ballot_bit_count sub_group_ballot_inclusive_scan sub_group_ballot_exclusive_scan",
       countBallot);
   add("sub_group_ballot_find_*", findInBallot);
-  table.add("sub_group_clustered_reduce_* qcom_sub_group_shuffle_* qcom_get_physical_sub_group_id "
+  table.add("sub_group_clustered_reduce_*", reduceClusters);
+  table.add(" qcom_sub_group_shuffle_* qcom_get_physical_sub_group_id "
             "clock_read_*",
             unknownResult);
 }

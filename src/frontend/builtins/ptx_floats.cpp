@@ -16,14 +16,6 @@ constexpr std::uint64_t bfloatMinusZero = 0x8000;
 
 bool isBfloat(StringRef type) { return type.starts_with("bf16"); }
 
-/// A bfloat is the upper half of a float. This rounds to the nearest, and a tie to even.
-Value *toBfloat(Call &c, Value *real) {
-  Value *bits = c.CreateBitCast(real, c.getInt32Ty());
-  Value *bias = c.CreateAdd(c.CreateAnd(c.CreateLShr(bits, halfBits), 1), c.getInt32(0x7fff));
-  Value *rounded = c.field(c.CreateAdd(bits, bias), 1, halfBits);
-  return c.CreateSelect(c.isNan(real), c.getInt16(0x7fff), rounded);
-}
-
 bool isBits(const Value *value, std::uint64_t bits) {
   return isa<ConstantInt>(value) && cast<ConstantInt>(value)->equalsInt(bits);
 }
@@ -91,6 +83,13 @@ Value *convertScalar(const PtxStep &step, Value *value, StringRef to, ir::Roundi
 }
 
 } // namespace
+
+Value *toBfloat(Call &c, Value *real) {
+  Value *bits = c.CreateBitCast(real, c.getInt32Ty());
+  Value *bias = c.CreateAdd(c.CreateAnd(c.CreateLShr(bits, halfBits), 1), c.getInt32(0x7fff));
+  Value *rounded = c.field(c.CreateAdd(bits, bias), 1, halfBits);
+  return c.CreateSelect(c.isNan(real), c.getInt16(0x7fff), rounded);
+}
 
 Value *roundToWhole(Call &c, Value *value, ir::Rounding rounding) {
   constexpr std::array functions{MathFunction::Rint, MathFunction::Trunc, MathFunction::Ceil,

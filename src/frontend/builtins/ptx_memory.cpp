@@ -1,3 +1,4 @@
+#include "frontend/builtins/cuda_fragments.h"
 #include "frontend/builtins/ptx_step.h"
 
 namespace lockstep::frontend {
@@ -84,12 +85,38 @@ ir::AtomicOp atomicOpOf(const PtxStep &step) {
   step.reject();
 }
 
+/// No atomic operation adds bfloats, so this swaps in a sum until the cell was still what it added
+/// to.
+Value *addToBfloat(const PtxStep &step, Value *place, Value *addend) {
+  Call &c = step.call();
+  AllocaInst *guess = addVariable(*c.site().getFunction(), c.getInt16(0));
+  BasicBlock *loop = c.GetInsertBlock()->splitBasicBlock(&c.site());
+  c.SetInsertPoint(&c.site());
+  Value *expected = c.CreateLoad(c.getInt16Ty(), guess);
+  Value *first = asReal(step, expected);
+  Value *sum = toBfloat(c, c.CreateFAdd(first, asReal(step, addend)));
+  Value *found =
+      c.atomic(ir::AtomicOp::CompareExchange, {place, sum, expected}, step.scope(), step.order());
+  c.CreateStore(found, guess);
+  Value *succeeded = c.CreateICmpEQ(found, expected);
+  BasicBlock *rest = loop->splitBasicBlock(&c.site());
+  Instruction *end = loop->getTerminator();
+  Emitter(end).CreateCondBr(succeeded, rest, loop);
+  end->eraseFromParent();
+  c.SetInsertPoint(&c.site());
+  return found;
+}
+
 /// Each half of a pair is updated on its own.
 Value *updateHalves(const PtxStep &step, Value *place, Value *operand) {
   Call &c = step.call();
   const bool bfloats = step.types().back().starts_with("bf16");
   SmallVector<Value *> old;
   for (unsigned i = 0; i < step.type()->getIntegerBitWidth() / 16; ++i) {
+    if (bfloats && c.isForRun() && step.has("add")) {
+      old.push_back(addToBfloat(step, c.bytesPast(place, 2ULL * i), c.field(operand, i, 16)));
+      continue;
+    }
     Value *half = bfloats ? c.opaque(false, "an atomic update of a bfloat16", c.getInt16Ty(), {})
                           : c.CreateBitCast(c.field(operand, i, 16), c.getHalfTy());
     Value *found = c.atomic(bfloats ? ir::AtomicOp::Xor : atomicOpOf(step),
@@ -148,8 +175,39 @@ void copyAsynchronously(const PtxStep &step) {
     copy(step);
 }
 
+/// For a run. Says whether the form is known.
+bool computeMatrices(const PtxStep &step) {
+  Call &c = step.call();
+  const auto fragment = [&](std::size_t operand) {
+    Fragment words;
+    for (const std::string &name : step.elements(operand))
+      words.push_back(step.registers().read(name, c.getIntNTy(step.has("f64") ? 64 : 32)));
+    return words;
+  };
+  const std::vector<std::string> results = step.elements(0);
+  Fragment words;
+  if (step.opcode() == "mma" && step.size() == 4) {
+    words =
+        multiplyFragments(c, step.statement().modifiers(), {fragment(1), fragment(2), fragment(3)});
+  } else if (!step.has("m8n8") || results.empty()) {
+    return false;
+  } else if (step.opcode() == "stmatrix") {
+    storeMatrices(c, step.address(0), fragment(1), step.has("trans"));
+    return true;
+  } else {
+    words = step.opcode() == "movmatrix"
+                ? Fragment{transposed(c, step.word(1))}
+                : loadMatrices(c, step.address(1), results.size(), step.has("trans"));
+  }
+  for (const auto [name, word] : zip(results, words))
+    step.set(name, word);
+  return !words.empty();
+}
+
 void matrixInstruction(const PtxStep &step) {
   Call &c = step.call();
+  if (c.isForRun() && computeMatrices(step))
+    return;
   const SmallVector<StringRef> parts = step.statement().modifiers();
   const bool stores = step.opcode() == "stmatrix" || step.has("store");
   if (step.opcode() == "ldmatrix" || step.opcode() == "stmatrix") {

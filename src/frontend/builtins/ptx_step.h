@@ -81,6 +81,8 @@ void compute(const PtxStep &step);
 /// The one or two floats in an operand, flushed to zero if the statement says so.
 [[nodiscard]] llvm::SmallVector<llvm::Value *> realLanes(const PtxStep &step, std::size_t operand);
 [[nodiscard]] llvm::Value *roundToWhole(Call &c, llvm::Value *value, ir::Rounding rounding);
+/// A bfloat is the upper half of a float. This rounds to the nearest, and a tie to even.
+[[nodiscard]] llvm::Value *toBfloat(Call &c, llvm::Value *real);
 /// A bfloat as the float of the same value; any other value as it is.
 [[nodiscard]] llvm::Value *asReal(const PtxStep &step, llvm::Value *value);
 

@@ -16,22 +16,27 @@ namespace {
 
 constexpr std::size_t maxInstructions = 1'000'000;
 constexpr std::size_t maxRecursions = 256;
+/// How deep recursion on any arguments is followed, and how many instructions that may add.
+constexpr std::size_t maxUnfoldings = 64;
+constexpr std::size_t maxUnfoldedInstructions = 20'000;
 constexpr StringLiteral addressTaken = "lockstep-address-taken";
 
 class Inliner {
 public:
-  explicit Inliner(Function &root) : root_(root) {
+  Inliner(Function &root, bool unfolds) : root_(root), unfolds_(unfolds) {
     for (CallInst *call : allOf<CallInst>(root))
       work_.emplace_back(call, nullptr);
   }
 
   void run() {
     inlineWork();
-    while (!recursive_.empty()) {
+    const std::size_t sizeLimit = size_ + maxUnfoldedInstructions;
+    for (std::size_t depth = 0; !recursive_.empty(); ++depth) {
       simplify(root_);
       for (const auto &[handle, frame] : std::exchange(recursive_, {}))
         if (handle != nullptr)
-          recurse(*cast<CallInst>(handle), frame);
+          recurse(*cast<CallInst>(handle), frame,
+                  unfolds_ && depth < maxUnfoldings && size_ < sizeLimit);
       inlineWork();
     }
   }
@@ -43,13 +48,14 @@ private:
   };
 
   /// Recursion on constants, as in a `constexpr` function, may well end.
-  void recurse(CallInst &call, const Frame *frame) {
+  void recurse(CallInst &call, const Frame *frame, bool isAffordable) {
     auto &callee = *cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
-    if (!call.arg_empty() && all_of(call.args(), IsaPred<ConstantInt>) &&
-        ++recursions_ <= maxRecursions)
+    if (isAffordable || (!call.arg_empty() && all_of(call.args(), IsaPred<ConstantInt>) &&
+                         ++recursions_ <= maxRecursions))
       inlineCall(call, callee, frame);
     else
-      giveUp(call, "recursion in '" + demangle(callee.getName()) + "'");
+      giveUp(call, (unfolds_ ? "recursion this deep in '" : "recursion in '") +
+                       demangle(callee.getName()) + "'");
   }
 
   void inlineWork() {
@@ -234,6 +240,7 @@ private:
   }
 
   Function &root_;
+  bool unfolds_;
   std::vector<std::pair<CallInst *, const Frame *>> work_;
   std::vector<std::pair<WeakVH, const Frame *>> recursive_;
   std::size_t recursions_ = 0;
@@ -249,6 +256,6 @@ void markAddressTaken(Module &module) {
       function.addFnAttr(addressTaken);
 }
 
-void inlineCalls(Function &root) { Inliner(root).run(); }
+void inlineCalls(Function &root, bool unfolds) { Inliner(root, unfolds).run(); }
 
 } // namespace lockstep::frontend

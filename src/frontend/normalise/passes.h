@@ -48,7 +48,8 @@ void splitAccesses(llvm::Function &function);
 void markAddressTaken(llvm::Module &module);
 
 /// Inlines every call to a function with a body. Throws InputError past a limit of size.
-void inlineCalls(llvm::Function &root);
+/// With `unfolds`, recursion on any arguments is followed to some depth.
+void inlineCalls(llvm::Function &root, bool unfolds);
 
 /// Folds constants and promotes variables until neither finds anything.
 void simplify(llvm::Function &function);
@@ -82,6 +83,10 @@ void numberCopies(llvm::Function &function);
 
 /// Splits integers of 128 bits into two words, for the common operations.
 void splitWideIntegers(llvm::Function &function);
+
+/// Sends the jumps into the middle of a loop by way of a new head. Does nothing if such a loop has
+/// a barrier, where threads are compared by their iterations and this would change those.
+void giveLoopsOneEntry(llvm::Function &function);
 
 /// Gives each loop a preheader, one latch and exit phis. Says whether that was possible.
 [[nodiscard]] bool normaliseControlFlow(llvm::Function &function);

@@ -59,8 +59,12 @@ void combine(Group &group, const Step &step, std::span<const Lane> lanes, Lane f
   Registers &registers = group.registers;
   const auto [kind, op] = ir::Collective::unpack(step.operation.immediate);
   const Bits *values = registers[step.in[0]];
-  // Which threads are there together is up to the device. A shuffle needs only one of them.
-  Taint taint = group.run.kernel[step.source].unsynchronised && kind != Shuffle ? madeUp : 0;
+  // Which threads are there together is up to the device. A shuffle needs only one of them,
+  // and for a run this is the device.
+  Taint taint = group.run.kernel[step.source].unsynchronised && kind != Shuffle &&
+                        group.run.kernel.purpose == ir::Purpose::Proof
+                    ? madeUp
+                    : 0;
   if (kind == Broadcast || kind == Shuffle) {
     for (const Lane lane : lanes) {
       const Bits source = first + registers[step.in[1]][lane];
@@ -92,7 +96,12 @@ void combine(Group &group, const Step &step, std::span<const Lane> lanes, Lane f
 
 void combineAtOnce(Group &group, const Step &step, const Lanes &lanes) {
   const bool forGroup = group.run.kernel[step.source].scope == ir::Scope::Group;
-  forRuns(lanes, forGroup ? group.size : group.run.subGroupSize,
+  Lane width = forGroup ? group.size : group.run.subGroupSize;
+  if (ir::Collective::unpack(step.operation.immediate).kind == ir::Collective::Kind::Reduce &&
+      group.run.kernel[step.source].operands.size() == 2)
+    width = static_cast<Lane>(
+        std::clamp<Bits>(group.decisive(step, step.in[1], lanes.front()), 1, width));
+  forRuns(lanes, width,
           [&](std::span<const Lane> there, Lane first) { combine(group, step, there, first); });
 }
 
