@@ -89,6 +89,12 @@ void addAmdBits(BuiltinTable &table) {
     }
     return c.pack(bytes);
   });
+  table.add("amd_pack", [](Call &c) {
+    SmallVector<Value *> bytes = c.scalars(c[0]);
+    for (Value *&byte : bytes)
+      byte = c.field(c.CreateFPToUI(byte, c.type()), 0, 8);
+    return c.pack(bytes);
+  });
   table.addByLane("amd_unpack*", [](Call &c) {
     return c.CreateUIToFP(c.field(c[0], c.name().back() - '0', 8), c.type());
   });

@@ -182,13 +182,14 @@ Value *exactResult(const PtxStep &step) {
 }
 
 Value *resultOf(const PtxStep &step) {
-  if (!step.call().isForRun())
-    return exactResult(step);
+  const bool isForRun = step.call().isForRun();
   // This goes first since it also sets the carry.
-  if (Value *integer = integerResultInAnyMode(step))
+  if (Value *integer = isForRun ? integerResultInAnyMode(step) : nullptr)
     return integer;
+  if (step.types().empty())
+    return nullptr;
   Value *exact = exactResult(step);
-  return exact != nullptr ? exact : floatResultInAnyMode(step);
+  return exact == nullptr && isForRun ? floatResultInAnyMode(step) : exact;
 }
 
 void computeOpaque(const PtxStep &step) {
@@ -223,12 +224,10 @@ void compute(const PtxStep &step) {
     return step.set(step.operand(0),
                     isInSpace(step.call(), step.registers().address(step.operand(1), false),
                               step.modes().front()));
-  if (step.types().empty())
-    return computeOpaque(step);
-  if (step.opcode() == "mov" && step.modes().empty())
+  if (step.opcode() == "mov" && step.modes().empty() && !step.types().empty())
     return move(step);
   if (step.opcode() == "setp" || step.opcode() == "set") {
-    if (compare(step))
+    if (!step.types().empty() && compare(step))
       return;
   } else if (Value *exact = step.operand(0).contains('|') ? nullptr : resultOf(step)) {
     return step.set(step.operand(0), exact);

@@ -166,8 +166,56 @@ Value *convertOne(const PtxStep &step, std::size_t operand, StringRef to, Roundi
   return narrowed(step, real, to, rounding);
 }
 
+/// Rounds to the nearest e4m3 or e5m2 that is finite.
+Value *toByteFloat(const PtxStep &step, Value *value) {
+  Call &c = step.call();
+  const bool isE4 = step.has("e4m3x2");
+  const int fractionBits = isE4 ? 3 : 2;
+  Value *lowest = Call::integer(c.getInt32(0), isE4 ? -6 : -14);
+  Value *real = clamped(step, c.CreateFPExt(value, c.getFloatTy()));
+  Value *size = c.minimum(c.math(Fabs, {real}), Call::real(real, isE4 ? 448 : 57344), true);
+  Value *exponent = c.maximum(c.math(Ilogb, {size}), lowest, true);
+  Value *scaled = c.math(Ldexp, {size, c.CreateSub(c.getInt32(fractionBits), exponent)});
+  Value *code =
+      c.CreateAdd(c.CreateShl(c.CreateSub(exponent, lowest), fractionBits),
+                  c.convert(Op::FloatToSigned, scaled, c.getInt32Ty(), Rounding::Nearest));
+  code = c.CreateOr(code, c.CreateSelect(c.signBit(real), c.getInt32(0x80), c.getInt32(0)));
+  return c.CreateSelect(c.isNan(real), c.getInt8(0x7f), c.field(code, 0, 8));
+}
+
+/// An e5m2 is the upper part of a half. So is an e4m3, but for its shorter exponent and its NaN.
+Value *fromByteFloat(const PtxStep &step, Value *byte) {
+  Call &c = step.call();
+  Value *half = c.CreateBitCast(c.pack({c.getInt8(0), byte}), c.getHalfTy());
+  if (step.has("e4m3x2")) {
+    Value *size = c.CreateZExt(c.CreateAnd(byte, 0x7f), c.getInt16Ty());
+    Value *real =
+        c.math(Ldexp, {c.CreateBitCast(c.CreateShl(size, 7), c.getHalfTy()), c.getInt32(8)});
+    half = c.CreateSelect(c.CreateICmpEQ(size, c.getInt16(0x7f)), ConstantFP::getNaN(c.getHalfTy()),
+                          c.math(Copysign, {real, half}));
+  }
+  return bitsOf(c, clamped(step, half));
+}
+
+Value *convertByteFloats(const PtxStep &step) {
+  Call &c = step.call();
+  if (!step.has("satfinite")) {
+    Value *pair = step.registers().read(step.operand(1), c.getInt16Ty());
+    Value *low = fromByteFloat(step, c.field(pair, 0, 8));
+    return c.pack({low, fromByteFloat(step, c.field(pair, 1, 8))});
+  }
+  SmallVector<Value *> lanes;
+  for (std::size_t operand = step.size(); operand-- > 1;)
+    for (Value *lane : realLanes(step, operand))
+      lanes.push_back(toByteFloat(step, lane));
+  return lanes.size() == 2 ? c.pack(lanes) : nullptr;
+}
+
 Value *convert(const PtxStep &step) {
   Call &c = step.call();
+  if ((step.has("e4m3x2") || step.has("e5m2x2")) && step.has("rn") &&
+      (step.has("f32") || step.has("f16x2")))
+    return convertByteFloats(step);
   if (step.modesAre({"rna", "tf32"}) || step.modesAre({"rn", "tf32"}) ||
       step.modesAre({"rz", "tf32"}))
     return shortened(c, step.in(1), tensorFloatSpareBits,

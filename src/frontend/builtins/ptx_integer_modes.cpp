@@ -63,11 +63,31 @@ Value *saturatedSum(const PtxStep &step) {
                    true);
 }
 
+/// A sum, a minimum or a maximum, of words or of the two halves of each.
+Value *byLanes(const PtxStep &step, bool ofPairs, bool isSigned) {
+  Call &c = step.call();
+  const unsigned width = ofPairs ? 16 : 32;
+  SmallVector<Value *> lanes;
+  for (unsigned lane = 0; lane < 32 / width; ++lane) {
+    Value *a = c.field(step.word(1), lane, width);
+    Value *b = c.field(step.word(2), lane, width);
+    Value *result = step.opcode() == "add" ? c.CreateAdd(a, b)
+                                           : (step.opcode() == "min" ? c.minimum(a, b, isSigned)
+                                                                     : c.maximum(a, b, isSigned));
+    lanes.push_back(step.has("relu") ? c.maximum(result, Call::integer(a, 0), true) : result);
+  }
+  return c.pack(lanes);
+}
+
 } // namespace
 
 Value *integerResultInAnyMode(const PtxStep &step) {
   Call &c = step.call();
   const StringRef opcode = step.opcode();
+  const bool ofPairs = step.has("s16x2") || step.has("u16x2");
+  if (is_contained({"add", "min", "max"}, opcode) &&
+      (ofPairs || (step.has("s32") && step.has("relu"))))
+    return byLanes(step, ofPairs, !step.has("u16x2"));
   if (step.types().size() != 1 || step.isFloat())
     return nullptr;
   if (is_contained({"addc", "subc", "madc"}, opcode) || step.has("cc"))

@@ -34,6 +34,10 @@ __LOCKSTEP_HOST_EXTREMUM(min, <)
 __LOCKSTEP_HOST_EXTREMUM(max, >)
 #undef __LOCKSTEP_HOST_EXTREMUM
 
+// Clang's headers lack this one.
+extern "C" __attribute__((device)) float __nv_fast_tanhf(float);
+static __attribute__((device)) inline float __tanhf(float x) { return __nv_fast_tanhf(x); }
+
 // Stands in for each type of a missing header, so that host code which passes it on compiles.
 struct __lockstep_missing_type {
   __lockstep_missing_type() = default;

@@ -12,12 +12,13 @@
 namespace lockstep::simulate {
 
 Trial::Trial(ir::Language language, const std::string &source, std::uint64_t block,
-             std::uint64_t grid) {
+             std::uint64_t grid, ir::Purpose purpose) {
   const bool isCuda = language == ir::Language::Cuda;
   const std::filesystem::path file =
       testing::TempDir() + std::format("simulate_test_{}.{}", getpid(), isCuda ? "cu" : "cl");
   std::ofstream(file) << source;
   frontend::CompileOptions compileOptions;
+  compileOptions.purpose = purpose;
   if (!isCuda)
     compileOptions.flags = {"-cl-std=CL2.0"};
   kernel = frontend::compile(file, compileOptions)->lower(0);

@@ -13,7 +13,8 @@ namespace lockstep::simulate {
 /// A kernel given as source, with a launch that a test may change before each run.
 class Trial {
 public:
-  Trial(ir::Language language, const std::string &source, std::uint64_t block, std::uint64_t grid);
+  Trial(ir::Language language, const std::string &source, std::uint64_t block, std::uint64_t grid,
+        ir::Purpose purpose = ir::Purpose::Proof);
 
   /// Runs, and names the findings in their order: "race", or "race?" for an invented one.
   std::string findings();
