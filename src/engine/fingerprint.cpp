@@ -50,9 +50,13 @@ public:
     add(op, type, noWrap, pure, unsynchronised, ghost, anyLane, scope, order, spaces, alignment,
         location, immediate, operands);
   }
+  void add(const ir::Object::InitialPointer &pointer) {
+    const auto &[offset, target, targetOffset] = pointer;
+    add(offset, target, targetOffset);
+  }
   void add(const ir::Object &object) {
-    const auto &[name, space, origin, size, shape, contents] = object;
-    add(name, space, origin, size, shape, contents);
+    const auto &[name, space, origin, size, shape, contents, pointers] = object;
+    add(name, space, origin, size, shape, contents, pointers);
   }
   void add(const ir::Parameter &parameter) {
     const auto &[name, type, isSigned, isHostValue] = parameter;
@@ -63,8 +67,8 @@ public:
     add(name, offset);
   }
   void add(const ir::Argument &argument) {
-    const auto &[name, kind, size, parts] = argument;
-    add(name, kind, size, parts);
+    const auto &[name, kind, size, parts, imageType] = argument;
+    add(name, kind, size, parts, imageType);
   }
   void add(const ir::Block &block) {
     const auto &[begin, end, condition, location, successors, predecessors, loop] = block;
@@ -87,10 +91,10 @@ public:
     add(kind, size, scalar, isSigned, element, fields);
   }
   void add(const ir::Kernel &kernel) {
-    const auto &[name, language, location, block, subGroup, arguments, parameters, objects,
+    const auto &[name, language, purpose, location, block, subGroup, arguments, parameters, objects,
                  instructions, blocks, loops, locations, shapes, notes, assumptions] = kernel;
-    add(name, language, location, block, subGroup, arguments, parameters, objects, instructions,
-        blocks, loops, locations, shapes, notes, assumptions);
+    add(name, language, purpose, location, block, subGroup, arguments, parameters, objects,
+        instructions, blocks, loops, locations, shapes, notes, assumptions);
   }
 };
 
