@@ -15,9 +15,12 @@ struct Command {
   std::function<ExitStatus(Output &)> run;
   /// If set, it is given the words after `--`, which the parser then does not see.
   std::function<void(std::vector<std::string>)> takeRest;
+  /// If set, it rewrites the other arguments before the parser reads them.
+  std::function<void(std::vector<std::string> &)> prepare;
 };
 
 [[nodiscard]] Command addVerify(CLI::App &app);
+[[nodiscard]] Command addCompile(CLI::App &app);
 [[nodiscard]] Command addRun(CLI::App &app);
 
 } // namespace lockstep::cli

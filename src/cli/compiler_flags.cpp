@@ -27,8 +27,9 @@ bool isAmong(std::span<const std::string_view> names, std::string_view flag) {
   });
 }
 
-/// A backslash escapes only a quote, so that Windows paths keep theirs.
-std::vector<std::string> wordsOf(std::string_view line) {
+} // namespace
+
+std::vector<std::string> wordsOfFlags(std::string_view line) {
   std::vector<std::string> words(1);
   bool quoted = false;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -47,12 +48,10 @@ std::vector<std::string> wordsOf(std::string_view line) {
   return words;
 }
 
-} // namespace
-
 bool needsValue(std::string_view flag) { return isAmong(flagsWithValue, flag); }
 
 CompilerFlags sortCompilerFlags(std::string_view line) {
-  const std::vector<std::string> words = wordsOf(line);
+  const std::vector<std::string> words = wordsOfFlags(line);
   CompilerFlags flags;
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (needsValue(*word)) {

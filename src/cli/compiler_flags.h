@@ -16,6 +16,10 @@ struct CompilerFlags {
 /// Whether this flag takes the next word as its value.
 [[nodiscard]] bool needsValue(std::string_view flag);
 
+/// Splits at spaces that are not in double quotes. A backslash escapes only a quote, so that
+/// Windows paths keep theirs. Throws InputError for an open quote.
+[[nodiscard]] std::vector<std::string> wordsOfFlags(std::string_view line);
+
 /// Sorts a line of flags that was written for Clang or for an OpenCL driver. Quotes keep spaces
 /// within a flag. Throws InputError for an open quote or a missing value.
 [[nodiscard]] CompilerFlags sortCompilerFlags(std::string_view line);

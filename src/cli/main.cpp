@@ -52,7 +52,7 @@ ExitStatus run(std::vector<std::string> arguments) {
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Example:\n  lockstep verify examples/scan.cl");
   app.require_subcommand(0, 1);
-  const std::array commands = {addVerify(app), addRun(app)};
+  const std::array commands = {addVerify(app), addCompile(app), addRun(app)};
   for (const Command &command : commands) {
     command.parser->set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     command.parser->add_option("--format", "Format of the results (default: text)")
@@ -63,8 +63,11 @@ ExitStatus run(std::vector<std::string> arguments) {
 
   ExitStatus status = ExitStatus::Failure;
   try {
-    for (const Command &command : commands)
+    for (const Command &command : commands) {
       handOverRest(command, arguments);
+      if (command.prepare && !arguments.empty() && command.parser->check_name(arguments.front()))
+        command.prepare(arguments);
+    }
     doubleDashes(arguments);
     if (!arguments.empty() && arguments.front() == "verify")
       expandAbbreviations(*app.get_subcommand("verify"), arguments);

@@ -24,7 +24,7 @@ Json orNull(std::uint32_t number) { return number == 0 ? Json() : Json(number); 
 } // namespace
 
 std::string textOf(std::span<const compile::Diagnostic> diagnostics, const launch::Source &source,
-                   TextReport &text, std::string_view speakers) {
+                   TextReport &text) {
   text.setSource(source.name, source.text);
   std::string lines;
   std::size_t notes = 0;
@@ -34,14 +34,12 @@ std::string textOf(std::span<const compile::Diagnostic> diagnostics, const launc
     notes = 0;
   };
   for (const auto &[severity, file, line, column, message] : diagnostics) {
-    const bool isNote = severity == Severity::Note;
-    if (!isNote)
+    if (severity != Severity::Note)
       endNotes();
     else if (++notes > mostNotes)
       continue;
-    lines += text.diagnostic(
-        {.file = file, .line = line, .column = column}, styleOf(severity), nameOf(severity),
-        isNote || speakers.empty() ? message : std::format("{} [{}]", message, speakers));
+    lines += text.diagnostic({.file = file, .line = line, .column = column}, styleOf(severity),
+                             nameOf(severity), message);
   }
   endNotes();
   return lines;

@@ -39,6 +39,19 @@ std::string fingerprintOf(const SourceTree &tree) {
   return "-D__LOCKSTEP_SOURCES_" + digestOf(digests);
 }
 
+/// Drivers search the working folder before any other, where a different header may have the name.
+std::string unshadowed(const SourceTree &tree, const SourceFile::Inclusion &inclusion,
+                       BuildInput &input) {
+  namespace fs = std::filesystem;
+  const std::string spelt = tree.files.front().text.substr(inclusion.offset, inclusion.length);
+  const fs::path rival = spelt.substr(1, spelt.size() - 2);
+  const fs::path meant = tree.files[inclusion.file].path;
+  if (std::error_code unknown; !isPresent(rival) || fs::equivalent(rival, meant, unknown))
+    return spelt;
+  const FolderAlias &alias = input.aliases.emplace_back(meant.parent_path().string());
+  return std::format("\"{}/{}\"", alias.name(), meant.filename().string());
+}
+
 } // namespace
 
 std::string BuildInput::restoreNames(std::string log) const {
@@ -80,16 +93,17 @@ BuildInput buildInputOf(const launch::Source &source, const DeviceInfo &device) 
       words.push_back("-I" + input.aliases.emplace_back(folder).word());
   }
 
-  SourceTree tree = readTree(source.name,
-                             directives + lineDirective(source.name) +
-                                 std::string(withoutByteOrderMark(source.text)),
-                             sorted.folders);
+  const SourceTree tree = readTree(source.name,
+                                   directives + lineDirective(source.name) +
+                                       std::string(withoutByteOrderMark(source.text)),
+                                   sorted.folders);
   words.push_back(fingerprintOf(tree));
   words.append_range(sorted.others);
   // With this, an argument of the wrong kind is refused before it can crash the driver.
   if (device.version >= Version{1, 2})
     words.emplace_back("-cl-kernel-arg-info");
-  input.text = std::move(tree.files.front().text);
+  input.text = tree.files.front().respelt(
+      [&](const SourceFile::Inclusion &inclusion) { return unshadowed(tree, inclusion, input); });
   input.options = join(words, " ");
   return input;
 }

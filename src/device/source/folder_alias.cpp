@@ -27,7 +27,7 @@ FolderAlias::~FolderAlias() { close(descriptor_); }
 #else
 
 FolderAlias::FolderAlias(std::string folder)
-    : folder_(std::move(folder)), name_(std::filesystem::path(folder_).generic_string()) {}
+    : folder_(std::move(folder)), name_(std::filesystem::absolute(folder_).generic_string()) {}
 
 FolderAlias::~FolderAlias() = default;
 

@@ -1,0 +1,129 @@
+#include "cli/compile_sources.h"
+
+#include "cli/source_files.h"
+#include "device/source/options.h"
+#include "run/requirements.h"
+#include "support/error.h"
+#include "support/files.h"
+#include "support/source_words.h"
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <fstream>
+#include <iostream>
+
+namespace lockstep::cli {
+namespace {
+
+constexpr std::size_t mostMegabytes = 64;
+
+/// From a stream, since editors and shells hand over pipes.
+std::string readText(std::istream &stream) {
+  std::string text;
+  std::array<char, 1U << 16U> block{};
+  while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
+    text.append(block.data(), stream.gcount());
+    if (text.size() > mostMegabytes << 20U)
+      throw InputError(std::format("it is larger than {} MB", mostMegabytes));
+  }
+  if (!stream.eof())
+    throw InputError("cannot read it: " + std::generic_category().message(errno));
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    throw InputError("it is in UTF-16, which no driver reads; save it as UTF-8");
+  return text;
+}
+
+std::vector<Input> variantsOf(const launch::TestFile &file) {
+  std::vector<Input> inputs;
+  for (const launch::Test &test : file.tests) {
+    launch::Source source = file.sourceWith(test.options);
+    auto alike = std::ranges::find(inputs, source.options,
+                                   [](const Input &input) { return input.source.options; });
+    if (alike == inputs.end())
+      alike = inputs.insert(alike, {std::move(source), file.requirements});
+    alike->source.kernels.push_back(test.kernel);
+  }
+  if (inputs.empty())
+    inputs.push_back({file.sourceWith({}), file.requirements});
+  return inputs;
+}
+
+std::vector<Input> readInput(const std::string &path, const CompileOptions &options) {
+  const std::string &name = path == "-" ? options.stdinName : path;
+  std::string text;
+  naming(name, [&] {
+    std::ifstream file;
+    if (path != "-")
+      file.open(path, std::ios::binary);
+    text = readText(path == "-" ? std::cin : file);
+  });
+  unwrapRawStrings(text);
+  std::vector<Input> inputs;
+  if (launch::isTestFile(name, text))
+    inputs = variantsOf(launch::parseTestFile(name, text));
+  else
+    inputs.emplace_back(launch::Source{launch::apiOf(name), name, std::move(text)});
+  for (Input &input : inputs) {
+    launch::Source &source = input.source;
+    source.api = options.language.value_or(source.api);
+    source.options.append_range(source.api == launch::Api::Cuda ? options.cudaOptions
+                                                                : options.openClOptions);
+    source.options.append_range(options.buildOptions);
+    source.options.append_range(options.lastOptions);
+    source.kernels.append_range(options.instances);
+    // A fault in these is the user's, whichever driver would meet it.
+    naming(name, [&] { std::ignore = device::sortOptions(source.options); });
+  }
+  return inputs;
+}
+
+/// The last file, which includes the others first.
+Input joined(std::vector<Input> inputs, bool hasStdin) {
+  if (hasStdin)
+    throw InputError("stdin cannot be one of several files of a program");
+  Input all = std::move(inputs.back());
+  inputs.pop_back();
+  for (const Input &input : inputs) {
+    if (input.source.api != all.source.api)
+      throw InputError("one program cannot hold both OpenCL and CUDA");
+    if (input.source.name != all.source.name)
+      all.source.options.insert(all.source.options.end(), {"-include", input.source.name});
+  }
+  return all;
+}
+
+} // namespace
+
+launch::Source Input::sourceFor(const device::DeviceInfo &device) const {
+  launch::Source fitted = source;
+  const auto isVersion = [](const std::string &word) { return word.starts_with("-cl-std"); };
+  if (const auto version = run::languageOption(requirements, device);
+      version && std::ranges::none_of(source.options, isVersion))
+    fitted.options.push_back(*version);
+  return fitted;
+}
+
+std::vector<Input> readInputs(const CompileOptions &options, Output &output) {
+  const SourceFiles found = findSourceFiles(options.paths);
+  for (const std::string &error : found.errors)
+    output.addError(error);
+  if (found.files.empty())
+    throw InputError("no kernel source was found");
+
+  std::vector<Input> inputs;
+  for (const protocol::SourceFile &file : found.files) {
+    try {
+      inputs.append_range(readInput(file.path, options));
+    } catch (const InputError &error) {
+      output.addError(error.what());
+    }
+  }
+  if (!options.isOneProgram || found.files.size() == 1)
+    return inputs;
+  if (!output.run().errors.empty())
+    return {};
+  return {joined(std::move(inputs), std::ranges::contains(options.paths, "-"))};
+}
+
+} // namespace lockstep::cli
