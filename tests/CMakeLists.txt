@@ -12,7 +12,7 @@ foreach(layer IN LISTS layers)
   add_test(NAME unit.${layer} COMMAND ${layer}_tests)
 endforeach()
 # Its tests are written as kernel source.
-target_link_libraries(simulate_tests PRIVATE lockstep_frontend)
+target_link_libraries(simulate_tests PRIVATE lockstep_frontend lockstep_engine lockstep_report)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)

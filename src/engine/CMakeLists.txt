@@ -1,4 +1,7 @@
-lockstep_layer(engine PUBLIC lockstep_protocol PRIVATE lockstep_frontend)
+lockstep_layer(engine PUBLIC lockstep_protocol lockstep_device
+  PRIVATE lockstep_frontend lockstep_simulate lockstep_verify)
+set_property(SOURCE simulated_device.cpp PROPERTY COMPILE_DEFINITIONS
+  LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
 add_executable(lockstep-engine main.cpp)
 target_link_libraries(lockstep-engine PRIVATE lockstep_engine lockstep_verify lockstep_frontend)

@@ -1,4 +1,6 @@
+#include "device/serve.h"
 #include "engine/scheduler.h"
+#include "engine/simulated_device.h"
 #include "frontend/compiler.h"
 #include "protocol/messages.h"
 #include "support/channel.h"
@@ -12,8 +14,11 @@
 
 using namespace lockstep;
 
-/// Serves one request on the socket whose descriptor is the only argument.
+/// Serves one request on the socket whose descriptor is the only argument, or is a device.
 int main(int argc, char **argv) try {
+  if (argc > 1 && argv[1] == device::serveOption)
+    device::serve(
+        [](const device::Driver &, const device::Trace &) { return engine::simulatedDevices(); });
   if (argc != 2)
     throw std::invalid_argument("this program is started by lockstep; run that instead");
   const Channel client(std::stoi(argv[1]));

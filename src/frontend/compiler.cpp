@@ -1,7 +1,9 @@
 #include "frontend/compiler.h"
 
+#include "frontend/build.h"
 #include "frontend/builtins/expand.h"
 #include "frontend/host/launches/given.h"
+#include "frontend/large_stack.h"
 #include "frontend/normalise/annotation_effects.h"
 #include "frontend/normalise/passes.h"
 #include "frontend/source/compile_file.h"
@@ -11,8 +13,11 @@
 #include "ir/validate.h"
 #include "support/error.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
+
+#include <ranges>
 
 namespace lockstep::frontend {
 using namespace llvm;
@@ -75,11 +80,12 @@ void checkLengths(Function &function, const ir::Kernel &kernel) {
   }
 }
 
-class CompiledProgram : public Program {
+class CompiledProgram : public BuiltProgram {
 public:
-  CompiledProgram(const std::filesystem::path &file, const CompileOptions &options)
-      : compilation_(compileFile(file, options, context_)), module_(*compilation_.module),
-        gpuverify_(options.gpuverify), purpose_(options.purpose),
+  CompiledProgram(std::unique_ptr<LLVMContext> context, Compilation compilation,
+                  const CompileOptions &options)
+      : context_(std::move(context)), compilation_(std::move(compilation)),
+        module_(*compilation_.module), gpuverify_(options.gpuverify), purpose_(options.purpose),
         kernelOptions_(options.kernelOptions) {
     markAddressTaken(module_);
     interceptLibrary(module_, purpose_);
@@ -99,6 +105,40 @@ public:
 
   [[nodiscard]] Launched lowerLaunched(std::size_t index, const launch::Family &given,
                                        HostFacts wanted) override {
+    return translateKernel(index, given, wanted, [](Declarations &) {});
+  }
+
+  [[nodiscard]] const std::vector<Formal> &formalsOf(std::size_t index) const override {
+    return compilation_.symbols.at(index).formals;
+  }
+
+  [[nodiscard]] Runnable lowerForRun(std::size_t index) override {
+    Runnable result;
+    const auto listVariables = [&](Declarations &declarations) {
+      for (const GlobalVariable &global : module_.globals())
+        if (declarations.hasObject(global) && global.getAddressSpace() != localAddressSpace)
+          result.variables[demangle(global.getName())] = declarations.objectOf(global);
+    };
+    onLargeStack(
+        [&] { result.kernel = translateKernel(index, {}, HostFacts::None, listVariables).kernel; });
+    return result;
+  }
+
+  [[nodiscard]] std::optional<ir::Object> variable(const std::string &name) const override {
+    for (const GlobalVariable &global : module_.globals()) {
+      if (global.getAddressSpace() == localAddressSpace || demangle(global.getName()) != name)
+        continue;
+      ir::Kernel holder{.purpose = purpose_};
+      const ir::ObjectId id = Declarations(holder, module_.getDataLayout()).objectOf(global);
+      return std::move(holder.objects[id]);
+    }
+    return std::nullopt;
+  }
+
+private:
+  [[nodiscard]] Launched translateKernel(std::size_t index, const launch::Family &given,
+                                         HostFacts wanted,
+                                         function_ref<void(Declarations &)> inspect) {
     const Entry &entry = compilation_.entries.at(index);
     const KernelSymbols &symbols = compilation_.symbols[index];
     if (entry.uninstantiated)
@@ -114,13 +154,14 @@ public:
                       .requiredSubGroup = requiredSubGroup(*module_.getFunction(symbols.kernel))};
     Declarations declarations(kernel, module_.getDataLayout());
 
-    Function &root = *Function::Create(FunctionType::get(Type::getVoidTy(context_), false),
+    Function &root = *Function::Create(FunctionType::get(Type::getVoidTy(*context_), false),
                                        Function::ExternalLinkage, "lockstep.thread", module_);
     Emitter emit(startEmpty(root));
-    Arguments arguments(emit, *body, symbols.argumentNames, declarations);
+    const auto names = symbols.formals | std::views::transform(&Formal::name);
+    Arguments arguments(emit, *body, {names.begin(), names.end()}, declarations);
     if (DISubprogram *source = body->getSubprogram())
       kernel.location =
-          declarations.locationOf(DILocation::get(context_, source->getLine(), 1, source));
+          declarations.locationOf(DILocation::get(*context_, source->getLine(), 1, source));
     const host::HostLaunch known = knownOf(symbols, given, wanted);
     LaunchFacts facts(known, arguments, declarations);
     facts.bind(emit);
@@ -134,6 +175,7 @@ public:
     normalise(root, arguments, kernel);
     facts.finish(root, given);
     translate(root, declarations);
+    inspect(declarations);
     root.eraseFromParent();
     ir::validate(kernel);
     Launched launched{std::move(kernel), facts.family(given), facts.assumptions()};
@@ -143,7 +185,6 @@ public:
     return launched;
   }
 
-private:
   [[nodiscard]] host::HostLaunch knownOf(const KernelSymbols &symbols, const launch::Family &given,
                                          HostFacts wanted) const {
     if (!symbols.launch || wanted == HostFacts::None)
@@ -197,7 +238,7 @@ private:
     checkLengths(root, kernel);
   }
 
-  LLVMContext context_;
+  std::unique_ptr<LLVMContext> context_;
   Compilation compilation_;
   Module &module_;
   bool gpuverify_;
@@ -209,7 +250,26 @@ private:
 } // namespace
 
 std::unique_ptr<Program> compile(const std::filesystem::path &file, const CompileOptions &options) {
-  return std::make_unique<CompiledProgram>(file, options);
+  auto context = std::make_unique<LLVMContext>();
+  Compilation compilation = compileFile(file, options, *context);
+  return std::make_unique<CompiledProgram>(std::move(context), std::move(compilation), options);
+}
+
+Built build(const launch::Source &source) try {
+  const DriverOptions options = readDriverOptions(source);
+  Built built = {.allowsPartialGroups = options.allowsPartialGroups};
+  onLargeStack([&] {
+    auto context = std::make_unique<LLVMContext>();
+    Compilation compilation = compileSource(source, options, *context);
+    built.log = compilation.diagnostics;
+    if (compilation.module)
+      built.program = std::make_unique<CompiledProgram>(std::move(context), std::move(compilation),
+                                                        options.compile);
+  });
+  return built;
+} catch (const InputError &error) {
+  const std::string message = error.what();
+  return {.log = message.starts_with("error: ") ? message : "error: " + message};
 }
 
 } // namespace lockstep::frontend

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 namespace lockstep::simulate {
 namespace {
@@ -42,8 +43,8 @@ Bits scalarBits(const launch::Fill &fill, const ir::ScalarPlace &place) {
 } // namespace
 
 Contents::Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch,
-                   ir::Type filledAs)
-    : kernel_(owner), object_(described), fillType_(filledAs),
+                   ir::Type filledAs, const launch::Argument *bound)
+    : kernel_(owner), bound_(bound), object_(described), fillType_(filledAs),
       length_(kernel_.objects[object_].bytes) {
   const ir::Object &declared = kernel_.objects[object_];
   const bool isArgument = declared.origin == ir::Object::Origin::Argument;
@@ -53,6 +54,11 @@ Contents::Contents(const ir::Kernel &owner, ir::ObjectId described, const launch
   if (declared.origin == ir::Object::Origin::DynamicShared && !length_)
     length_ = launch.sharedBytes;
 
+  if (bound_ != nullptr) {
+    length_ = bound_->bytes;
+    addCells(bound_->cells);
+    return;
+  }
   const auto named = launch.buffers.find(declared.name);
   if (named == launch.buffers.end() || !(isGlobal || isArgument))
     return;
@@ -60,7 +66,11 @@ Contents::Contents(const ir::Kernel &owner, ir::ObjectId described, const launch
   if (!length_)
     length_ = buffer.bytes;
   fill_ = buffer.fill;
-  for (const launch::Cell &cell : buffer.cells)
+  addCells(buffer.cells);
+}
+
+void Contents::addCells(const std::vector<launch::Cell> &cells) {
+  for (const launch::Cell &cell : cells)
     for (unsigned byte = 0; byte < std::min<unsigned>(cell.bytes, sizeof cell.bits); ++byte)
       givenBytes_[cell.byteOffset + byte] = static_cast<std::uint8_t>(cell.bits >> 8 * byte);
 }
@@ -72,8 +82,37 @@ Bits Contents::bitsAt(std::int64_t offset, unsigned bytes) const {
   return std::bit_cast<Bits>(values);
 }
 
+void Contents::readBound(std::int64_t begin, std::int64_t end, std::uint8_t *values,
+                         Taint *taints) const {
+  std::fill_n(values, end - begin, 0);
+  std::fill_n(taints, end - begin, madeUp);
+  const std::int64_t first = std::max<std::int64_t>(begin, 0);
+  const std::int64_t last = std::min(end, static_cast<std::int64_t>(bound_->bytes));
+  if (first >= last)
+    return;
+  std::fill_n(taints + (first - begin), last - first, bound_->isUninitialised ? unwritten : 0);
+  const std::int64_t period = std::ssize(bound_->input);
+  std::uint8_t *to = values + (first - begin);
+  for (std::int64_t done = 0, bytes = 0; period != 0 && done < last - first; done += bytes) {
+    // What has been filled in serves as a longer period.
+    const std::int64_t repeated = done - done % period;
+    const std::int64_t from = (first + done) % period;
+    bytes = std::min(last - first - done, repeated != 0 ? repeated : period - from);
+    const void *source = &bound_->input[static_cast<std::size_t>(from)];
+    std::memcpy(to + done, repeated != 0 ? to + (done - repeated) : source,
+                static_cast<std::size_t>(bytes));
+  }
+  for (auto given = givenBytes_.lower_bound(begin);
+       given != givenBytes_.end() && given->first < end; ++given) {
+    values[given->first - begin] = given->second;
+    taints[given->first - begin] = 0;
+  }
+}
+
 void Contents::read(std::int64_t begin, std::int64_t end, Bits copy, std::uint8_t *values,
                     Taint *taints) const {
+  if (bound_ != nullptr && setByHost_)
+    return readBound(begin, end, values, taints);
   const std::vector<std::uint8_t> &fixed = kernel_.objects[object_].contents;
   if (!fixed.empty() || !setByHost_) {
     const Taint elsewhere = fixed.empty() ? unwritten : madeUp;

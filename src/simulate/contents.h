@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/kernel.h"
-#include "launch/launch.h"
+#include "launch/job.h"
 #include "simulate/bits.h"
 #include "simulate/registers.h"
 
@@ -20,9 +20,14 @@ inline constexpr Taint unwritten = 4;
 /// What an object holds when a launch starts, and how long it is.
 class Contents {
 public:
-  /// `filledAs` is Void for the object's own types.
+  /// `filledAs` is Void for the object's own types. `bound` is what a host gave, or null.
   Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch,
-           ir::Type filledAs);
+           ir::Type filledAs, const launch::Argument *bound);
+
+  /// The host passed a null pointer for it.
+  [[nodiscard]] bool isNull() const {
+    return bound_ != nullptr && bound_->kind == launch::Argument::Kind::Null;
+  }
 
   [[nodiscard]] std::optional<std::uint64_t> bytes() const { return length_; }
   /// Gives the value and the taint of each byte of a range. `copy` is added to the place of each
@@ -34,7 +39,11 @@ public:
   [[nodiscard]] Bits bitsAt(std::int64_t offset, unsigned bytes) const;
 
 private:
+  void readBound(std::int64_t begin, std::int64_t end, std::uint8_t *values, Taint *taints) const;
+  void addCells(const std::vector<launch::Cell> &cells);
+
   const ir::Kernel &kernel_;
+  const launch::Argument *bound_;
   ir::ObjectId object_;
   ir::Type fillType_;
   std::optional<std::uint64_t> length_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <set>
 #include <stdexcept>
 
@@ -22,10 +23,15 @@ launch::Dim3 coordinates(std::uint64_t index, const launch::Dim3 &sizes) {
 
 } // namespace
 
-Grid::Grid(const launch::Launch &launch, const std::vector<launch::Dim3> &chosen)
+Grid::Grid(const launch::Launch &launch, const std::vector<launch::Dim3> &chosen,
+           std::optional<launch::Dim3> globalSize)
     : block_(launch.block), grid_(launch.grid), groups_(volume(grid_)), lanes_(volume(block_)) {
   if (groups_ == 0 || lanes_ == 0)
     throw std::invalid_argument("the launch to simulate has no threads");
+  for (std::size_t d = 0; d < global_.size(); ++d)
+    global_[d] = block_[d] * grid_[d];
+  hasPartialGroups_ = globalSize && *globalSize != global_;
+  global_ = globalSize.value_or(global_);
   std::set<launch::Dim3> seen;
   for (const launch::Dim3 &group : chosen) {
     if (!std::ranges::equal(group, grid_, std::less{}))
@@ -43,6 +49,18 @@ launch::Dim3 Grid::groupId(GroupIndex group) const {
   return distinct_.empty() ? coordinates(group, grid_) : distinct_[group];
 }
 
-launch::Dim3 Grid::localId(Lane lane) const { return coordinates(lane, block_); }
+launch::Dim3 Grid::blockOf(GroupIndex group) const {
+  launch::Dim3 block = block_;
+  if (hasPartialGroups_)
+    for (auto [size, place, total] : std::views::zip(block, groupId(group), global_))
+      size = std::min(size, total - place * size);
+  return block;
+}
+
+Lane Grid::sizeOf(GroupIndex group) const { return volume(blockOf(group)); }
+
+launch::Dim3 Grid::localId(Thread thread) const {
+  return coordinates(thread.lane, blockOf(thread.group));
+}
 
 } // namespace lockstep::simulate

@@ -34,7 +34,7 @@ Bundle Bundles::takeEarliest() {
 }
 
 Group::Group(Run &owner, GroupIndex number)
-    : run(owner), index(number), size(run.grid.groupSize()),
+    : run(owner), index(number), size(run.grid.sizeOf(index)),
       registers(run.program.registers.count, size),
       ordering(index, size, run.options.checks.lockStepWidth,
                run.program.flow.hasWarpScope() ? run.subGroupSize : 0),
@@ -66,7 +66,7 @@ void Group::setPresets() {
     std::fill_n(registers[r], size, run.preset(instruction, index));
     if (instruction.op == ir::Op::LocalId) {
       for (Lane lane = 0; lane < size; ++lane)
-        registers[r][lane] = run.grid.localId(lane).at(instruction.immediate);
+        registers[r][lane] = run.grid.localId(thread(lane)).at(instruction.immediate);
     } else if (instruction.op == ir::Op::Undefined) {
       const Bits place = run.placeOf(index) + r;
       for (Lane lane = 0; lane < size; ++lane)

@@ -1,6 +1,8 @@
 #include "simulate/log.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace lockstep::simulate {
 
@@ -40,14 +42,26 @@ void Log::report(Finding finding) {
   result_.findings.push_back(std::move(finding));
 }
 
-void Log::warn(Warning::Kind kind, Thread thread, ir::ValueId instruction, Party::Action action) {
-  if (warned_.emplace(kind, instruction).second)
+void Log::warn(Warning::Kind kind, Thread thread, ir::ValueId instruction, Party::Action action,
+               ir::ObjectId object, std::int64_t byteOffset) {
+  constexpr std::array defects = {DefectKind::Uninitialised, DefectKind::Misalignment,
+                                  DefectKind::DivisionByZero};
+  if (!warned_.emplace(kind, instruction).second)
+    return;
+  if (const DefectKind defect = defects.at(std::to_underlying(kind)); options_.checks.has(defect))
+    report({.kind = defect,
+            .parties = {party(thread, instruction, action)},
+            .object = object,
+            .byteOffset = byteOffset});
+  else
     result_.warnings.push_back({kind, party(thread, instruction, action)});
 }
 
 void Log::noteUse(Taint taint, Thread thread, ir::ValueId instruction) {
   if ((taint & uninitialised) != 0)
     warn(Warning::Kind::UninitialisedUse, thread, instruction, Party::Action::Compute);
+  if ((taint & madeUp) != 0 && !result_.reliance)
+    noteReliance({party(thread, instruction, Party::Action::Compute)});
 }
 
 void Log::doubtEverything() {
@@ -68,10 +82,11 @@ bool Log::wantsRead(ir::ValueId instruction, ir::ObjectId object, std::int64_t o
   return places.size() < mostPlaces && places.emplace(object, offset).second;
 }
 
-void Log::end(RunResult::End how, std::string detail) {
+void Log::end(RunResult::End how, std::string detail, std::optional<Party> where) {
   if (hasEnded())
     return;
   result_.end = how;
+  result_.endedAt = where;
   result_.detail = std::move(detail);
 }
 

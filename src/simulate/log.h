@@ -23,9 +23,17 @@ public:
   [[nodiscard]] bool isNews(DefectKind kind, ir::ValueId first, ir::ValueId second,
                             bool invented) const;
   void report(Finding finding);
-  void warn(Warning::Kind kind, Thread thread, ir::ValueId instruction, Party::Action action);
-  /// Warns if the taint is that of an uninitialised value.
+  /// Reports a finding instead where its kind is checked. The place is that of an access.
+  void warn(Warning::Kind kind, Thread thread, ir::ValueId instruction, Party::Action action,
+            ir::ObjectId object = ir::none, std::int64_t byteOffset = 0);
+  /// For a value that decides something: warns of an uninitialised one, and notes a made-up one.
   void noteUse(Taint taint, Thread thread, ir::ValueId instruction);
+
+  void noteInvention(ir::ValueId instruction) { result_.inventions.insert(instruction); }
+  void noteReliance(const Reliance &reliance) {
+    if (!result_.reliance)
+      result_.reliance = reliance;
+  }
 
   /// A made-up value has decided how threads synchronise: no later finding is a witness.
   void doubtWhatFollows() { inDoubt_ = true; }
@@ -51,7 +59,7 @@ public:
   [[nodiscard]] std::string &printed() { return result_.printed; }
 
   /// The first reason stands.
-  void end(RunResult::End how, std::string detail);
+  void end(RunResult::End how, std::string detail, std::optional<Party> where = std::nullopt);
   [[nodiscard]] bool hasEnded() const { return result_.end != RunResult::End::Finished; }
   [[nodiscard]] RunResult take() { return std::move(result_); }
 

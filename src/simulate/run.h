@@ -42,7 +42,7 @@ struct Run {
   Program &program;
   const ir::Kernel &kernel;
   RunOptions options;
-  launch::Dim3 blockSize;
+
   launch::Dim3 gridSize;
   launch::Dim3 globalOffset;
   unsigned dimensions;

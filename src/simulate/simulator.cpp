@@ -1,5 +1,6 @@
 #include "simulate/simulator.h"
 
+#include "simulate/checks/outputs.h"
 #include "simulate/execute/scheduler.h"
 
 #include <stdexcept>
@@ -20,6 +21,8 @@ Simulator::~Simulator() = default;
 RunResult Simulator::run(const launch::Launch &launch, const RunOptions &options) {
   state_->lastRun = std::make_unique<Run>(state_->program, launch, options);
   runGrid(*state_->lastRun);
+  if (options.device)
+    checkOutputs(*state_->lastRun);
   RunResult result = state_->lastRun->log.take();
   for (Finding &finding : result.findings)
     if (finding.object != ir::none)
@@ -34,6 +37,10 @@ void Simulator::read(ir::ObjectId object, std::int64_t byteOffset, std::span<std
   Region &region = state_->lastRun->globals[object]->region;
   for (std::byte &byte : out)
     byte = static_cast<std::byte>(region.read(0, byteOffset++, 1).bits);
+}
+
+bool Simulator::mayWrite(ir::ObjectId object) const {
+  return state_->program.flow.isContended(object);
 }
 
 } // namespace lockstep::simulate

@@ -64,7 +64,7 @@ struct Finding {
   bool invented = false;
 };
 
-/// Suspect, but not a defect that `Checks` names.
+/// What would be a finding, had `Checks` named its kind.
 struct Warning {
   enum class Kind : std::uint8_t { UninitialisedUse, Misalignment, DivisionByZero };
   Kind kind = Kind::UninitialisedUse;
@@ -75,6 +75,16 @@ struct Warning {
 struct InitialRead {
   ir::ObjectId object = 0;
   launch::Cell cell;
+};
+
+/// A launch that the simulator takes as a device would: for its outputs, and at any size.
+struct DeviceRun {
+  /// Takes the place of the launch's buffers, and of the contents of variables.
+  std::map<ir::ObjectId, launch::Argument> memory;
+  /// In threads. The last groups are smaller where it is no multiple of the block.
+  launch::Dim3 globalSize = {1, 1, 1};
+  /// Of the host. Zero for `hostThreads()`.
+  unsigned threads = 0;
 };
 
 struct RunOptions {
@@ -95,10 +105,20 @@ struct RunOptions {
   /// For `Purpose::Run`: the format and size of each image by name. Its bytes are given as a
   /// buffer.
   std::map<std::string, launch::Image> images;
+  std::optional<DeviceRun> device;
 };
 
 /// The least that OpenCL lets a device keep of a launch's printed text.
 inline constexpr std::size_t maxPrintedBytes = std::size_t{1} << 20;
+
+/// The first place where a made-up value mattered.
+struct Reliance {
+  /// At a branch, an access or the like.
+  Party party;
+  /// Or else in the host's output.
+  ir::ObjectId object = ir::none;
+  std::int64_t byteOffset = 0;
+};
 
 struct RunResult {
   enum class End : std::uint8_t {
@@ -109,11 +129,16 @@ struct RunResult {
   };
   End end = End::Finished;
   std::string detail;
+  /// Where one instruction ended the run.
+  std::optional<Party> endedAt;
   /// In the order seen; one for each kind and set of instructions. An access outside its object, or
   /// a signed overflow, is listed whatever the checks, so that callers can tell what came after
   /// undefined behaviour. So is divergence.
   std::vector<Finding> findings;
   std::vector<Warning> warnings;
+  std::optional<Reliance> reliance;
+  /// The instructions that made up values.
+  std::set<ir::ValueId> inventions;
   std::uint64_t steps = 0;
   /// For each block, the most times that any one thread entered it.
   std::vector<std::uint32_t> blockVisits;
@@ -126,6 +151,11 @@ struct RunResult {
   std::set<std::pair<ir::ValueId, ir::ValueId>> tolerated;
 };
 
+/// The cores that this process may use.
+[[nodiscard]] unsigned hostThreads();
+/// The most bytes of the host that a `DeviceRun` takes.
+[[nodiscard]] std::uint64_t memoryBudget();
+
 /// Runs one kernel on concrete inputs. The kernel is translated once, and must outlive this.
 class Simulator {
 public:
@@ -135,6 +165,8 @@ public:
   RunResult run(const launch::Launch &launch, const RunOptions &options);
   /// Reads global memory as the last run left it.
   void read(ir::ObjectId object, std::int64_t byteOffset, std::span<std::byte> out) const;
+  /// Whether the kernel has an instruction that may write a global object.
+  [[nodiscard]] bool mayWrite(ir::ObjectId object) const;
 
 private:
   struct State;

@@ -194,12 +194,18 @@ private:
 
 } // namespace
 
-Defect describeDefect(const ir::Kernel &kernel, const Sighting &sighting) {
+Defect describeFinding(const ir::Kernel &kernel, const Sighting &sighting) {
   Defect defect = Describer(kernel, sighting.finding).describe();
   const auto [fault, cure] = adviceFor(kernel, sighting);
   if (!fault.empty())
     defect.message += ": " + fault;
   defect.help = cure;
+  defect.input = {sighting.input.block, sighting.input.grid};
+  return defect;
+}
+
+Defect describeDefect(const ir::Kernel &kernel, const Sighting &sighting) {
+  Defect defect = describeFinding(kernel, sighting);
   defect.input = describeInput(kernel, sighting.input);
   if (sighting.usesUninitialised)
     defect.input.memory.push_back({"what the kernel reads uninitialised", "arbitrary"});

@@ -167,7 +167,10 @@ private:
 } // namespace
 
 std::optional<Advice> handOffAdvice(const ir::Kernel &kernel, const Sighting &sighting) {
-  if (std::ranges::none_of(kernel.instructions, simulate::isAtomic))
+  // The diagnosis makes the run several times over.
+  constexpr std::uint64_t mostStepsOnDevice = 50'000'000;
+  if (std::ranges::none_of(kernel.instructions, simulate::isAtomic) ||
+      (sighting.options.device && sighting.options.maxSteps > mostStepsOnDevice))
     return std::nullopt;
   return Diagnosis(kernel, sighting).run();
 }

@@ -2,6 +2,7 @@
 
 #include "ir/instruction.h"
 
+#include <array>
 #include <string_view>
 
 namespace lockstep::frontend {
@@ -10,6 +11,13 @@ namespace lockstep::frontend {
 /// equal.
 inline constexpr std::string_view spuriousFailureNote =
     "a spurious failure of 'atomic_compare_exchange_weak'";
+
+/// For `Purpose::Run`, where the last groups may be smaller and `Op::LocalSize` is the group's own:
+/// the names of the parameters that hold the launch's sizes, by dimension.
+inline constexpr std::array<std::string_view, 3> enqueuedSizeNames = {
+    "get_enqueued_local_size(0)", "get_enqueued_local_size(1)", "get_enqueued_local_size(2)"};
+inline constexpr std::array<std::string_view, 3> globalSizeNames = {
+    "get_global_size(0)", "get_global_size(1)", "get_global_size(2)"};
 
 /// Whether it is a compare-exchange that is only a relaxed read where it fails. Such an atomic is
 /// marked `pure`.

@@ -1,5 +1,6 @@
 #include "frontend/builtins/call.h"
 #include "frontend/builtins/compare_exchange.h"
+#include "frontend/builtins/notes.h"
 #include "frontend/builtins/rounding.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -19,13 +20,22 @@ Value *id(Call &c, Op op, unsigned dimension) {
   return c.primitive(op, c.getInt64Ty(), {}, dimension);
 }
 
+Value *launchSize(Call &c, std::string_view name) {
+  return c.primitive({.op = Op::Parameter}, c.getInt64Ty(), {}, name);
+}
+
+Value *enqueuedSize(Call &c, unsigned d) {
+  return c.isForRun() ? launchSize(c, enqueuedSizeNames.at(d)) : id(c, Op::LocalSize, d);
+}
+
 Value *globalSize(Call &c, unsigned d) {
+  if (c.isForRun())
+    return launchSize(c, globalSizeNames.at(d));
   return c.CreateMul(id(c, Op::GroupCount, d), id(c, Op::LocalSize, d));
 }
 
 Value *globalIdWithoutOffset(Call &c, unsigned d) {
-  return c.CreateAdd(c.CreateMul(id(c, Op::GroupId, d), id(c, Op::LocalSize, d)),
-                     id(c, Op::LocalId, d));
+  return c.CreateAdd(c.CreateMul(id(c, Op::GroupId, d), enqueuedSize(c, d)), id(c, Op::LocalId, d));
 }
 
 using InDimension = std::function<Value *(Call &, unsigned)>;
@@ -59,7 +69,8 @@ BuiltinTable::Expansion linearId(const InDimension &position, const InDimension 
 void addWorkItemFunctions(BuiltinTable &table) {
   table.add("get_local_id", byDimension(idOf(Op::LocalId), 0));
   table.add("get_group_id", byDimension(idOf(Op::GroupId), 0));
-  table.add("get_local_size get_enqueued_local_size", byDimension(idOf(Op::LocalSize), 1));
+  table.add("get_local_size", byDimension(idOf(Op::LocalSize), 1));
+  table.add("get_enqueued_local_size", byDimension(enqueuedSize, 1));
   table.add("get_num_groups", byDimension(idOf(Op::GroupCount), 1));
   table.add("get_global_offset", byDimension(idOf(Op::GlobalOffset), 0));
   table.add("get_global_size", byDimension(globalSize, 1));

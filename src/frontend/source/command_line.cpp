@@ -9,14 +9,26 @@ namespace lockstep::frontend {
 namespace {
 
 std::vector<std::string> commonArguments() {
-  return {"-w", "-ferror-limit", "10", "-discard-value-names", "-debug-info-kind=standalone",
+  return {"-ferror-limit", "10", "-discard-value-names", "-debug-info-kind=standalone",
           "-fdebug-compilation-dir=.",
           // These keep the IR as plain as the source.
           "-disable-lifetime-markers", "-relaxed-aliasing", "-fno-strict-return",
-          "-ffp-contract=off", "-D__LOCKSTEP__=1", "-internal-isystem", preludePath("include"),
-          // Errors for Clang that the vendors' compilers let pass.
-          "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
-          "-Wno-int-conversion", "-Wno-implicit-int", "-Wno-incompatible-pointer-types",
+          "-ffp-contract=off", "-D__LOCKSTEP__=1", "-internal-isystem", preludePath("include")};
+}
+
+/// Each flag lets pass an error for Clang that some vendor's compiler does not make one. Warnings
+/// are wanted only where Clang stands in for a driver.
+std::vector<std::string> diagnosticFlags(const CompileOptions &options) {
+  if (options.purpose == ir::Purpose::Run)
+    return {"-Wno-error=c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
+            "-Wno-error=incompatible-pointer-types"};
+  return {"-w",
+          "-Wno-c++11-narrowing",
+          "-Wno-register",
+          "-Wno-reserved-user-defined-literal",
+          "-Wno-int-conversion",
+          "-Wno-implicit-int",
+          "-Wno-incompatible-pointer-types",
           "-Wno-return-mismatch"};
 }
 
@@ -36,7 +48,8 @@ bool configuresHeaders(std::string_view macro) {
 CommandLine openCLCommandLine(const CompileOptions &options, bool isCxx,
                               std::string_view standard) {
   CommandLine line{commonArguments(),
-                   preludePath(options.gpuverify ? "gpuverify_opencl.h" : "lockstep_opencl.h")};
+                   preludePath(options.gpuverify ? "gpuverify_opencl.h" : "lockstep_opencl.h"),
+                   diagnosticFlags(options)};
   line.base.insert(line.base.end(),
                    {"-triple", "spir64-unknown-unknown", "-x", isCxx ? "clcpp" : "cl",
                     "-cl-std=" + std::string(standard), "-finclude-default-header",
@@ -54,7 +67,8 @@ CommandLine cudaCommandLine(const CompileOptions &options) {
   if (!options.arch.starts_with("sm_"))
     throw InputError("unknown architecture '" + options.arch + "': write it like sm_80");
   CommandLine line{commonArguments(),
-                   preludePath(options.gpuverify ? "gpuverify_cuda.h" : "lockstep_cuda.h")};
+                   preludePath(options.gpuverify ? "gpuverify_cuda.h" : "lockstep_cuda.h"),
+                   diagnosticFlags(options)};
   line.base.insert(line.base.end(),
                    {"-triple", "nvptx64-nvidia-cuda", "-aux-triple", llvm::sys::getProcessTriple(),
                     "-x", "cuda", "-fcuda-is-device", "-target-cpu", options.arch,

@@ -7,6 +7,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/source_words.h"
+#include "support/text.h"
 
 #include <clang/Basic/Version.h>
 #include <llvm/ADT/StringExtras.h>
@@ -104,9 +105,9 @@ std::string cachedPrelude(const CommandLine &line) {
 
 class FileCompiler {
 public:
-  FileCompiler(const fs::path &file, const CompileOptions &options, llvm::LLVMContext &context)
-      : path_(file.string()), text_(readSource(file, *options.inputs)), options_(options),
-        context_(context) {}
+  FileCompiler(std::string path, std::string text, const CompileOptions &options,
+               llvm::LLVMContext &context)
+      : path_(std::move(path)), text_(std::move(text)), options_(options), context_(context) {}
 
   Compilation cuda() {
     const CommandLine line = cudaCommandLine(options_);
@@ -223,7 +224,7 @@ private:
 Compilation compileFile(const fs::path &file, const CompileOptions &options,
                         llvm::LLVMContext &context) {
   checkOptionExpressions(options);
-  FileCompiler compiler(file, options, context);
+  FileCompiler compiler(file.string(), readSource(file, *options.inputs), options, context);
   std::string extension = llvm::StringRef(file.extension().string()).lower();
   if (options.language == ir::Language::Cuda)
     extension = ".cu";
@@ -250,6 +251,23 @@ Compilation compileFile(const fs::path &file, const CompileOptions &options,
   for (Program::Entry &entry : result.entries)
     entry.assumptions.append_range(result.assumptions);
   return result;
+}
+
+Compilation compileSource(const launch::Source &source, const DriverOptions &options,
+                          llvm::LLVMContext &context) {
+  if (source.text.size() > maxSourceMegabytes << 20U)
+    throw InputError(
+        std::format("the source is larger than the limit of {} MiB", maxSourceMegabytes));
+  std::string text(withoutByteOrderMark(source.text));
+  if (options.defaultsToDevice)
+    text.insert(0, "#pragma clang force_cuda_host_device begin\n#line 1\n");
+  // To Clang a dash is its own standard input.
+  const bool isUnnamed = source.name.empty() || source.name == "-";
+  FileCompiler compiler(isUnnamed ? "<source>" : source.name, std::move(text), options.compile,
+                        context);
+  if (source.api == launch::Api::Cuda)
+    return compiler.cuda();
+  return compiler.openCL(options.standard.starts_with("CLC++"), options.standard);
 }
 
 } // namespace lockstep::frontend

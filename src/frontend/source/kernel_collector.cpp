@@ -19,6 +19,29 @@
 namespace lockstep::frontend {
 namespace {
 
+Formal formalOf(const clang::ParmVarDecl &parameter) {
+  using enum launch::Argument::Kind;
+  const clang::QualType type = parameter.getType();
+  const clang::ASTContext &context = parameter.getASTContext();
+  const auto spelling = [&](clang::QualType part) {
+    return context.removeAddrSpaceQualType(part).getUnqualifiedType().getAsString(
+        context.getPrintingPolicy());
+  };
+  Formal formal = {parameter.getNameAsString(), spelling(type)};
+  if (type->isImageType()) {
+    // The access qualifier is no part of the name.
+    formal.type.erase(0, formal.type.rfind(' ') + 1);
+    formal.kind = Image;
+  } else if (type->isSamplerT()) {
+    formal.kind = Sampler;
+  } else if (type->isPointerType() && !type->isFunctionPointerType()) {
+    const clang::QualType target = type->getPointeeType();
+    formal.type = spelling(target) + "*";
+    formal.kind = target.getAddressSpace() == clang::LangAS::opencl_local ? Local : Buffer;
+  }
+  return formal;
+}
+
 /// Finds the kernels, and has the text of the user's options parsed at the end of the file.
 class KernelCollector : public clang::ASTConsumer {
 public:
@@ -26,7 +49,7 @@ public:
                   Recovery &recovery, const CompileOptions &options, Compilation &result)
       : compiler_(compiler), generator_(generator), recovery_(recovery), options_(options),
         result_(result) {
-    if (compiler.getLangOpts().CUDA && !options.gpuverify)
+    if (compiler.getLangOpts().CUDA && !options.gpuverify && options.purpose == ir::Purpose::Proof)
       host_ = std::make_shared<host::Reader>(compiler.getPreprocessor(), options);
   }
 
@@ -72,7 +95,7 @@ public:
         entry.error = recovery_.errorIn(*kernel).value_or("");
       KernelSymbols symbols = optionSymbols_.lookup(kernel);
       for (const clang::ParmVarDecl *parameter : kernel->parameters())
-        symbols.argumentNames.push_back(parameter->getNameAsString());
+        symbols.formals.push_back(formalOf(*parameter));
       if (!entry.uninstantiated && entry.error.empty()) {
         // An inline kernel is emitted only if something refers to it.
         generator_.GetAddrOfGlobal(clang::GlobalDecl(kernel), false);

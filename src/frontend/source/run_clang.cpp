@@ -64,10 +64,13 @@ protected:
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     // All of an OpenCL file is device code, and so is all of one that was written for GPUVerify.
     const bool hasHostCode = compiler.getLangOpts().CUDA && !options_.gpuverify;
-    supplyMissingHeaders(compiler.getPreprocessor(), options_, hasHostCode, result_);
+    // A driver neither guesses at headers nor passes over errors.
+    const bool isLenient = options_.purpose == ir::Purpose::Proof;
+    if (isLenient)
+      supplyMissingHeaders(compiler.getPreprocessor(), options_, hasHostCode, result_);
     acceptDialects(compiler.getPreprocessor());
     addInstancePragma(compiler, options_.instances);
-    recovery_ = std::make_unique<Recovery>(compiler, hasHostCode, result_);
+    recovery_ = std::make_unique<Recovery>(compiler, hasHostCode && isLenient, result_);
     consumers.push_back(recovery_->analyser());
     consumers.push_back(makeKernelCollector(compiler, *generator, *recovery_, options_, result_));
     consumers.push_back(recovery_->guard(std::move(generator)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/compiler.h"
+#include "frontend/build.h"
 
 #include <expected>
 #include <map>
@@ -23,7 +23,7 @@ struct HostLaunch;
 /// The symbols that belong to one kernel.
 struct KernelSymbols {
   std::string kernel;
-  std::vector<std::string> argumentNames;
+  std::vector<Formal> formals;
   /// Kernels with the same arguments that state the user's lengths and preconditions.
   std::vector<std::string> options;
   /// The same for CompileOptions::kernelOptions, by index; or why one does not fit this kernel.

@@ -39,6 +39,10 @@ public:
   ir::ObjectId addObject(ir::Object object);
   /// Of an alloca, a global variable or a function.
   ir::ObjectId objectOf(const llvm::Value &storage);
+  /// Whether `objectOf` has been asked for it.
+  [[nodiscard]] bool hasObject(const llvm::Value &storage) const {
+    return objects_.contains(&storage);
+  }
   void describe(const llvm::Value &storage, const std::string &name, ir::ShapeId shape);
   ir::ObjectId image(const std::string &name);
 

@@ -62,10 +62,10 @@ void noteChange(Record &write, Word before, Word after) {
 
 } // namespace
 
-RaceCheck::RaceCheck(const ir::Kernel &checked, const Checks &checks, Lane groupSize,
+RaceCheck::RaceCheck(const ir::Kernel &checked, const Checks &checks, const Grid &threads,
                      Lane subGroupSize, const Copies &started, Log &output)
     : kernel_(checked), tolerant_(checks.tolerateBenignRaces),
-      betweenGroups_(checks.racesBetweenGroups), lanes_(groupSize), warpSize_(subGroupSize),
+      betweenGroups_(checks.racesBetweenGroups), grid_(threads), warpSize_(subGroupSize),
       copies_(started), log_(output) {}
 
 void RaceCheck::observe(const Access &access, History &history, const Ordering &ordering,
@@ -107,7 +107,8 @@ void RaceCheck::observe(const Access &access, History &history, const Ordering &
     return Relation::Settled;
   // Any thread may be the one that starts a group's copy, so take one that did not make the access.
   const bool forGroup = isGroupsCopy(visit.record) && !foreign;
-  const Lane lane = forGroup ? (earlier.thread.lane == 0 ? lanes_ - 1 : 0) : thread.lane;
+  const Lane lane =
+      forGroup ? (earlier.thread.lane == 0 ? grid_.sizeOf(thread.group) - 1 : 0) : thread.lane;
   if (visit.ordering.precedes(side, earlier.thread, earlier.tick, lane))
     return Relation::Precedes;
   return foreign ? Relation::Foreign : Relation::Concurrent;
@@ -268,7 +269,7 @@ void RaceCheck::compare(const Record &earlier, const Visit &visit) {
 Party RaceCheck::partyOf(const Record &record, const Record &other) const {
   Thread thread = record.thread;
   if (isGroupsCopy(record) && thread == other.thread)
-    thread.lane = lanes_ - 1;
+    thread.lane = grid_.sizeOf(thread.group) - 1;
   Party party = log_.party(thread, record.instruction, record.action);
   const ir::Op op = kernel_[record.instruction].op;
   if ((op == ir::Op::Load || op == ir::Op::Store) && !record.valueIsTainted)

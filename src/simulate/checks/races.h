@@ -13,7 +13,7 @@ namespace lockstep::simulate {
 /// race but never make one up, so a long run keeps only a few for each cell.
 class RaceCheck {
 public:
-  RaceCheck(const ir::Kernel &checked, const Checks &checks, Lane groupSize, Lane subGroupSize,
+  RaceCheck(const ir::Kernel &checked, const Checks &checks, const Grid &threads, Lane subGroupSize,
             const Copies &started, Log &output);
 
   /// `before` and `after` are the bytes as the access found and left them.
@@ -69,7 +69,7 @@ private:
   const ir::Kernel &kernel_;
   bool tolerant_;
   bool betweenGroups_;
-  Lane lanes_;
+  const Grid &grid_;
   Lane warpSize_;
   const Copies &copies_;
   Log &log_;

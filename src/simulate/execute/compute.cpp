@@ -82,6 +82,7 @@ void makeUp(Group &group, const Step &step, const Lanes &lanes) {
       group.registers.set(step.result, lane, 0, 0);
     return;
   }
+  group.run.log.noteInvention(step.source);
   for (const Lane lane : lanes) {
     Bits hash = scramble(instruction.pure ? instruction.immediate : group.run.log.steps());
     for (std::size_t i = 0; i < instruction.operands.size(); ++i)

@@ -42,7 +42,9 @@ public:
   void checkAlignment(Bits pointer) {
     if ((pointer & (instruction_.alignment - 1U)) != 0 && !access_.invented && !instruction_.ghost)
         [[unlikely]]
-      run_.log.warn(Warning::Kind::Misalignment, access_.thread, step_.source, access_.action);
+      run_.log.warn(Warning::Kind::Misalignment, access_.thread, step_.source, access_.action,
+                    pointers_.hasObject(pointer) ? pointers_.object(pointer) : ir::none,
+                    pointers_.offset(pointer));
   }
 
   /// Keeps the aimed load or store for the annotations that ask about past accesses.
@@ -84,7 +86,7 @@ public:
       ++run_.changes;
     if (step_.operation.op == ir::Op::Store) {
       region.hasOwnPointers |= run_.kernel[instruction_.operands[1]].type == ir::Type::Pointer;
-      if (after.taints != 0 && region.space() == ir::Space::Global)
+      if (after.taints != 0 && region.space() == ir::Space::Global && !run_.options.device)
         run_.log.noteUse(after.taint(), access_.thread, step_.source);
     }
     // The access comes after what it acquires, and is a part of what it releases.

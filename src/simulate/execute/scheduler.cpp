@@ -70,7 +70,8 @@ void execute(Group &group, const Step &step, const Lanes &lanes) {
   case Op::Require: checkAssumption(group, step, lanes); break;
   case Op::SetLength: setLength(group, step, lanes); break;
   case Op::Unsupported:
-    run.log.end(RunResult::End::Stopped, run.kernel.notes[step.operation.immediate]);
+    run.log.end(RunResult::End::Stopped, run.kernel.notes[step.operation.immediate],
+                run.log.party(group.thread(lanes.front()), step.source, Party::Action::Compute));
     break;
   default: compute(group, step, lanes);
   }
