@@ -4,7 +4,6 @@
 #include "cli/run_bench.h"
 #include "cli/source_files.h"
 
-#include "protocol/messages.h"
 #include "report/json.h"
 #include "report/tests.h"
 #include "support/check_names.h"
@@ -27,20 +26,6 @@ struct RunOptions {
   bool isQuiet = false;
 };
 
-verify::KernelResult readFindings(const std::string &findings) {
-  return std::get<verify::KernelResult>(protocol::decode(findings));
-}
-
-std::optional<Outcome> judge(const std::string &findings) {
-  switch (readFindings(findings).verdict) {
-  case verify::Verdict::Defect: return Outcome::Defect;
-  case verify::Verdict::Unknown: return Outcome::Undecided;
-  case verify::Verdict::Error: return Outcome::Error;
-  case verify::Verdict::Verified: break;
-  }
-  return std::nullopt;
-}
-
 /// In a folder, sources with no tests are passed over.
 std::vector<std::string> launchFilesIn(const std::vector<std::string> &paths, Output &output) {
   SourceFiles found = findSourceFiles(paths);
@@ -55,7 +40,10 @@ std::vector<std::string> launchFilesIn(const std::vector<std::string> &paths, Ou
   return files;
 }
 
-using Results = std::vector<run::FileResult>;
+struct Results {
+  std::string warning;
+  std::vector<run::FileResult> onDevices;
+};
 
 /// Runs several files at once, and gives their results to `take` in order.
 void runAll(const std::vector<std::string> &files, const RunSettings &settings, std::size_t workers,
@@ -63,7 +51,10 @@ void runAll(const std::vector<std::string> &files, const RunSettings &settings, 
   std::vector<std::packaged_task<Results(RunBench &)>> tasks;
   std::vector<std::future<Results>> pending;
   for (const std::string &path : files) {
-    tasks.emplace_back([&path](RunBench &bench) { return bench.run(launch::readTestFile(path)); });
+    tasks.emplace_back([&path](RunBench &bench) {
+      const launch::TestFile file = launch::readTestFile(path);
+      return Results{file.warning, bench.run(file)};
+    });
     pending.push_back(tasks.back().get_future());
   }
   std::atomic<std::size_t> next = 0;
@@ -94,17 +85,19 @@ ExitStatus runTests(RunOptions options, Output &output) {
   const std::vector<std::string> files = launchFilesIn(options.paths, output);
   const std::size_t workers = std::clamp<std::size_t>(files.size(), 1, options.jobs);
   settings.options.threads = static_cast<unsigned>(options.jobs / workers);
-  settings.options.judge = judge;
   if (settings.devices.empty())
     settings.devices = {"sim"};
 
-  Results all;
+  std::vector<run::FileResult> all;
   report::Tally tally;
   std::size_t done = 0;
   runAll(files, settings, workers, [&](std::future<Results> results) {
     output.showProgress(done++, files.size(), "files");
     try {
-      for (run::FileResult &result : results.get()) {
+      auto [warning, onDevices] = results.get();
+      if (!warning.empty() && !onDevices.empty())
+        output.addWarning(std::move(warning));
+      for (run::FileResult &result : onDevices) {
         output.print(report::textOf(result, readFindings, options.isQuiet, output.text()));
         for (const run::TestResult &test : result.tests)
           ++tally[test.outcome];

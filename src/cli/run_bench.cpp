@@ -1,5 +1,6 @@
 #include "cli/run_bench.h"
 
+#include "protocol/messages.h"
 #include "run/compare.h"
 #include "run/save.h"
 #include "support/error.h"
@@ -24,7 +25,21 @@ run::FileResult withFault(const std::string &device, const device::Fault &fault,
   return withoutTests(device, std::move(why));
 }
 
+std::optional<Outcome> judge(const std::string &findings) {
+  switch (readFindings(findings).verdict) {
+  case verify::Verdict::Defect: return Outcome::Defect;
+  case verify::Verdict::Unknown: return Outcome::Undecided;
+  case verify::Verdict::Error: return Outcome::Error;
+  case verify::Verdict::Verified: break;
+  }
+  return std::nullopt;
+}
+
 } // namespace
+
+verify::KernelResult readFindings(const std::string &findings) {
+  return std::get<verify::KernelResult>(protocol::decode(findings));
+}
 
 void RunBench::addPlaces(const std::string &wish, Api api, Places &places) const {
   device::Choice choice;
@@ -78,6 +93,7 @@ RunBench::Places &RunBench::placesFor(Api api) {
 
 run::FileResult RunBench::runOn(Place &place, const launch::TestFile &file) const {
   run::Options options = settings_.options;
+  options.judge = judge;
   options.isSimulator = place.device.driver.kind == device::Driver::Kind::Simulator;
   try {
     if (!place.session)

@@ -2,12 +2,16 @@
 
 #include "device/choose.h"
 #include "run/run.h"
+#include "verify/result.h"
 
 #include <map>
 #include <string>
 #include <vector>
 
 namespace lockstep::cli {
+
+/// What the simulator saw, from TestResult::findings.
+[[nodiscard]] verify::KernelResult readFindings(const std::string &findings);
 
 struct RunSettings {
   std::vector<std::string> devices;

@@ -96,11 +96,7 @@ Bytes structOf(const Operand &operand, const TestFile &file) {
   for (const Operand &member : operand.members) {
     while (data.size() % member.alignment(file.api) != 0)
       data.emplace_back();
-    const Bytes round = dataOf(member, file);
-    Bytes storage;
-    data.append_range(contentsOf(
-        {.bytes = member.bytes(file.api), .input = round, .cells = cellsOf(member, file.api)},
-        storage));
+    data.append_range(wholeDataOf(member, file));
   }
   data.resize(operand.bytes(file.api));
   return data;
@@ -126,6 +122,15 @@ Bytes dataOf(const Operand &operand, const TestFile &file) {
   if (contents.kind == File)
     return fileOf(operand, file);
   return contents.kind == Range ? rangeOf(operand, file.api) : randomOf(operand, file.api);
+}
+
+Bytes wholeDataOf(const Operand &operand, const TestFile &file) {
+  Bytes round = dataOf(operand, file);
+  Bytes whole;
+  std::ignore = contentsOf(
+      {.bytes = operand.bytes(file.api), .input = round, .cells = cellsOf(operand, file.api)},
+      whole);
+  return whole.empty() ? std::move(round) : std::move(whole);
 }
 
 std::vector<Cell> cellsOf(const Operand &operand, Api api) {

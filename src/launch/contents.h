@@ -49,6 +49,8 @@ private:
 /// The bytes of an operand but for its patches. Of contents that repeat, it gives whole elements
 /// enough for one round. Throws InputError.
 [[nodiscard]] Bytes dataOf(const Operand &operand, const TestFile &file);
+/// The same with repeats and patches spelt out.
+[[nodiscard]] Bytes wholeDataOf(const Operand &operand, const TestFile &file);
 [[nodiscard]] std::vector<Cell> cellsOf(const Operand &operand, Api api);
 
 /// Checks an operand's data file, and gives the number of its scalars. Throws InputError.

@@ -30,7 +30,7 @@ bool isNumber(std::string_view word) {
 
 class Reader {
 public:
-  Reader(Words &words, OperandRole role, const TestFile &file)
+  Reader(Words &words, OperandRole role, TestFile &file)
       : words_(words), role_(role), file_(file) {}
 
   Operand read() {
@@ -125,9 +125,22 @@ private:
     return parseScalar(words_.take(what), scalar);
   }
 
+  /// Files in this format count on data being cast to its type.
+  Bits datum(std::string_view text, Scalar scalar) {
+    try {
+      return parseScalar(text, scalar);
+    } catch (const Misfit &misfit) {
+      if (file_.warning.empty())
+        file_.warning =
+            std::format("{}:{}: {}; it is taken as {}, and any other such value likewise",
+                        file_.path, words_.line(), misfit.what(), textOf(misfit.bits, scalar));
+      return misfit.bits;
+    }
+  }
+
   void readNumbers(std::vector<Bits> &values, Scalar scalar) {
     while (isNumber(words_.peek()))
-      values.push_back(number(scalar, ""));
+      values.push_back(datum(words_.take(""), scalar));
   }
 
   void readRange(Operand &operand) {
@@ -174,7 +187,8 @@ private:
     } else if (words_.accept("file")) {
       contents = {.kind = File, .file = unquoted(words_.take("the name of the file"))};
     } else if (words_.accept("repeat")) {
-      contents = {.kind = Repeat, .values = {number(operand.type.scalar, "a value to repeat")}};
+      contents = {.kind = Repeat,
+                  .values = {datum(words_.take("a value to repeat"), operand.type.scalar)}};
       readNumbers(contents.values, operand.type.scalar);
     } else if (isNumber(words_.peek())) {
       contents.kind = Values;
@@ -197,7 +211,7 @@ private:
     if (close == std::string_view::npos)
       throw InputError("write single elements as [INDEX]=VALUE, with no blanks");
     Patch patch{parseScalar(word.substr(1, close - 1), Scalar::ULong),
-                {parseScalar(word.substr(close + 2), operand.type.scalar)}};
+                {datum(word.substr(close + 2), operand.type.scalar)}};
     readNumbers(patch.values, operand.type.scalar);
     if (patch.values.size() % operand.type.lanes != 0)
       throw InputError(
@@ -389,12 +403,12 @@ private:
 
   Words &words_;
   OperandRole role_;
-  const TestFile &file_;
+  TestFile &file_;
 };
 
 } // namespace
 
-Operand readOperand(Words &words, OperandRole role, const TestFile &file) {
+Operand readOperand(Words &words, OperandRole role, TestFile &file) {
   return Reader(words, role, file).read();
 }
 

@@ -10,7 +10,8 @@ struct OperandRole {
   bool isOutput = false;
 };
 
-/// The value of `arg_in` or of a key like it. Of `file` it needs the path and the language.
-[[nodiscard]] Operand readOperand(Words &words, OperandRole role, const TestFile &file);
+/// The value of `arg_in` or of a key like it. Of `file` it reads the path and the language, and may
+/// set the warning.
+[[nodiscard]] Operand readOperand(Words &words, OperandRole role, TestFile &file);
 
 } // namespace lockstep::launch

@@ -29,7 +29,7 @@ std::set<DefectKind> parseRunChecks(std::string_view text) {
 struct TestReader::Input {
   const Entry &entry;
   Words &words;
-  const TestFile &file;
+  TestFile &file;
 
   [[nodiscard]] std::string text() const { return unquoted(trim(entry.value)); }
   [[nodiscard]] bool flag() const { return parseFlag(entry.value); }
@@ -75,7 +75,8 @@ struct TestReader::Key {
 };
 
 const std::vector<TestReader::Key> &TestReader::table() {
-  constexpr std::uint64_t mostLanes = 1024;
+  constexpr std::uint64_t mostLanes = 1U << 16U;
+  constexpr std::uint64_t mostCount = std::numeric_limits<std::int64_t>::max();
   using In = const Input &;
   using To = TestReader &;
   constexpr auto threads = [](To to, In in) {
@@ -94,10 +95,7 @@ const std::vector<TestReader::Key> &TestReader::table() {
       {"local_size", local},
       {"block_size", local},
       {"global_offset", [](To to, In in) { to.offset_ = in.sizesOrNull(); }},
-      {"shared_bytes",
-       [](To to, In in) {
-         to.test_.sharedBytes = in.number(0, std::numeric_limits<std::int64_t>::max());
-       }},
+      {"shared_bytes", [](To to, In in) { to.test_.sharedBytes = in.number(0, mostCount); }},
       {"arg_in", [](To to, In in) { to.add(to.test_.arguments, false, in); }},
       {"arg_out", [](To to, In in) { to.add(to.test_.arguments, true, in); }},
       {"variable_in", [](To to, In in) { to.add(to.test_.variables, false, in); }},
@@ -122,6 +120,8 @@ const std::vector<TestReader::Key> &TestReader::table() {
        [](To to, In in) {
          to.test_.simulator.lockStepWidth = static_cast<std::uint32_t>(in.number(0, mostLanes));
        }},
+      {"sim_steps_after_defect",
+       [](To to, In in) { to.test_.simulator.stepsAfterDefect = in.number(1, mostCount); }},
       {"sim_sub_group_size",
        [](To to, In in) { to.test_.simulator.subGroupSize = in.number(1, mostLanes); }},
   };
@@ -139,7 +139,7 @@ void TestReader::inherit(std::uint32_t line) {
   inheritsPrinted_ = true;
 }
 
-void TestReader::read(const Entry &entry, Words &words, const TestFile &file) {
+void TestReader::read(const Entry &entry, Words &words, TestFile &file) {
   std::ranges::find(table(), entry.key, &Key::name)->read(*this, {entry, words, file});
 }
 
@@ -208,7 +208,6 @@ Test TestReader::finish(Api api) const {
   } else {
     refuse(test.sharedBytes != 0,
            "shared_bytes is for CUDA; give local memory as 'arg_in: NAME local float[64]'");
-    refuse(test.variables != Operands(), "the host can reach variables only in CUDA");
   }
   const auto isExpected = [](const Operand &output) {
     return output.contents.kind != Contents::Kind::None;

@@ -16,8 +16,8 @@ public:
 
   /// What was read so far becomes the defaults of a test that starts at `line`.
   void inherit(std::uint32_t line);
-  /// Of `file` it needs the path and the language. Throws InputError.
-  void read(const Entry &entry, Words &words, const TestFile &file);
+  /// `file` is as for `readOperand`. Throws InputError.
+  void read(const Entry &entry, Words &words, TestFile &file);
   /// Throws InputError if the keys do not fit together.
   [[nodiscard]] Test finish(Api api) const;
 

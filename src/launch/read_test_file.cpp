@@ -54,6 +54,7 @@ using In = const std::string &;
 constexpr auto fileKeys = std::to_array<FileKey>({
     {"name", [](To to, In in) { to.name = unquoted(in); }},
     {"build_options", [](To to, In in) { to.options = splitOptions(in); }},
+    {"sim_build_options", [](To to, In in) { to.simulatorOptions = splitOptions(in); }},
     {"language",
      [](To to, In in) {
        if (!equalInAnyCase(in, "opencl") && !equalInAnyCase(in, "cuda"))
@@ -232,7 +233,7 @@ private:
         throw LineError(lineOf(key), std::format("{} is for OpenCL; delete it", key));
   }
 
-  void readKey(const Entry &entry, TestReader &reader, bool isInConfig) const {
+  void readKey(const Entry &entry, TestReader &reader, bool isInConfig) {
     std::vector<std::string_view> known = TestReader::keys();
     if (!std::ranges::contains(known, entry.key)) {
       if (std::ranges::contains(fileKeys, entry.key, &FileKey::name))

@@ -1,7 +1,5 @@
 #include "launch/scalar.h"
 
-#include "support/error.h"
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -92,11 +90,15 @@ Bits parseInteger(std::string_view text, Scalar scalar) {
   // As in C, a signed type also takes the unsigned number with the same bits.
   const Bits most = scalar == Scalar::Bool ? 1 : maskOf(scalar);
   const Bits least = isSigned(scalar) ? most / 2 + 1 : 0;
-  if (error != std::errc() || size > (isNegative ? least : most))
-    throw InputError(std::format("{} does not fit in {}, which holds {}{} to {}", text,
-                                 traitsOf(scalar).name, least == 0 ? "" : "-", least,
-                                 most - least));
-  return (isNegative ? 0 - size : size) & maskOf(scalar);
+  const Bits bits = (isNegative ? 0 - size : size) & maskOf(scalar);
+  if (error == std::errc() && size <= (isNegative ? least : most))
+    return bits;
+  const std::string message =
+      std::format("{} does not fit in {}, which holds {}{} to {}", text, traitsOf(scalar).name,
+                  least == 0 ? "" : "-", least, most - least);
+  if (error != std::errc() || scalar == Scalar::Bool)
+    throw InputError(message);
+  throw Misfit(message, bits);
 }
 
 Bits parseReal(std::string_view text, Scalar scalar) {
@@ -125,8 +127,10 @@ Bits parseReal(std::string_view text, Scalar scalar) {
                                  "or nan",
                                  text));
   const Bits bits = bitsOf(value, scalar);
-  if (error != std::errc() || (bits == format.infinity && !std::isinf(value)))
-    throw InputError(std::format("{} is outside the range of {}", text, traitsOf(scalar).name));
+  if (error != std::errc())
+    throw InputError(std::format("{} is outside the range of double", text));
+  if (bits == format.infinity && !std::isinf(value))
+    throw Misfit(std::format("{} does not fit in {}", text, traitsOf(scalar).name), sign | bits);
   return sign | bits;
 }
 

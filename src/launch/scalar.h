@@ -1,6 +1,7 @@
 #pragma once
 
 #include "launch/job.h"
+#include "support/error.h"
 
 #include <cstdint>
 #include <optional>
@@ -43,6 +44,15 @@ using Bits = std::uint64_t;
 [[nodiscard]] double realOf(Bits bits, Scalar scalar);
 /// Rounds to the nearest value of a floating-point type.
 [[nodiscard]] Bits bitsOf(double value, Scalar scalar);
+
+/// A number that its type cannot hold.
+class Misfit : public InputError {
+public:
+  Misfit(const std::string &message, Bits cast) : InputError(message), bits(cast) {}
+
+  /// What a cast makes of it.
+  Bits bits;
+};
 
 /// Throws InputError, which says what the type would take.
 [[nodiscard]] Bits parseScalar(std::string_view text, Scalar scalar);

@@ -57,21 +57,27 @@ std::filesystem::path TestFile::resolve(const std::string &relative) const {
   return std::filesystem::path(path).parent_path() / relative;
 }
 
+void changePaths(std::vector<std::string> &options,
+                 const std::function<std::string(const std::string &)> &change) {
+  constexpr auto takePaths =
+      std::to_array<std::string_view>({"-I", "-isystem", "-include", "--after", "--project-root"});
+  bool isPath = false;
+  for (std::string &word : options) {
+    if (isPath)
+      word = change(word);
+    else if (word.starts_with("-I") && word.size() > 2)
+      word = "-I" + change(word.substr(2));
+    isPath = !isPath && std::ranges::contains(takePaths, word);
+  }
+}
+
 Source TestFile::sourceWith(const std::vector<std::string> &moreOptions) const {
-  constexpr auto takePaths = std::to_array<std::string_view>({"-I", "-isystem", "-include"});
   Source built{.api = api,
                .name = sourceFile.empty() ? path : resolve(sourceFile).string(),
                .text = source,
                .options = options};
   built.options.append_range(moreOptions);
-  bool isPath = false;
-  for (std::string &word : built.options) {
-    if (isPath)
-      word = resolve(word).string();
-    else if (word.starts_with("-I") && word.size() > 2)
-      word = "-I" + resolve(word.substr(2)).string();
-    isPath = !isPath && std::ranges::contains(takePaths, word);
-  }
+  changePaths(built.options, [this](const std::string &each) { return resolve(each).string(); });
   return built;
 }
 

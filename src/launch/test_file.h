@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -102,6 +103,8 @@ struct SimulatorSettings {
   bool racesBetweenGroups = true;
   std::uint32_t lockStepWidth = 0;
   std::uint64_t subGroupSize = 32;
+  /// Zero to run to the end.
+  std::uint64_t stepsAfterDefect = 0;
 
   friend bool operator==(const SimulatorSettings &, const SimulatorSettings &) = default;
 };
@@ -160,10 +163,14 @@ struct TestFile {
   /// Its lines have the numbers that they have in their file.
   std::string source;
   std::vector<std::string> options;
+  /// They follow the rest, on the simulator alone.
+  std::vector<std::string> simulatorOptions;
   Requirements requirements;
   /// If given, the build is itself a test.
   std::optional<bool> expectsBuildFailure;
   std::vector<Test> tests;
+  /// Of the values that their types cannot hold, with the file and the line.
+  std::string warning;
 
   /// Where a path that stands in the file leads.
   [[nodiscard]] std::filesystem::path resolve(const std::string &relative) const;
@@ -174,6 +181,10 @@ struct TestFile {
 
   friend bool operator==(const TestFile &, const TestFile &) = default;
 };
+
+/// Replaces each path among build options.
+void changePaths(std::vector<std::string> &options,
+                 const std::function<std::string(const std::string &)> &change);
 
 /// Both go by the extension.
 [[nodiscard]] Api apiOf(const std::string &path);

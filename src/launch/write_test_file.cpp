@@ -83,6 +83,7 @@ private:
       entry("language", file_.api == Api::Cuda ? "cuda" : "opencl");
     textEntry("program_source_file", file_.sourceFile);
     listEntry("build_options", file_.options);
+    listEntry("sim_build_options", file_.simulatorOptions);
     changedEntry("clc_version_min", needs.leastLanguage.value_or(0), 0U);
     changedEntry("clc_version_max", needs.greatestLanguage.value_or(0), 0U);
     textEntry("platform_regex", needs.platformPattern);
@@ -131,6 +132,7 @@ private:
     changedEntry("sim_races_between_groups", settings.racesBetweenGroups, usual.racesBetweenGroups);
     changedEntry("sim_warp_sync", settings.lockStepWidth, usual.lockStepWidth);
     changedEntry("sim_sub_group_size", settings.subGroupSize, usual.subGroupSize);
+    changedEntry("sim_steps_after_defect", settings.stepsAfterDefect, usual.stepsAfterDefect);
   }
 
   void writeTest(const Test &test) {

@@ -73,6 +73,8 @@ std::optional<std::string> unmetNeed(const launch::Test &test, const device::Dev
     room /= size;
   if (largest != 0 && room == 0)
     return std::format("the device's groups have at most {} threads", largest);
+  if (!isSimulator && device.api == launch::Api::OpenCL && test.variables != launch::Operands())
+    return "only the simulator can reach the variables of an OpenCL program";
   for (const auto *operands : {&test.arguments.inputs, &test.arguments.outputs}) {
     for (const launch::Operand &operand : *operands) {
       if (operand.kind == launch::Operand::Kind::Image && !device.hasImages)

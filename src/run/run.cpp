@@ -81,7 +81,10 @@ private:
   }
 
   [[nodiscard]] launch::Source sourceFor(const std::vector<std::string> &more) const {
-    launch::Source source = file_.sourceWith(more);
+    std::vector<std::string> own = more;
+    if (options_.isSimulator)
+      own.append_range(file_.simulatorOptions);
+    launch::Source source = file_.sourceWith(own);
     source.options.append_range(options_.buildOptions);
     const auto isVersion = [](const std::string &word) { return word.starts_with("-cl-std"); };
     if (const auto version = languageOption(file_.requirements, device_);

@@ -27,21 +27,12 @@ Argument::Kind kindOf(const Binding &binding) {
                                                          : Argument::Kind::Null;
 }
 
-launch::Bytes dataAtLine(const Operand &operand, const launch::TestFile &file) {
+launch::Bytes dataAtLine(const Operand &operand, const launch::TestFile &file, bool isWhole) {
   try {
-    return launch::dataOf(operand, file);
+    return isWhole ? launch::wholeDataOf(operand, file) : launch::dataOf(operand, file);
   } catch (const InputError &error) {
     throw launch::LineError(operand.line, error.what());
   }
-}
-
-/// Spells out repeats and patches.
-void expand(launch::Bytes &data, const Operand &operand, launch::Api api) {
-  launch::Bytes whole;
-  std::ignore = launch::contentsOf(
-      {.bytes = operand.bytes(api), .input = data, .cells = launch::cellsOf(operand, api)}, whole);
-  if (!whole.empty())
-    data = std::move(whole);
 }
 
 bool isGiven(const Operand *operand) {
@@ -90,11 +81,10 @@ Argument Trial::prepare(Binding binding, bool isVariable) {
   const bool isMemory =
       argument.kind == Argument::Kind::Buffer || argument.kind == Argument::Kind::Image;
   if (isGiven(slot.binding.input)) {
-    slot.input = dataAtLine(operand, file_);
+    slot.input = dataAtLine(operand, file_, !isMemory);
     if (isMemory)
       argument.cells = launch::cellsOf(operand, file_.api);
-    else
-      expand(slot.input, operand, file_.api);
+
   } else {
     // A variable that the test does not set starts with its initialiser.
     argument.isUninitialised = isMemory && (!isVariable || slot.binding.input != nullptr);
@@ -111,9 +101,7 @@ void Trial::prepareOutput(Slot &slot, bool startsEmpty) const {
   if (output.bytes(file_.api) > launch::mostDataBytes)
     throw launch::LineError(
         output.line, std::format("an output has at most {} GiB", launch::mostDataBytes >> 30U));
-  slot.expected = dataAtLine(output, file_);
-  if (!output.contents.patches.empty())
-    expand(slot.expected, output, file_.api);
+  slot.expected = dataAtLine(output, file_, !output.contents.patches.empty());
   slot.isPoisoned = startsEmpty;
   if (startsEmpty)
     slot.input = poisonFor(output, file_.api, slot.expected);
