@@ -113,6 +113,7 @@ private:
 
 /// What is left of a call through a pointer, its first argument, that equals none of the others.
 llvm::Value *invalidCall(Call &call);
+llvm::Value *swapBytes(Call &c);
 /// The value in another thread, if the call is part of an annotation.
 llvm::Value *inOtherThread(Call &call, llvm::Value *value);
 

@@ -118,6 +118,7 @@ void addIntegerFunctions(BuiltinTable &table) {
     Value *zeros = c.CreateTrunc(c.op(Op::TrailingZeros, {c[0]}), c.type());
     return c.CreateSelect(c.CreateIsNull(c[0]), c.getInt32(0), c.CreateAdd(zeros, c.getInt32(1)));
   });
+  table.add("__nv_bswap*", swapBytes);
   table.add("__nv_byte_perm", [](Call &c) { return permuteBytes(c, c[0], c[1], c[2], false); });
   table.add("llvm.nvvm.prmt", [](Call &c) { return permuteBytes(c, c[0], c[1], c[2], true); });
   table.add("llvm.nvvm.fns", [](Call &c) { return findNthSet(c, c[0], c[1], c[2]); });

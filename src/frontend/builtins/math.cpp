@@ -105,15 +105,6 @@ Value *withOverflow(Call &c) {
                              1);
 }
 
-Value *swapBytes(Call &c) {
-  const unsigned width = c.type()->getIntegerBitWidth();
-  Value *result = Call::integer(c[0], 0);
-  for (unsigned at = 0; at < width; at += 8)
-    result =
-        c.CreateOr(result, c.CreateShl(c.CreateAnd(c.CreateLShr(c[0], at), 0xff), width - 8 - at));
-  return result;
-}
-
 void addIntegerIntrinsics(BuiltinTable &table) {
   using ir::Op;
   for (const auto &[name, op] : {std::pair{"llvm.smin.*", Op::SMin},
@@ -137,6 +128,15 @@ void addIntegerIntrinsics(BuiltinTable &table) {
 }
 
 } // namespace
+
+Value *swapBytes(Call &c) {
+  const unsigned width = c.type()->getIntegerBitWidth();
+  Value *result = Call::integer(c[0], 0);
+  for (unsigned at = 0; at < width; at += 8)
+    result =
+        c.CreateOr(result, c.CreateShl(c.CreateAnd(c.CreateLShr(c[0], at), 0xff), width - 8 - at));
+  return result;
+}
 
 void addMathFunctions(BuiltinTable &table) {
   for (const auto &[name, function] : direct) {

@@ -27,12 +27,12 @@ constexpr std::array orders{
     Order{0x10b7, "argb"},              // CL_ARGB
     Order{0x10b8, "i"},                 // CL_INTENSITY
     Order{0x10b9, "l", true},           // CL_LUMINANCE
-    Order{0x10ba, "r"},                 // CL_Rx
-    Order{0x10bb, "rg"},                // CL_RGx
-    Order{0x10bc, "rgb"},               // CL_RGBx
+    Order{0x10ba, "rx"},                // CL_Rx
+    Order{0x10bb, "rgx"},               // CL_RGx
+    Order{0x10bc, "rgbx"},              // CL_RGBx
     Order{0x10bd, "r"},                 // CL_DEPTH
     Order{0x10bf, "rgb", true, true},   // CL_sRGB
-    Order{0x10c0, "rgb", false, true},  // CL_sRGBx
+    Order{0x10c0, "rgbx", false, true}, // CL_sRGBx
     Order{0x10c1, "rgba", false, true}, // CL_sRGBA
     Order{0x10c2, "bgra", false, true}, // CL_sBGRA
     Order{0x10c3, "abgr"},              // CL_ABGR
@@ -79,9 +79,12 @@ std::optional<TexelFormat> TexelFormat::of(std::uint32_t order, std::uint32_t ty
   if (knownOrder == orders.end() || knownType == types.end())
     return std::nullopt;
   const TexelFormat format(*knownOrder, *knownType);
-  const std::string_view packed = knownType->fields[alpha].width == 0 ? "rgb" : "rgba";
+  const std::string_view channels = knownOrder->channels;
+  const bool fitsPacking = knownType->fields[alpha].width == 0
+                               ? channels == "rgb" || channels == "rgbx"
+                               : channels == "rgba";
   const bool isByteNorm = knownType->coding == UnsignedNorm && knownType->bytes == 1;
-  if ((format.isPacked() && knownOrder->channels != packed) || (knownOrder->isSrgb && !isByteNorm))
+  if ((format.isPacked() && !fitsPacking) || (knownOrder->isSrgb && !isByteNorm))
     return std::nullopt;
   return format;
 }

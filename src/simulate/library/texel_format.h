@@ -37,7 +37,7 @@ public:
 
   struct Order {
     std::uint32_t number = 0;
-    /// By element: r, g, b or a; l for the first three, or i for all four.
+    /// By element: r, g, b or a; l for the first three, i for all four, or x for none.
     std::string_view channels;
     bool hasOpaqueBorder = false;
     bool isSrgb = false;

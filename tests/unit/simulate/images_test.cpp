@@ -5,7 +5,9 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
+#include <ranges>
 
 namespace lockstep::simulate {
 namespace {
@@ -26,6 +28,12 @@ bool isCanonical(const TexelFormat &format, std::uint32_t type, Bits element) {
   case 0x10dd: return (element & 0x7fff) <= 0x7c00;
   default: return true;
   }
+}
+
+bool isUsed(const TexelFormat &format, unsigned element) {
+  return std::ranges::any_of(std::views::iota(0U, ir::colourChannels), [&](unsigned channel) {
+    return format.elementOf(channel) == element;
+  });
 }
 
 TEST(Images, WriteBackWhatTheyReadInEveryFormat) {
@@ -50,7 +58,7 @@ TEST(Images, WriteBackWhatTheyReadInEveryFormat) {
               element ? format->decode(channel, texel[*element]) : format->absent(channel);
         }
         for (unsigned element = 0; element < texel.size(); ++element)
-          ASSERT_EQ(format->encode(element, colour), texel[element])
+          ASSERT_EQ(format->encode(element, colour), isUsed(*format, element) ? texel[element] : 0)
               << std::hex << order << ' ' << type;
       }
     }

@@ -1,0 +1,72 @@
+// RUN: %lockstep run %s
+/*!
+[config]
+build_options: -cl-std=CL2.0
+
+[test]
+kernel_name: initialisers
+arg_in: 1 int 1
+arg_out: 0 buffer int[6] 12 30 98 1 7 0
+
+[test]
+kernel_name: jumps
+global_size: 4
+local_size: 4
+arg_out: 0 buffer int[4] 0 10 11 21
+
+[test]
+kernel_name: blocks
+arg_in: 1 struct { char 2, float2 0.5 1.5, long 3 }
+arg_out: 0 buffer int[2] 11 1069547520
+!*/
+
+typedef struct Node {
+  int value;
+  global struct Node *next;
+} Node;
+
+global int counts[3] = {10, 11, 12};
+global int *global last = &counts[2];
+global Node ring[2] = {{20, &ring[1]}, {30, &ring[0]}};
+constant char *constant names[2] = {"a", "b"};
+global int *global nowhere;
+global int zeros[100000];
+
+kernel void initialisers(global int *out, int one) {
+  static global int calls = 6;
+  out[0] = *last;
+  out[1] = ring[one].next->next->value;
+  out[2] = names[one][0];
+  out[3] = nowhere == 0;
+  out[4] = ++calls;
+  out[5] = zeros[99999 * one];
+}
+
+kernel void jumps(global int *out) {
+  int left = get_global_id(0);
+  int sum = 0;
+  switch (left % 2) {
+    while (left > 0) {
+      sum += 1, --left;
+    case 1:
+      sum += 10, --left;
+    case 0:;
+    }
+  }
+  out[get_global_id(0)] = sum;
+}
+
+typedef struct {
+  char scale;
+  union {
+    float2 real;
+    int2 bits;
+  } pair;
+  long offset;
+} Settings;
+
+kernel void blocks(global int *out, Settings settings) {
+  int (^apply)(int) = ^(int x) { return x * settings.scale + (int)settings.offset; };
+  out[0] = apply(4);
+  out[1] = settings.pair.bits.y;
+}
