@@ -1,5 +1,6 @@
 #include "engine/bind_job.h"
 
+#include "simulate/library/image.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -111,12 +112,24 @@ public:
           std::format("the simulator's buffers have at most 2^{} bytes", mostBufferBits));
     if (wanted == Kind::Value)
       return bindValue(given, argument);
-    if (wanted == Kind::Sampler || wanted == Kind::Image)
-      throw InputError("the simulator cannot bind an image or a sampler");
+    if (wanted == Kind::Sampler) {
+      bound_.launch.scalars[argument.name] = simulate::samplerBits(given.sampler);
+      return;
+    }
+    if (wanted == Kind::Image)
+      describeImage(argument.name, given);
     bindMemory(argument.name, given);
   }
 
 private:
+  void describeImage(const std::string &name, const launch::Argument &given) {
+    const std::uint64_t bytes = simulate::Image(name, given.image).bytes();
+    if (given.bytes != bytes)
+      throw InputError(std::format("an image of this format and size has {}, not {}",
+                                   countOf(bytes, "byte"), given.bytes));
+    bound_.options.images[name] = given.image;
+  }
+
   void bindMemory(const std::string &name, const launch::Argument &given) {
     if (const auto object = objects_.find(name); object != objects_.end())
       bound_.options.device->memory[object->second] = given;

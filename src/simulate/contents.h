@@ -24,6 +24,7 @@ public:
   Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch,
            ir::Type filledAs, const launch::Argument *bound);
 
+  [[nodiscard]] bool isBound() const { return bound_ != nullptr; }
   /// The host passed a null pointer for it.
   [[nodiscard]] bool isNull() const {
     return bound_ != nullptr && bound_->kind == launch::Argument::Kind::Null;

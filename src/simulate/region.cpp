@@ -16,7 +16,9 @@ constexpr std::int64_t largestPrivateObject = std::int64_t{1} << 31;
 Region::Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &initial, Bits place)
     : contents_(initial), place_(place), addressSpace_(kernel.objects[object].space),
       lowest_(Limits::min()), end_(Limits::max()) {
-  hasOwnPointers = kernel.purpose == ir::Purpose::Run && !kernel.objects[object].contents.empty();
+  // What an earlier launch left may have the addresses of another kernel.
+  hasOwnPointers = kernel.purpose == ir::Purpose::Run && !kernel.objects[object].contents.empty() &&
+                   !initial.isBound();
   // A sampler gives a meaning to coordinates outside an image.
   if (kernel.objects[object].origin == ir::Object::Origin::Image)
     return;

@@ -78,7 +78,10 @@ Witness describeInput(const ir::Kernel &kernel, const launch::Launch &input) {
 class Describer {
 public:
   Describer(const ir::Kernel &source, const Finding &seen) : kernel_(source), finding_(seen) {
-    if (finding_.object != ir::none)
+    if (isOutsideImage())
+      element_ = std::format("{}({}, {}, {})", kernel_.objects[finding_.object].name,
+                             finding_.operands[0], finding_.operands[1], finding_.operands[2]);
+    else if (finding_.object != ir::none)
       element_ = ir::elementName(kernel_, finding_.object, finding_.byteOffset);
   }
 
@@ -92,6 +95,11 @@ public:
 
 private:
   const ir::Instruction &instruction() const { return kernel_[finding_.parties[0].instruction]; }
+
+  bool isOutsideImage() const {
+    return finding_.kind == DefectKind::OutOfBounds && finding_.object != ir::none &&
+           !finding_.operands.empty();
+  }
 
   static const char *nounFor(const Party &party) {
     switch (party.action) {
@@ -141,6 +149,9 @@ private:
       return std::format("write to {}, which is in constant memory", element_);
     const std::string access =
         std::format("out-of-bounds {} of {}", nounFor(finding_.parties[0]), element_);
+    if (isOutsideImage())
+      return std::format("{}: {} is {} x {} x {}", access, object.name, finding_.operands[3],
+                         finding_.operands[4], finding_.operands[5]);
     return finding_.objectBytes && finding_.byteOffset >= 0
                ? std::format("{}: {} has {} bytes", access, object.name, *finding_.objectBytes)
                : std::format("{}, before the start of {}", access, object.name);

@@ -136,6 +136,6 @@ void addOpenCLCollectives(BuiltinTable &table, std::optional<std::uint64_t> requ
 void addPrinting(BuiltinTable &table);
 void addStoredImages(BuiltinTable &table);
 void addOpenCLGeometry(BuiltinTable &table);
-void addOpenCLMedia(BuiltinTable &table);
+void addOpenCLBitFields(BuiltinTable &table);
 
 } // namespace lockstep::frontend

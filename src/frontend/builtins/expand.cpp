@@ -35,7 +35,7 @@ BuiltinTable tableFor(const ir::Kernel &kernel) {
     if (kernel.language == ir::Language::OpenCL) {
       addStoredImages(table);
       addOpenCLGeometry(table);
-      addOpenCLMedia(table);
+      addOpenCLBitFields(table);
     } else {
       addCudaMath(table);
     }

@@ -10,7 +10,7 @@ arg_out: 1 buffer double[3] 5e300 5e-300 0.6 tolerance 1 ulp
 
 [test]
 kernel_name: bits
-arg_out: 0 buffer uint[10] 0x123ab678 0x45 0xfffffff8 0x81234567 0x56 0xff0 5 107 0x02020304 70
+arg_out: 0 buffer uint[3] 0x123ab678 0x45 0xfffffff8
 
 [test]
 kernel_name: collectives
@@ -37,13 +37,6 @@ kernel void bits(global uint *out) {
   out[0] = bitfield_insert(word, 0xfabU, 12, 8);
   out[1] = bitfield_extract_unsigned(word, 12, 8);
   out[2] = bitfield_extract_signed(word, 0, 4);
-  out[3] = amd_bitalign(word, word, 36U);
-  out[4] = amd_bfe(word, 8U, 8U);
-  out[5] = amd_bfm(8U, 4U);
-  out[6] = amd_median3(9U, 1U, 5U);
-  out[7] = amd_sad(0x01020304U, 0x04030202U, 100U);
-  out[8] = amd_lerp(0x01020304U, 0x02030405U, 0x01000000U);
-  out[9] = arm_dot((uchar4)(1, 2, 3, 4), (uchar4)(5, 6, 7, 8));
 }
 
 kernel void collectives(global int4 *out) {

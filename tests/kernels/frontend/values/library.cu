@@ -53,7 +53,7 @@ __global__ void special(double *out) {
   out[4] = rhypot(3.0, 4.0);
   out[5] = norm4df(1, 2, 2, 4);
   out[6] = rnorm4d(4, 4, 4, 4);
-  out[7] = j0(1);
+  out[7] = j0(1.0);
   out[8] = jn(2, 1.5);
   out[9] = norm(3, sides);
 }

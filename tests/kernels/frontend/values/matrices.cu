@@ -8,17 +8,17 @@ arg_in: 0 buffer int[1] 0
 arg_out: 0 buffer int[1] 0
 
 [test]
-kernel_name: tile<half, float, 16, 16, 16, row_major, col_major>
+kernel_name: halves
 [test]
-kernel_name: tile<half, half, 32, 8, 16, col_major, row_major>
+kernel_name: tall_halves
 [test]
-kernel_name: tile<nv_bfloat16, float, 8, 32, 16, row_major, row_major>
+kernel_name: wide_bfloats
 [test]
-kernel_name: tile<signed char, int, 16, 16, 16, col_major, col_major>
+kernel_name: bytes
 [test]
-kernel_name: tile<double, double, 8, 8, 4, row_major, col_major>
+kernel_name: doubles
 [test]
-kernel_name: tile<float, float, 16, 16, 8, row_major, row_major, precision::tf32>
+kernel_name: tensor_floats
 [test]
 kernel_name: assembly
 !*/
@@ -47,7 +47,7 @@ __device__ void fill(T *matrix, int (*element)(int, int)) {
 }
 
 template <class T, class Sum, int M, int N, int K, class LayoutA, class LayoutB, class Factor = T>
-__global__ void tile(int *wrong) {
+__device__ void tile(int *wrong) {
   __shared__ __align__(32) T a[side * side], b[side * side];
   __shared__ __align__(32) Sum c[side * side];
   fill<LayoutA>(a, first);
@@ -65,6 +65,25 @@ __global__ void tile(int *wrong) {
   __syncwarp();
   for (int row = 0, column = threadIdx.x; row < M && column < N; ++row)
     atomicAdd(wrong, int(c[row * side + column]) != product(row, column, K) + second(row, column));
+}
+
+__global__ void halves(int *wrong) {
+  tile<half, float, 16, 16, 16, row_major, col_major>(wrong);
+}
+__global__ void tall_halves(int *wrong) {
+  tile<half, half, 32, 8, 16, col_major, row_major>(wrong);
+}
+__global__ void wide_bfloats(int *wrong) {
+  tile<nv_bfloat16, float, 8, 32, 16, row_major, row_major>(wrong);
+}
+__global__ void bytes(int *wrong) {
+  tile<signed char, int, 16, 16, 16, col_major, col_major>(wrong);
+}
+__global__ void doubles(int *wrong) {
+  tile<double, double, 8, 8, 4, row_major, col_major>(wrong);
+}
+__global__ void tensor_floats(int *wrong) {
+  tile<float, float, 16, 16, 8, row_major, row_major, precision::tf32>(wrong);
 }
 
 __global__ void assembly(int *wrong) {
