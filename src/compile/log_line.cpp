@@ -158,6 +158,9 @@ std::optional<Headline> readHeadline(std::string_view line, std::string_view sou
     if (const auto headline = readPlaceFirst(line, sourceName.size()))
       return headline;
   }
+  if (line.starts_with('"') && line.substr(1).starts_with(sourceName))
+    if (const auto headline = readPlaceFirst(line, sourceName.size() + 1))
+      return headline;
   std::string_view rest = line;
   dropToolName(rest);
   if (const std::optional<Severity> severity = takeSeverity(rest)) {

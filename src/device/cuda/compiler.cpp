@@ -80,6 +80,38 @@ bool asksForNvcc(std::string_view log, const std::vector<Header> &supplied) {
   return false;
 }
 
+/// `unit` has the stand-ins, but not yet the user's files. `libraries` are the folders whose
+/// headers NVRTC takes as they are.
+Compiled compileDeviceCode(const Nvrtc &nvrtc, Unit unit, SourceTree tree,
+                           const std::vector<std::string> &libraries, std::string_view context) {
+  std::vector<std::string> skipped;
+  for (const std::string &name : tree.missing) {
+    const auto holdsIt = [&](const std::string &folder) { return isPresent(folder + '/' + name); };
+    if (!std::ranges::contains(unit.headers, name, &Header::name) &&
+        (name.starts_with("thrust/") || std::ranges::none_of(libraries, holdsIt))) {
+      unit.headers.emplace_back(name, "\n");
+      skipped.push_back(name);
+    }
+  }
+  std::vector<std::string *> texts;
+  texts.reserve(tree.files.size());
+  for (SourceFile &file : tree.files)
+    texts.push_back(&file.text);
+  removeHostCode(texts, context);
+  addFiles(unit, tree);
+  unit.options.insert(unit.options.end(),
+                      {"-default-device", "--pre-include=" + std::string(preludeName)});
+
+  Compiled compiled = nvrtc.compile(unit);
+  compiled.log += "\nremark: NVRTC does not take this file as it is, so it got only the device "
+                  "code, with stand-ins for the host's headers\n";
+  if (!skipped.empty())
+    compiled.log +=
+        "remark: these headers were taken to be the host's, and left out: " + join(skipped, ", ") +
+        '\n';
+  return compiled;
+}
+
 } // namespace
 
 Compiled compileSource(const Nvrtc &nvrtc, const launch::Source &source, Version capability) {
@@ -114,10 +146,12 @@ Compiled compileSource(const Nvrtc &nvrtc, const launch::Source &source, Version
   if (!text.empty())
     text = lineDirective("<command line>") + text + lineDirective(source.name);
   text += withoutByteOrderMark(source.text);
-  std::vector<std::string> ownFolders = sorted.folders;
-  std::erase_if(ownFolders, [](const std::string &folder) {
-    return isPresent(folder + "/cuda_runtime.h") || isPresent(folder + "/cub/cub.cuh");
-  });
+  std::vector<std::string> libraries = nvrtc.folders();
+  std::vector<std::string> ownFolders;
+  for (const std::string &folder : sorted.folders)
+    (isPresent(folder + "/cuda_runtime.h") || isPresent(folder + "/cub/cub.cuh") ? libraries
+                                                                                 : ownFolders)
+        .push_back(folder);
   SourceTree tree = readTree(source.name, text, ownFolders);
 
   Unit plain = unit;
@@ -127,19 +161,9 @@ Compiled compileSource(const Nvrtc &nvrtc, const launch::Source &source, Version
     addFiles(plain, tree);
   Compiled compiled = nvrtc.compile(plain);
 
-  if (!compiled.succeeded && asksForNvcc(compiled.log, unit.headers = standIns())) {
-    std::vector<std::string *> texts;
-    texts.reserve(tree.files.size());
-    for (SourceFile &file : tree.files)
-      texts.push_back(&file.text);
-    removeHostCode(texts, macros + join(kernels, " "));
-    addFiles(unit, tree);
-    unit.options.insert(unit.options.end(),
-                        {"-default-device", "--pre-include=" + std::string(preludeName)});
-    compiled = nvrtc.compile(unit);
-    compiled.log += "\nremark: NVRTC does not take this file as it is, so it got only the device "
-                    "code, with stand-ins for the host's headers\n";
-  }
+  if (!compiled.succeeded && asksForNvcc(compiled.log, unit.headers = standIns()))
+    compiled = compileDeviceCode(nvrtc, std::move(unit), std::move(tree), libraries,
+                                 macros + join(kernels, " "));
   // `sm_90a` is for the same GPUs as `sm_90`.
   if (!chosen.starts_with(native))
     compiled.cubin.clear();

@@ -35,7 +35,7 @@ Context::Stream::Stream(Context &context) : context_(context) {
 
 Context::Stream::~Stream() {
   const DriverApi &api = context_.api();
-  if (api.attempt(api.awaitStream, stream_) != CUDA_SUCCESS) {
+  if (!api.release(api.awaitStream, stream_)) {
     api.release(api.destroyStream, stream_);
     return;
   }

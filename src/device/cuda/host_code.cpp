@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <utility>
@@ -58,8 +59,12 @@ struct Declaration {
 std::vector<Token> tokensOf(std::string_view text, Macros &macros) {
   const std::vector<Word> words = wordsOfSource(text);
   std::vector<Token> tokens;
-  // Each branch of a condition starts at the same depth, even if each opens a brace.
-  std::vector<int> conditions;
+  // Each branch of a condition may open the same brace, so only the first one's count.
+  struct Condition {
+    int before = 0;
+    std::optional<int> afterFirst;
+  };
+  std::vector<Condition> conditions;
   int depth = 0;
   for (auto word = words.begin(); word != words.end();) {
     if (!word->inDirective) {
@@ -75,10 +80,13 @@ std::vector<Token> tokensOf(std::string_view text, Macros &macros) {
     word += std::ssize(directive);
     const std::string_view verb = directive.size() > 1 ? directive[1].text : "";
     if (verb.starts_with("if")) {
-      conditions.push_back(depth);
+      conditions.push_back({depth});
     } else if (verb.starts_with("el") && !conditions.empty()) {
-      depth = conditions.back();
+      auto &[before, afterFirst] = conditions.back();
+      afterFirst = afterFirst.value_or(depth);
+      depth = std::max(before, *afterFirst);
     } else if (verb == "endif" && !conditions.empty()) {
+      depth = conditions.back().afterFirst.value_or(depth);
       conditions.pop_back();
     } else if (verb == "define" && directive.size() > 3) {
       for (const Word &part : directive.subspan(3))
@@ -172,7 +180,7 @@ private:
   void readBrackets() {
     const std::size_t end = closing(tokens_, at_);
     if (tokens_[at_].is("{")) {
-      found_.isFunction = false;
+      found_.isFunction = found_.isFunction && !isClassBody();
       for (std::size_t inner = at_ + 1; isEnum_ && inner < end; ++inner)
         if (tokens_[inner - 1].isAny({"{", ","}))
           found_.names.push_back(tokens_[inner].text);

@@ -91,7 +91,12 @@ constexpr std::string_view empty =
     "chrono condition_variable deque exception filesystem fstream functional initializer_list "
     "iomanip iostream iterator list map memory mutex new numeric optional ostream queue random "
     "set sstream stack stdexcept string string_view thread typeinfo unordered_map unordered_set "
-    "vector cuda.h cuda_profiler_api.h cublas_v2.h cublasLt.h cufft.h cusparse.h";
+    "vector cuda.h cuda_profiler_api.h cuda_gl_interop.h strings.h windows.h Windows.h io.h";
+
+/// Host libraries, and the device types that come with them.
+constexpr std::string_view libraries = "cublas_v2.h cublasLt.h cusparse.h";
+constexpr std::string_view libraryTypes =
+    "#include <cuComplex.h>\n#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n";
 
 constexpr std::string_view inLibcudacxx = "array complex limits tuple type_traits utility";
 
@@ -125,6 +130,8 @@ std::vector<Header> standIns() {
     headers.back().text.append("#include <cub/").append(part).append(".cuh>\n");
   for (const std::string_view name : split(empty, ' '))
     headers.emplace_back(std::string(name), "\n");
+  for (const std::string_view name : split(libraries, ' '))
+    headers.emplace_back(std::string(name), std::string(libraryTypes));
   for (const std::string_view name : split(inLibcudacxx, ' '))
     headers.emplace_back(std::string(name),
                          "#include <cuda/std/" + std::string(name) +

@@ -53,10 +53,13 @@ private:
       const std::size_t end = text.find_first_of(isQuoted ? "\"\n" : ">\n", start + 1);
       if ((!isQuoted && !operand.is("<")) || end == std::string::npos || text[end] == '\n') {
         tree_.isComplete = false;
-      } else if (const auto header =
-                     find(text.substr(start + 1, end - start - 1), isQuoted ? &beside : nullptr)) {
-        tree_.files[index].inclusions.push_back({start, end + 1 - start, *header});
+        continue;
       }
+      const std::string name = text.substr(start + 1, end - start - 1);
+      if (const auto header = find(name, isQuoted ? &beside : nullptr))
+        tree_.files[index].inclusions.push_back({start, end + 1 - start, *header});
+      else if (!isQuoted)
+        tree_.missing.insert(name);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,8 @@ struct SourceFile {
 struct SourceTree {
   /// The source comes first.
   std::vector<SourceFile> files;
+  /// The names in angle brackets that were not found.
+  std::set<std::string> missing;
   /// False if a macro names a header, which is then not among `files`.
   bool isComplete = true;
 };
