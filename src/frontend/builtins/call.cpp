@@ -61,13 +61,15 @@ Value *Call::byLane(function_ref<Value *(Call &)> expand) {
   const SaveAndRestore whole(arguments_);
   const SaveAndRestore wholeType(type_, type_->getScalarType());
   const SmallVector<Value *> vectors = arguments_;
-  std::uint64_t lane = 0;
-  return assemble(site_.getType(), [&](Leaf) {
+  SmallVector<Value *> results;
+  for (unsigned lane = 0; lane < cast<FixedVectorType>(site_.getType())->getNumElements(); ++lane) {
     for (const auto [scalar, vector] : zip(arguments_, vectors))
       scalar = vector->getType()->isVectorTy() ? CreateExtractElement(vector, lane) : vector;
-    ++lane;
-    return expand(*this);
-  });
+    results.push_back(expand(*this));
+  }
+  unsigned next = 0;
+  return assemble(site_.getType()->getWithNewType(results.front()->getType()),
+                  [&](Leaf) { return results[next++]; });
 }
 
 void Call::onlyIf(Value *condition, function_ref<void()> body) {

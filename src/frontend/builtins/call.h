@@ -43,6 +43,7 @@ public:
   [[noreturn]] void reject(const llvm::Twine &why) const;
 
   /// Expands for each lane of the result, with the arguments and `type()` narrowed to that lane.
+  /// The lanes that it gives may be of another type.
   Value *byLane(llvm::function_ref<Value *(Call &)> expand);
 
   /// What `body` writes is done only where the condition holds.

@@ -2,6 +2,7 @@
 
 #include "frontend/builtins/compare_exchange.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -63,6 +64,18 @@ unsigned firstLane(const DataLayout &layout, Type *type, ArrayRef<unsigned> path
     type = ExtractValueInst::getIndexedType(type, step);
   }
   return lane;
+}
+
+/// An array that was taken out of a struct starts at 0, and so is aligned otherwise than it was.
+Align alignmentAfterSplits(Align promised, const Value *pointer) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, 0);
+  for (const Value *object : objects)
+    if (const auto *variable = dyn_cast<AllocaInst>(object))
+      if (const MDNode *member = variable->getMetadata(memberMark))
+        promised = commonAlignment(
+            promised, mdconst::extract<ConstantInt>(member->getOperand(0))->getZExtValue());
+  return promised;
 }
 
 bool isTooWide(const Type *type) { return type->getScalarSizeInBits() > 64; }
@@ -275,7 +288,11 @@ Lanes ValueTranslator::memory(const Instruction &instruction) {
                             std::initializer_list<const Value *> values) {
     made.op = op;
     made.order = orderOf(ordering);
-    made.alignment = std::min<std::uint64_t>(access.getAlign().value(), 256);
+    const Align alignment =
+        declarations_.kernel().purpose == ir::Purpose::Run
+            ? alignmentAfterSplits(access.getAlign(), access.getPointerOperand())
+            : access.getAlign();
+    made.alignment = std::min<std::uint64_t>(alignment.value(), 256);
     made.operands = {scalar(access.getPointerOperand())};
     for (const Value *value : values) {
       if (value->getType()->isVectorTy())

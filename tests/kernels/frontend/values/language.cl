@@ -15,6 +15,11 @@ local_size: 4
 arg_out: 0 buffer int[4] 0 10 11 21
 
 [test]
+kernel_name: members
+arg_in: 1 int 2
+arg_out: 0 buffer int[1] 31
+
+[test]
 kernel_name: blocks
 arg_in: 1 struct { char 2, float2 0.5 1.5, long 3 }
 arg_out: 0 buffer int[2] 11 1069547520
@@ -69,4 +74,17 @@ kernel void blocks(global int *out, Settings settings) {
   int (^apply)(int) = ^(int x) { return x * settings.scale + (int)settings.offset; };
   out[0] = apply(4);
   out[1] = settings.pair.bits.y;
+}
+
+typedef struct {
+  char bias;
+  int terms[4];
+} Row;
+
+int pick(Row row, int i) { return row.terms[i] + row.bias; }
+
+// The copy is aligned more widely than its array.
+kernel void members(global int *out, int i) {
+  Row row = {1, {10, 20, 15 * i, 40}};
+  out[0] = pick(row, i);
 }

@@ -9,6 +9,10 @@ arg_out: 0 buffer float[8] 5e30 5e-30 0.6 0.8 -1 0 0 0 tolerance 1 ulp
 arg_out: 1 buffer double[3] 5e300 5e-300 0.6 tolerance 1 ulp
 
 [test]
+kernel_name: exponents
+arg_out: 0 buffer int2[3] 4 -1  4 -1  3 -2
+
+[test]
 kernel_name: bits
 arg_out: 0 buffer uint[3] 0x123ab678 0x45 0xfffffff8
 
@@ -30,6 +34,13 @@ kernel void geometry(global float *single, global double *wide) {
   wide[0] = length((double2)(3e300, 4e300));
   wide[1] = length((double4)(3e-300, 0, 4e-300, 0));
   wide[2] = normalize((double2)(3e300, 4e300)).x;
+}
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+kernel void exponents(global int2 *out) {
+  frexp((double2)(8, 0.25), out);
+  frexp((half2)(8, 0.25), out + 1);
+  remquo((double2)(7, -5), (double2)(2.5, 2), out + 2);
 }
 
 kernel void bits(global uint *out) {
