@@ -1,4 +1,4 @@
-find_package(cereal REQUIRED)
+find_package(cereal REQUIRED GLOBAL)
 # Only the headers: every driver is opened at run time.
 find_path(LOCKSTEP_OPENCL_INCLUDE_DIR CL/cl_icd.h REQUIRED)
 lockstep_layer(device PUBLIC lockstep_launch PRIVATE cereal::cereal ${CMAKE_DL_LIBS})

@@ -99,6 +99,11 @@ Reply Connection::converse(Request &request, std::size_t expected) {
   process_->collectOutput();
   if (auto *const results = std::get_if<Results>(&reply))
     results->printed.insert(0, std::exchange(process_->standardOutput, {}));
+  constexpr std::size_t mostChatter = 200;
+  if (chatter_.empty())
+    chatter_ = trim(process_->standardOutput).substr(0, mostChatter);
+  if (auto *const footprint = std::get_if<Footprint>(&reply))
+    footprint->printed = chatter_;
   return reply;
 }
 

@@ -33,6 +33,7 @@ private:
   Deadline deadline_;
   Seconds allowed_{};
   std::string call_;
+  std::string chatter_;
 };
 
 } // namespace lockstep::device

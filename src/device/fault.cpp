@@ -12,8 +12,8 @@ std::string_view nameOf(Stage stage) {
 }
 
 std::string_view nameOf(Fault::Cause cause) {
-  constexpr std::array names = {"missing", "error",   "crash",    "exit",
-                                "hang",    "garbage", "no-worker"};
+  constexpr std::array names = {"missing", "error",        "crash",    "exit",
+                                "hang",    "wrong-answer", "no-worker"};
   return names.at(std::to_underlying(cause));
 }
 

@@ -1,7 +1,6 @@
 #include "device/messages.h"
 
-#include "device/archive.h"
-#include "support/fields.h"
+#include "device/fields.h"
 
 #include <bit>
 
@@ -21,13 +20,6 @@ LOCKSTEP_FIELDS(launch::Simulation, checks, threads, groups, interleaves, subGro
 LOCKSTEP_FIELDS(launch::Job, kernel, dimensions, global, local, offset, sharedBytes, arguments,
                 variables, simulation)
 
-LOCKSTEP_FIELDS(Driver, kind, name, library, origin)
-LOCKSTEP_FIELDS(Version, major, minor)
-LOCKSTEP_FIELDS(DeviceInfo, api, type, platform, name, vendor, vendorId, driverVersion, version,
-                languages, capability, extensions, features, globalBytes, localBytes, constantBytes,
-                largestBufferBytes, largestGroup, computeUnits, isAvailable, hasCompiler, hasImages,
-                hasSharedVirtualMemory, hasSubGroups)
-LOCKSTEP_FIELDS(Fault, cause, stage, call, code, detail, output, blamesJob)
 LOCKSTEP_FIELDS(Results, printed, seconds, findings)
 LOCKSTEP_FIELDS(Parameter, name, type, kind)
 LOCKSTEP_FIELDS(KernelInfo, name, parameters, requiredGroup, largestGroup, groupMultiple,

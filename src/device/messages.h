@@ -19,6 +19,8 @@ struct Load {
 
 struct List {};
 
+struct Inspect {};
+
 struct Open {
   std::uint64_t place = 0;
 };
@@ -46,7 +48,7 @@ struct Run {
 struct Request {
   /// The programs that the client has dropped since its last request.
   std::vector<ProgramId> released;
-  std::variant<Load, List, Open, Compile, Run> what;
+  std::variant<Load, List, Open, Compile, Run, Inspect> what;
 };
 
 struct Done {};
@@ -66,8 +68,8 @@ struct Compiled {
   Build build;
 };
 
-using Reply =
-    std::variant<Done, Calling, Refused, Fault, std::vector<DeviceInfo>, Compiled, Results>;
+using Reply = std::variant<Done, Calling, Refused, Fault, std::vector<DeviceInfo>, Compiled,
+                           Results, Footprint>;
 
 /// A job's arguments, and then its variables.
 [[nodiscard]] std::vector<launch::Argument *> argumentsOf(launch::Job &job);

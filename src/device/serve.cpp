@@ -22,7 +22,10 @@ void quitUnless(bool clientIsThere) {
 
 class Server {
 public:
-  explicit Server(const Loader &load) : load_(load) { send(Done{}); }
+  Server(const Loader &load, const std::function<Footprint()> &inspect)
+      : load_(load), inspect_(inspect) {
+    send(Done{});
+  }
 
   void answerNext() {
     Header header{};
@@ -76,6 +79,8 @@ private:
     send(std::move(all));
   }
 
+  void answer(const Inspect & /*request*/) { send(inspect_ ? inspect_() : Footprint{}); }
+
   void answer(const Open &request) {
     if (request.place >= places_.size())
       throw Failure({.cause = Fault::Cause::Garbage, .detail = "a device has gone from its list"});
@@ -112,6 +117,7 @@ private:
   Client client_;
   std::mutex sending_;
   const Loader &load_;
+  const std::function<Footprint()> &inspect_;
   std::vector<std::shared_ptr<Library>> libraries_;
   std::vector<Place> places_;
   std::map<ProgramId, std::shared_ptr<Program>> programs_;
@@ -119,11 +125,11 @@ private:
 
 } // namespace
 
-void serve(const Loader &load) {
+void serve(const Loader &load, const std::function<Footprint()> &inspect) {
   // It is never destroyed: see quitUnless.
   std::optional<Server> server;
   try {
-    server.emplace(load);
+    server.emplace(load, inspect);
     while (true)
       server->answerNext();
   } catch (const std::exception &error) {

@@ -79,6 +79,16 @@ public:
   [[nodiscard]] virtual Build build(const launch::Source &source, Wanted wanted) = 0;
 };
 
+/// What a worker's drivers have depended on so far, and how they have behaved.
+struct Footprint {
+  /// The code that is loaded. Empty where the system does not tell.
+  std::vector<std::string> files;
+  /// The environment variables that were looked up.
+  std::vector<std::string> variables;
+  /// The start of what was written to stdout outside a launch.
+  std::string printed;
+};
+
 /// One loaded driver.
 class Library {
 public:
@@ -88,6 +98,7 @@ public:
   [[nodiscard]] virtual std::shared_ptr<Session> open(std::size_t place) = 0;
   /// Throws if the driver has refused to release something, which no destructor could report.
   virtual void checkReleases() {}
+  [[nodiscard]] virtual Footprint footprint() { return {}; }
 };
 
 /// Is told of each API call before it is made, so that a crash can be put down to it.

@@ -42,6 +42,12 @@ public:
 
   std::shared_ptr<Session> open(std::size_t place) override;
 
+  Footprint footprint() override {
+    const std::scoped_lock lock(asking_);
+    load();
+    return ask<Footprint>(Stage::Enumerate, Inspect{});
+  }
+
   Compiled compile(Compile &request) {
     const std::scoped_lock lock(asking_);
     request.program = nextProgram_++;

@@ -1,5 +1,6 @@
 #include "engine/verdict_cache.h"
 
+#include "support/environment.h"
 #include "support/files.h"
 
 #include <algorithm>
@@ -154,10 +155,7 @@ VerdictCache::Settings usualCache() {
         return 0;
       },
       &settings.program);
-  if (const char *cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0')
-    settings.folder = fs::path(cache) / "lockstep/verdicts";
-  else if (const char *home = std::getenv("HOME"); home != nullptr && *home != '\0')
-    settings.folder = fs::path(home) / ".cache/lockstep/verdicts";
+  settings.folder = cacheFolder("verdicts");
   return settings;
 }
 

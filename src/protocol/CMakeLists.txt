@@ -1,2 +1,1 @@
-find_package(cereal REQUIRED)
 lockstep_layer(protocol PUBLIC lockstep_support PRIVATE cereal::cereal)

@@ -32,13 +32,16 @@ public:
   [[nodiscard]] std::string diagnostic(const verify::Frame &place, Style style,
                                        std::string_view severity, std::string_view message);
   /// A line that adds to the message above it. Empty if `text` is.
-  [[nodiscard]] std::string remark(std::string_view title, std::string_view text) const;
+
   /// Quotes from this text from now on, whatever the file holds.
   void setSource(const std::string &file, std::string_view text) { sources_.set(file, text); }
 
   [[nodiscard]] std::string paint(Style style, std::string_view text) const {
     return report::paint(style, text, colour_);
   }
+
+  /// An indented line after a diagnostic: "= help: ...". Nothing if the text is empty.
+  [[nodiscard]] std::string remark(std::string_view title, std::string_view text) const;
 
 private:
   [[nodiscard]] static Style styleOf(verify::Verdict verdict);

@@ -9,8 +9,6 @@
 #include <fstream>
 #include <random>
 
-#include <fnmatch.h>
-
 namespace lockstep {
 
 namespace fs = std::filesystem;
@@ -57,10 +55,6 @@ fs::path absolutePath(const fs::path &path) {
   const fs::path absolute = fs::absolute(path.empty() ? "." : path, error);
   fs::path resolved = fs::weakly_canonical(absolute, error);
   return error ? absolute.lexically_normal() : resolved;
-}
-
-bool matchesPath(const std::string &pattern, const fs::path &file) {
-  return fnmatch(pattern.c_str(), absolutePath(file).c_str(), FNM_LEADING_DIR) == 0;
 }
 
 std::string literalPattern(std::string_view text) {

@@ -1,3 +1,7 @@
-add_executable(lockstep-worker main.cpp)
+add_executable(lockstep-worker main.cpp $<IF:$<PLATFORM_ID:Windows>,windows,posix>/footprint.cpp)
 target_link_libraries(lockstep-worker PRIVATE lockstep_device)
 lockstep_stand_alone(lockstep-worker)
+if(NOT WIN32)
+  target_link_options(lockstep-worker PRIVATE LINKER:--export-dynamic-symbol=getenv
+                      LINKER:--export-dynamic-symbol=secure_getenv)
+endif()

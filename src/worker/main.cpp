@@ -1,12 +1,13 @@
 #include "device/load.h"
 #include "device/serve.h"
+#include "worker/footprint.h"
 
 #include <cstdio>
 
 int main(int argc, char **argv) {
   using namespace lockstep::device;
   if (argc == 2 && argv[1] == serveOption)
-    serve(loadInProcess);
+    serve(loadInProcess, lockstep::worker::footprint);
   std::fputs("lockstep-worker is started by lockstep or its library, not by hand\n", stderr);
   return 2;
 }

@@ -1,0 +1,1 @@
+lockstep_layer(doctor PUBLIC lockstep_device PRIVATE cereal::cereal)
