@@ -22,5 +22,6 @@ struct Command {
 [[nodiscard]] Command addVerify(CLI::App &app);
 [[nodiscard]] Command addCompile(CLI::App &app);
 [[nodiscard]] Command addRun(CLI::App &app);
+[[nodiscard]] Command addDoctor(CLI::App &app);
 
 } // namespace lockstep::cli

@@ -52,7 +52,7 @@ ExitStatus run(std::vector<std::string> arguments) {
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Example:\n  lockstep verify examples/scan.cl");
   app.require_subcommand(0, 1);
-  const std::array commands = {addVerify(app), addCompile(app), addRun(app)};
+  const std::array commands = {addVerify(app), addCompile(app), addRun(app), addDoctor(app)};
   for (const Command &command : commands) {
     command.parser->set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     command.parser->add_option("--format", "Format of the results (default: text)")

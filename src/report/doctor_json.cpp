@@ -1,5 +1,7 @@
 #include "report/doctor.h"
 
+#include "report/fault.h"
+
 #include <algorithm>
 
 namespace lockstep::report {
