@@ -19,10 +19,27 @@ if(LOCKSTEP_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+option(LOCKSTEP_LIBRARY_ONLY "Build just the library and its worker, which need no LLVM" ${WIN32})
+
 find_package(Threads REQUIRED)
+# The library looks for its worker in ../bin.
+set(CMAKE_INSTALL_LIBDIR lib)
+include(GNUInstallDirs)
 include(cmake/Layer.cmake)
-foreach(layer support launch device worker compile run
-              ir frontend simulate prove verify report protocol project engine cli)
+
+block()
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  foreach(layer support launch device worker compile run doctor library)
+    add_subdirectory(src/${layer})
+  endforeach()
+endblock()
+include(cmake/Package.cmake)
+add_subdirectory(examples/run_driver EXCLUDE_FROM_ALL)
+if(LOCKSTEP_LIBRARY_ONLY)
+  return()
+endif()
+
+foreach(layer ir frontend simulate prove verify report protocol project engine cli)
   add_subdirectory(src/${layer})
 endforeach()
 
@@ -30,3 +47,4 @@ enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)
 add_subdirectory(bench/simulate EXCLUDE_FROM_ALL)
 add_subdirectory(bench/probe EXCLUDE_FROM_ALL)
+add_subdirectory(bench/throughput EXCLUDE_FROM_ALL)

@@ -1,15 +1,22 @@
 # Builds the sources below the current folder, but for a main.cpp, as the library lockstep_NAME.
 function(lockstep_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;NOT_ON_WINDOWS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   if(WIN32)
     list(FILTER sources EXCLUDE REGEX "/src/${name}/posix/")
+    list(TRANSFORM arg_NOT_ON_WINDOWS PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+    list(REMOVE_ITEM sources ${arg_NOT_ON_WINDOWS})
   else()
     list(FILTER sources EXCLUDE REGEX "/src/${name}/windows/")
   endif()
   add_library(lockstep_${name} STATIC ${sources})
   target_include_directories(lockstep_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  # So that the linker can leave out what the small programs do not use.
+  if(CMAKE_POSITION_INDEPENDENT_CODE)
+    target_compile_options(lockstep_${name} PRIVATE -ffunction-sections -fdata-sections
+                           -fvisibility=hidden)
+  endif()
   target_link_libraries(lockstep_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 

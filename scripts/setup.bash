@@ -1,6 +1,7 @@
 # Functions for the scripts that set up and build. They set `root` to the checkout first.
 
 user_cache=${XDG_CACHE_HOME:-${HOME-}/.cache}
+test_drivers=$user_cache/lockstep-drivers
 environment=$root/.conda
 # conda-forge's compiler does not work from a path with a space in it.
 if [[ $root == *[[:space:]]* && ! -L $environment ]]; then
@@ -51,3 +52,14 @@ enter_environment() {
   # With these, clones share what ccache holds although each has its own copy of the compiler.
   export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_COMPILERCHECK='%compiler% --version'
 }
+
+# Makes the environment with a real OpenCL driver for the tests, which all checkouts share.
+set_up_test_drivers() (
+  mkdir -p "$user_cache"
+  lock "$test_drivers.lock"
+  environment_is_current "$root/tests/drivers/environment.yml" "$test_drivers" ||
+    make_environment "$root/tests/drivers/environment.yml" "$test_drivers"
+  # The loader alone goes on the library path.
+  mkdir -p "$test_drivers/loader"
+  ln -sf ../lib/libOpenCL.so.1 "$test_drivers/loader/"
+)

@@ -56,7 +56,9 @@ Exit status: 0 all is well, or with --require, a healthy device meets it; 1 othe
            "What one device must have: versions, a type, extensions, features and sizes",
            [options](const std::string &list) { options->requirements.push_back(list); });
   addValue(*parser, "--test", "LAUNCH-FILE", "A test of your own, which devices must pass too",
-           [options](const std::string &file) { options->examination.selfTests.push_back(file); });
+           [options](const std::string &file) {
+             options->examination.selfTests.push_back(launch::readTestFile(file));
+           });
   addValue(*parser, "--timeout", "SECONDS", "For each driver (default: 30)",
            [options](const std::string &time) {
              options->examination.timeout = device::Seconds(parseSeconds(time));

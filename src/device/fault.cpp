@@ -17,6 +17,12 @@ std::string_view nameOf(Fault::Cause cause) {
   return names.at(std::to_underlying(cause));
 }
 
+Fault rejectedOnRebuild() {
+  return {.cause = Fault::Cause::Garbage,
+          .stage = Stage::Build,
+          .detail = "it rejected a program that it had built before"};
+}
+
 std::string Fault::describe() const {
   const std::string place = call.empty() ? "" : " in " + call;
   switch (cause) {

@@ -41,6 +41,9 @@ struct Fault {
 [[nodiscard]] std::string_view nameOf(Stage stage);
 [[nodiscard]] std::string_view nameOf(Fault::Cause cause);
 
+/// A program must be built again in each new process.
+[[nodiscard]] Fault rejectedOnRebuild();
+
 class Failure : public std::runtime_error {
 public:
   explicit Failure(Fault what) : std::runtime_error(what.describe()), fault(std::move(what)) {}

@@ -59,9 +59,7 @@ public:
     const std::scoped_lock lock(asking_);
     load();
     if (!state_->programs.contains(program.program) && !build(program).isAccepted)
-      throw Failure({.cause = Fault::Cause::Garbage,
-                     .stage = Stage::Build,
-                     .detail = "it rejected a program that it had built before"});
+      throw Failure(rejectedOnRebuild());
     return ask<Results>(Stage::Launch, Run{.program = program.program, .job = job});
   }
 

@@ -1,1 +1,1 @@
-lockstep_layer(doctor PUBLIC lockstep_device PRIVATE cereal::cereal)
+lockstep_layer(doctor PUBLIC lockstep_run PRIVATE cereal::cereal)

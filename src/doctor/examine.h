@@ -2,6 +2,7 @@
 
 #include "device/worker.h"
 #include "doctor/report.h"
+#include "launch/test_file.h"
 
 #include <filesystem>
 
@@ -14,7 +15,7 @@ struct Options {
   bool examinesCuda = true;
   bool usesCache = true;
   /// The user's launch files, which each device of their language must pass.
-  std::vector<std::string> selfTests;
+  std::vector<launch::TestFile> selfTests;
   /// Empty for the usual one.
   std::filesystem::path worker;
 
@@ -23,7 +24,7 @@ struct Options {
 };
 
 /// Tries every driver of this machine, each in a process of its own.
-/// Throws InputError for a bad self-test, and device::Failure if no worker can be started.
+/// Throws device::Failure if no worker can be started.
 [[nodiscard]] Report examine(const Options &options);
 
 } // namespace lockstep::doctor

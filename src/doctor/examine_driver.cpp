@@ -4,6 +4,7 @@
 #include "doctor/advice.h"
 #include "doctor/machine.h"
 #include "doctor/self_test.h"
+#include "doctor/users_tests.h"
 
 #include <format>
 
@@ -19,7 +20,7 @@ public:
   DeviceExaminer(const device::Driver &driver, DeviceReport &report)
       : driver_(driver), report_(report) {}
 
-  void examine(device::Library &library, std::size_t place) {
+  void examine(device::Library &library, std::size_t place, const Options &options) {
     const device::DeviceInfo &info = report_.info;
     if (!info.isAvailable)
       return leaveUntested("is marked as not available",
@@ -34,6 +35,16 @@ public:
       // What fails the simplest test would fail the rest.
       if (!passes(test.name, [&] { tester.run(test); }) && (report_.passed.empty() || hasHung_))
         return;
+    for (const launch::TestFile &file : options.selfTests) {
+      if (file.api != info.api || hasHung_)
+        continue;
+      const std::optional<Problem> problem = runSelfTest(file, driver_, info, *session);
+      hasHung_ = problem && problem->fault && problem->fault->cause == Fault::Cause::Hang;
+      if (problem)
+        report_.problems.push_back(*problem);
+      else
+        report_.passed.push_back(file.path);
+    }
   }
 
   [[nodiscard]] bool hasHung() const { return hasHung_; }
@@ -70,7 +81,7 @@ private:
 };
 
 /// Gives whether time is left.
-bool examineDevices(const device::Listing &listing, DriverReport &report) {
+bool examineDevices(const device::Listing &listing, const Options &options, DriverReport &report) {
   bool hasHung = false;
   for (std::size_t place = 0; place < listing.devices.size(); ++place) {
     report.devices.push_back({.info = listing.devices[place]});
@@ -78,7 +89,7 @@ bool examineDevices(const device::Listing &listing, DriverReport &report) {
     if (hasHung)
       examiner.leaveUntested("comes after a device that used up the time", "raise the time-out");
     else
-      examiner.examine(*listing.library, place);
+      examiner.examine(*listing.library, place, options);
     hasHung = hasHung || examiner.hasHung();
   }
   return !hasHung;
@@ -110,7 +121,7 @@ Examined examineDriver(const device::Driver &driver, const Options &options) {
 
   device::Footprint footprint;
   try {
-    if (examineDevices(listing, report) && !report.isBroken())
+    if (examineDevices(listing, options, report) && !report.isBroken())
       footprint = listing.library->footprint();
   } catch (const Failure &failure) {
     report.problems.push_back(problemOf(driver, failure.fault, ""));

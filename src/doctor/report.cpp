@@ -19,11 +19,12 @@ const Problem *find(const std::vector<Problem> &problems, Problem::Kind kind) {
 } // namespace
 
 std::string_view nameOf(Problem::Kind kind) {
-  constexpr std::array names = {
-      "driver-fault",       "empty-registration", "missing-library",  "wrong-architecture",
-      "missing-dependency", "no-loader",          "no-driver",        "loader-fault",
-      "hidden-from-loader", "fail-together",      "no-device",        "untested",
-      "unregistered",       "no-permission",      "prints-to-stdout", "loader-at-risk"};
+  constexpr std::array names = {"driver-fault",       "failed-test",        "empty-registration",
+                                "missing-library",    "wrong-architecture", "missing-dependency",
+                                "no-loader",          "no-driver",          "loader-fault",
+                                "hidden-from-loader", "fail-together",      "no-device",
+                                "untested",           "unregistered",       "no-permission",
+                                "prints-to-stdout",   "loader-at-risk"};
   return names.at(std::to_underlying(kind));
 }
 

@@ -14,6 +14,7 @@ namespace lockstep::doctor {
 struct Problem {
   enum class Kind : std::uint8_t {
     DriverFault,
+    FailedUsersTest,
     EmptyRegistration,
     MissingLibrary,
     WrongArchitecture,

@@ -6,7 +6,7 @@ set_target_properties(lockstep_library PROPERTIES OUTPUT_NAME lockstep EXPORT_NA
 target_compile_definitions(lockstep_library PRIVATE LOCKSTEP_BUILDING)
 target_include_directories(lockstep_library PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(lockstep_library PRIVATE lockstep_doctor lockstep_compile)
+target_link_libraries(lockstep_library PRIVATE lockstep_doctor)
 lockstep_stand_alone(lockstep_library)
 add_dependencies(lockstep_library lockstep-worker)
 if(NOT WIN32)

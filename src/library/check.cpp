@@ -59,7 +59,7 @@ void check(std::string_view text, const lockstep_options &options, OwnedReport &
                                  .worker = workerOf(options)};
   examination.timeout = timeoutOf(options, examination.timeout);
   for (const char *const *test = options.self_tests; test != nullptr && *test != nullptr; ++test)
-    examination.selfTests.emplace_back(*test);
+    examination.selfTests.push_back(launch::readTestFile(*test));
 
   const doctor::Report report = doctor::examine(examination);
   const doctor::Answer answer = doctor::answer(report, requirements);

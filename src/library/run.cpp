@@ -1,6 +1,7 @@
 #include "compile/diagnostics.h"
 #include "device/load.h"
 #include "device/worker_pool.h"
+#include "launch/syntax.h"
 #include "library/check.h"
 #include "library/errors.h"
 #include "support/error.h"
@@ -101,8 +102,10 @@ launch::Job jobOf(const lockstep_launch &given) {
 
 std::string rejectionOf(const device::Build &build, const launch::Source &source) {
   std::vector<std::string> lines;
-  for (const compile::Diagnostic &diagnostic : compile::readLog(build.log, source, true))
-    lines.push_back(textOf(diagnostic));
+  for (const auto &[severity, file, line, column, message] :
+       compile::readLog(build.log, source, true))
+    lines.push_back(std::format("{}:{}:{}: {}: {}", file.empty() ? "source" : file, line, column,
+                                nameOf(severity), message));
   return join(lines, "\n");
 }
 
@@ -139,7 +142,8 @@ lockstep_status lockstep_build(lockstep_device *device, const char *source, cons
     expect(source, "source");
     const launch::Source input = {.api = device->api,
                                   .text = source,
-                                  .options = wordsOfOptions(options == nullptr ? "" : options)};
+                                  .options =
+                                      launch::splitOptions(options == nullptr ? "" : options)};
     const device::Build build = device->session->build(input, {});
     if (build.program == nullptr)
       throw StatusError(LOCKSTEP_BUILD_FAILED, rejectionOf(build, input));

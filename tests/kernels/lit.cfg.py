@@ -1,11 +1,13 @@
 """Tests whose RUN and CHECK lines stand in the kernel. `ctest` supplies the parameters.
 
 %lockstep and %dump-ir are the programs. `%exits N COMMAND...` runs a command and succeeds only if
-its exit status is N. Folders named Inputs hold files that are not tests.
+its exit status is N. Folders named Inputs hold files that are not tests. The only driver is PoCL,
+and `%vendors FOLDER NAME...` makes a folder for OCL_ICD_VENDORS with mock drivers.
 """
 
 import os
 import shlex
+import subprocess
 from pathlib import Path
 
 import lit.formats
@@ -23,8 +25,20 @@ config.substitutions += [
     ("%lockstep", shlex.quote(str(build / "bin/lockstep"))),
     ("%dump-ir", shlex.quote(str(build / "bin/lockstep-dump-ir"))),
     ("%exits", shlex.quote(str(here.parent / "tools/exits"))),
+    ("%vendors", shlex.quote(str(here.parent / "drivers/make-vendors"))),
+    ("%build", shlex.quote(str(build))),
     ("%examples", shlex.quote(str(here.parents[1] / "examples"))),
 ]
-config.environment["XDG_CACHE_HOME"] = str(build / "tests/cache")
+listing = subprocess.check_output([here.parent / "drivers/with-drivers", build, "env", "-0"])
+drivers = dict(os.fsdecode(entry).split("=", 1) for entry in listing.split(b"\0") if entry)
+for name in (
+    "OCL_ICD_VENDORS",
+    "MOCK_REAL_DRIVER",
+    "LD_LIBRARY_PATH",
+    "CUDA_VISIBLE_DEVICES",
+    "XDG_CACHE_HOME",
+):
+    config.environment[name] = drivers[name]
+config.environment["MOCK_DRIVER"] = str(build / "tests/drivers/libmock_driver.so")
 if llvm_tools := lit_config.params.get("llvm_tools"):
     config.environment["PATH"] = llvm_tools + os.pathsep + config.environment["PATH"]
