@@ -1,8 +1,6 @@
 #include "frontend/builtins/cuda.h"
 #include "frontend/builtins/rounding.h"
 
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-
 namespace lockstep::frontend {
 using namespace llvm;
 using enum ir::MathFunction;
@@ -21,11 +19,10 @@ Value *normOfArray(Call &c) {
   AllocaInst *total = addVariable(*c.site().getFunction(), zero);
   c.CreateStore(zero, total);
   c.onlyIf(c.CreateICmpSGT(c[0], c.getInt32(0)), [&] {
-    const auto [body, index] = SplitBlockAndInsertSimpleForLoop(c[0], c.GetInsertPoint());
-    c.SetInsertPoint(body);
-    c.SetCurrentDebugLocation(c.site().getDebugLoc());
-    Value *next = widened(c, c.CreateLoad(c.type(), c.CreateGEP(c.type(), c[1], index)));
-    c.CreateStore(c.math(Hypot, {c.CreateLoad(c.getDoubleTy(), total), next}), total);
+    c.repeat(c[0], [&](Value *index) {
+      Value *next = widened(c, c.CreateLoad(c.type(), c.CreateGEP(c.type(), c[1], index)));
+      c.CreateStore(c.math(Hypot, {c.CreateLoad(c.getDoubleTy(), total), next}), total);
+    });
   });
   Value *norm = c.CreateLoad(c.getDoubleTy(), total);
   return c.CreateFPTrunc(

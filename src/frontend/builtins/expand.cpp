@@ -102,6 +102,8 @@ void expandBuiltins(Function &function, const ir::Kernel &kernel, bool trustDecl
   }
   expandWeakExchanges(function);
   hideSnapshots(function);
+  if (kernel.purpose == ir::Purpose::Run)
+    expandWideDivisions(function);
   // Built-ins free the variables that they write.
   simplify(function);
   splitWideIntegers(function);

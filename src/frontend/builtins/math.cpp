@@ -164,6 +164,10 @@ void addIntrinsics(BuiltinTable &table) {
   for (const auto &[name, function] : direct)
     table.addByLane(Twine("llvm.") + name + ".*",
                     [function](Call &c) { return c.math(function, c.arguments()); });
+  table.addByLane("llvm.lround.* llvm.llround.* llvm.lrint.* llvm.llrint.*", [](Call &c) {
+    Value *whole = c.math(c.name().contains("round") ? Round : Rint, {c[0]});
+    return c.CreateFPToSI(whole, c.type());
+  });
   addIntegerIntrinsics(table);
   table.addByLane("llvm.is.fpclass.*",
                   [](Call &c) { return c.isClass(c[0], static_cast<FPClassTest>(c.constant(1))); });

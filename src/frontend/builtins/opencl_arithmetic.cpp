@@ -78,6 +78,9 @@ void addIntegerFunctions(BuiltinTable &table) {
   table.addByLane("add_sat sub_sat", [](Call &c) {
     return saturatedSum(c, c[0], c[1], c.name() == "add_sat", c.isSigned());
   });
+  table.addByLane("llvm.sadd.sat.* llvm.uadd.sat.* llvm.ssub.sat.* llvm.usub.sat.*", [](Call &c) {
+    return saturatedSum(c, c[0], c[1], c.name().contains("add"), c.name().starts_with("llvm.s"));
+  });
   table.addByLane("mad_sat", saturatedProductSum);
   table.addByLane("hadd rhadd",
                   [](Call &c) { return c.average(c[0], c[1], c.isSigned(), c.name() == "rhadd"); });

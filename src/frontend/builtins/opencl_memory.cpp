@@ -296,11 +296,18 @@ Value *asyncCopy(Call &c) {
 }
 
 Value *waitForEvents(Call &c) {
+  Type *event = TargetExtType::get(c.getContext(), "spirv.Event");
+  const auto wait = [&](Value *index) {
+    c.statement(Op::AsyncWait, {c.CreateLoad(event, c.CreateGEP(event, c[1], index))});
+  };
+  if (c.isForRun() && !isa<ConstantInt>(c[0])) {
+    c.onlyIf(c.CreateICmpSGT(c[0], c.getInt32(0)), [&] { c.repeat(c[0], wait); });
+    return nullptr;
+  }
   if (c.constant(0) > maxWaitedEvents)
     c.reject("with more than " + Twine(maxWaitedEvents) + " events");
-  Type *event = TargetExtType::get(c.getContext(), "spirv.Event");
   for (std::uint64_t i = 0; i < c.constant(0); ++i)
-    c.statement(Op::AsyncWait, {c.CreateLoad(event, c.CreateConstGEP1_64(event, c[1], i))});
+    wait(c.getInt64(i));
   return nullptr;
 }
 

@@ -3,6 +3,7 @@
 #include "frontend/builtins/call.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Module.h>
 
 namespace lockstep::frontend {
 using namespace llvm;
@@ -23,10 +24,25 @@ std::optional<unsigned> addressSpaceOf(const Value *base, const ir::Kernel &kern
              : 1;
 }
 
+/// All that a pointer of the kernel can point into.
+SmallVector<const Value *> allObjects(const Function &function, const ir::Kernel &kernel) {
+  SmallVector<const Value *> objects;
+  for (const Instruction &instruction : function.getEntryBlock())
+    if (addressSpaceOf(&instruction, kernel))
+      objects.push_back(&instruction);
+  for (const GlobalVariable &variable : function.getParent()->globals())
+    if (!variable.use_empty())
+      objects.push_back(&variable);
+  return objects;
+}
+
 Value *answer(CallInst &test, const ir::Kernel &kernel) {
   Call call(test);
   SmallVector<const Value *> bases;
   getUnderlyingObjects(call[0], bases, nullptr, 0);
+  if (kernel.purpose == ir::Purpose::Run &&
+      !all_of(bases, [&](const Value *base) { return addressSpaceOf(base, kernel).has_value(); }))
+    bases = allObjects(*test.getFunction(), kernel);
   SmallVector<Value *> tests;
   bool isKnown = true;
   SmallVector<const Value *> inside;

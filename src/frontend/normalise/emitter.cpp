@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <array>
 #include <bit>
@@ -120,6 +121,17 @@ Value *Emitter::statement(ir::Op op, Values operands, std::uint64_t immediate) {
 Value *Emitter::unsupported(const Twine &note, Type *type) {
   Value *call = primitive({.op = ir::Op::Unsupported}, getVoidTy(), {}, note);
   return type->isVoidTy() ? call : PoisonValue::get(type);
+}
+
+void Emitter::repeat(Value *count, function_ref<void(Value *)> body) {
+  const DebugLoc location = getCurrentDebugLocation();
+  Instruction *next = &*GetInsertPoint();
+  const auto [first, index] = SplitBlockAndInsertSimpleForLoop(count, GetInsertPoint());
+  SetInsertPoint(first);
+  SetCurrentDebugLocation(location);
+  body(index);
+  SetInsertPoint(next);
+  SetCurrentDebugLocation(location);
 }
 
 Value *Emitter::launchValue(ir::Op op, unsigned dimension) {

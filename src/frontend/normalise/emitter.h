@@ -72,6 +72,9 @@ public:
   /// Gives an undefined value of the type.
   llvm::Value *unsupported(const llvm::Twine &note, llvm::Type *type);
 
+  /// What `body` writes is done for each index below a count, which must be positive.
+  void repeat(llvm::Value *count, llvm::function_ref<void(llvm::Value *index)> body);
+
   /// An id or a size within a group, in 32 bits.
   llvm::Value *launchValue(ir::Op op, unsigned dimension);
   llvm::Value *linearLocalId();

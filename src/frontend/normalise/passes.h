@@ -81,6 +81,8 @@ void numberCopies(llvm::Function &function);
 /// The value that some bit fields are put together to, if it is a constant or a field of one value.
 [[nodiscard]] llvm::Value *foldBitFields(llvm::Instruction &instruction);
 
+/// Writes divisions of 128-bit integers, and their conversions to floats, as what can be split.
+void expandWideDivisions(llvm::Function &function);
 /// Splits integers of 128 bits into two words, for the common operations.
 void splitWideIntegers(llvm::Function &function);
 

@@ -20,6 +20,12 @@ arg_in: 1 int 2
 arg_out: 0 buffer int[1] 31
 
 [test]
+kernel_name: late
+arg_in: 1 buffer int[2] 5 6
+arg_in: 2 int 2
+arg_out: 0 buffer int[3] 11 1 0
+
+[test]
 kernel_name: blocks
 arg_in: 1 struct { char 2, float2 0.5 1.5, long 3 }
 arg_out: 0 buffer int[2] 11 1069547520
@@ -87,4 +93,19 @@ int pick(Row row, int i) { return row.terms[i] + row.bias; }
 kernel void members(global int *out, int i) {
   Row row = {1, {10, 20, 15 * i, 40}};
   out[0] = pick(row, i);
+}
+
+// Neither the number of events nor where a pointer leads is known before the run.
+kernel void late(global int *out, global int *in, int two) {
+  local int copied[2];
+  event_t events[2];
+  for (int i = 0; i < two; ++i)
+    events[i] = async_work_group_copy(copied + i, in + i, 1, 0);
+  wait_group_events(two, events);
+  out[0] = copied[0] + copied[1];
+  int *pointers[2];
+  pointers[two - 1] = in;
+  pointers[two - 2] = copied;
+  out[1] = to_local(pointers[two - 2]) != 0;
+  out[2] = to_local(pointers[two - 1]) != 0;
 }

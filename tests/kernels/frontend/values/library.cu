@@ -29,6 +29,12 @@ kernel_name: integers
 arg_out: 0 buffer uint[7] 0 0 1 0xffffffff 0xfffffffe 0x00050000 0x78563412
 
 [test]
+kernel_name: wide
+arg_in: 2 ulong 18446744073709551557
+arg_out: 0 buffer long[5] 1875418980827137337 1 -1180591620717411299 -648 9141386507638288853
+arg_out: 1 buffer double[3] 0x1.fdb97530eca86p+127 -5 0x1.0000000000001p+100
+
+[test]
 kernel_name: add_bfloats
 grid_size: 2
 block_size: 32
@@ -127,6 +133,20 @@ __global__ void integers(unsigned *out) {
   asm volatile("sub.cc.u32 %0, 0, 1; subc.u32 %1, 0, 1;" : "=r"(out[3]), "=r"(out[4]));
   out[5] = __vimax_s16x2_relu(0x0005fffe, 0xffffffff);
   out[6] = __nv_bswap32(0x12345678);
+}
+
+__global__ void wide(long long *whole, double *real, unsigned long long a) {
+  const unsigned __int128 one = 1;
+  const unsigned __int128 product = one * a * 0xfedcba9876543210;
+  const __int128 negative = -(__int128(a) << 6);
+  whole[0] = product % ((one << 61) - 1);
+  whole[1] = product / ((one << 127) + 12345);
+  whole[2] = negative / 1000;
+  whole[3] = negative % -1000;
+  whole[4] = product % ((one << 127) + 12345) >> 64;
+  real[0] = double(product);
+  real[1] = double(__int128(a % 2) * -5);
+  real[2] = double((one << 100) + (one << 47) + a % 2);
 }
 
 __global__ void add_bfloats(nv_bfloat162 *sums) { atomicAdd(sums, nv_bfloat162(1, 2)); }
