@@ -179,7 +179,7 @@ BoundJob bindJob(const launch::Job &job, const ir::Kernel &kernel,
                   .interleaves = simulation.interleaves,
                   .maxSteps = unlimited,
                   .stepsAfterFinding = unlimited,
-                  .maxTouchedBytes = unlimited,
+                  .maxTouchedBytes = simulate::memoryBudget(),
                   .device = {{.globalSize = job.global, .threads = simulation.threads}}}};
   bindSizes(job, kernel, allowsPartialGroups, bound.launch);
   if (job.arguments.size() != formals.size())

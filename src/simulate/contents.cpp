@@ -12,9 +12,23 @@
 namespace lockstep::simulate {
 namespace {
 
-std::uint8_t leftoverByte(std::int64_t offset, Bits copy) {
+constexpr std::uint8_t leftoverByte(std::int64_t offset, Bits copy) {
   const auto at = static_cast<Bits>(offset);
   return static_cast<std::uint8_t>(at % 4 == 0 ? leftoverAt(copy + at / 4) : 0);
+}
+
+void writeLeftovers(std::int64_t begin, std::int64_t end, Bits copy, std::uint8_t *values) {
+  constexpr std::int64_t period = 4 * leftoverCount;
+  constexpr std::int64_t stretch = 32 * period;
+  static constexpr auto pattern = [] {
+    std::array<std::uint8_t, stretch + period> bytes = {};
+    for (std::size_t at = 0; at < bytes.size(); ++at)
+      bytes[at] = leftoverByte(static_cast<std::int64_t>(at), 0);
+    return bytes;
+  }();
+  const std::uint8_t *from = &pattern[(static_cast<Bits>(begin) + 4 * leftoverAt(copy)) % period];
+  for (std::int64_t done = 0; done < end - begin; done += stretch)
+    std::copy_n(from, std::min(stretch, end - begin - done), values + done);
 }
 
 /// Puts in the bytes of a range what it has of the pointers in an initial value.
@@ -114,6 +128,11 @@ void Contents::read(std::int64_t begin, std::int64_t end, Bits copy, std::uint8_
   if (bound_ != nullptr && setByHost_)
     return readBound(begin, end, values, taints);
   const std::vector<std::uint8_t> &fixed = kernel_.objects[object_].contents;
+  if (fixed.empty() && !setByHost_ && begin >= 0) {
+    writeLeftovers(begin, end, copy, values);
+    std::fill_n(taints, end - begin, unwritten);
+    return;
+  }
   if (!fixed.empty() || !setByHost_) {
     const Taint elsewhere = fixed.empty() ? unwritten : madeUp;
     for (std::int64_t at = begin; at < end; ++at) {

@@ -13,9 +13,11 @@ namespace lockstep::simulate {
 /// Marks a byte of local or private memory that nothing has written.
 inline constexpr Taint unwritten = 4;
 
+inline constexpr Bits leftoverCount = 5;
+
 /// What an uninitialised word holds: a number that is harmless as an index, and differs for places
 /// that are neighbours or a power of two apart.
-[[nodiscard]] constexpr Bits leftoverAt(Bits place) { return place % 5; }
+[[nodiscard]] constexpr Bits leftoverAt(Bits place) { return place % leftoverCount; }
 
 /// What an object holds when a launch starts, and how long it is.
 class Contents {
@@ -24,7 +26,8 @@ public:
   Contents(const ir::Kernel &owner, ir::ObjectId described, const launch::Launch &launch,
            ir::Type filledAs, const launch::Argument *bound);
 
-  [[nodiscard]] bool isBound() const { return bound_ != nullptr; }
+  /// What the host gave, or null.
+  [[nodiscard]] const launch::Argument *bound() const { return bound_; }
   /// The host passed a null pointer for it.
   [[nodiscard]] bool isNull() const {
     return bound_ != nullptr && bound_->kind == launch::Argument::Kind::Null;

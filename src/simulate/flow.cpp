@@ -1,11 +1,29 @@
 #include "simulate/flow.h"
 
 #include <algorithm>
+#include <bit>
 #include <iterator>
 #include <numeric>
 
 namespace lockstep::simulate {
 using ir::Op;
+namespace {
+
+constexpr unsigned widestWriteBits = 3;
+
+unsigned bitsWrittenBy(const ir::Kernel &kernel, const ir::Instruction &write) {
+  constexpr std::uint64_t pieceBytes = 4;
+  std::uint64_t bytes = pieceBytes;
+  if (write.op == Op::Store || write.op == Op::Atomic)
+    bytes = ir::bytesOf(kernel[write.operands[1]].type);
+  else if (write.op == Op::AsyncCopy)
+    bytes |= write.immediate;
+  else if (write.op != Op::ThreadCopy && write.op != Op::PhaseBarrier)
+    bytes |= write.alignment;
+  return static_cast<unsigned>(std::countr_zero(bytes));
+}
+
+} // namespace
 
 Wait waitAt(const ir::Instruction &instruction) {
   switch (instruction.op) {
@@ -45,8 +63,9 @@ bool drawsTicket(const ir::Kernel &kernel, const ir::Instruction &instruction) {
 
 Flow::Flow(const ir::Kernel &analysed)
     : kernel_(analysed), roots_(kernel_.instructions.size()), allObjects_(kernel_.objects.size()),
-      contended_(kernel_.objects.size()), ordered_(kernel_.objects.size()),
-      used_(kernel_.instructions.size()), hasHandOff_(simulate::handsOff(kernel_)) {
+      contended_(kernel_.objects.size()), writeBits_(kernel_.objects.size(), widestWriteBits),
+      ordered_(kernel_.objects.size()), used_(kernel_.instructions.size()),
+      hasHandOff_(simulate::handsOff(kernel_)) {
   std::ranges::iota(allObjects_, 0);
   findTargets();
   findFillTypes();
@@ -67,6 +86,7 @@ Flow::Flow(const ir::Kernel &analysed)
     for (const ir::ObjectId object : targets(instruction.operands[0])) {
       const ir::Space space = kernel_.objects[object].space;
       contended_[object] = space == ir::Space::Local || space == ir::Space::Global;
+      writeBits_[object] = std::min(writeBits_[object], bitsWrittenBy(kernel_, instruction));
     }
   }
 }

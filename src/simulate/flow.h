@@ -38,6 +38,11 @@ enum class Wait : std::uint8_t { Warp, SubGroup, NamedBarrier, PhaseBarrier, Gro
           instruction.scope != ir::Scope::None);
 }
 
+/// Whether an atomic of this scope is one for every thread of the launch.
+[[nodiscard]] constexpr bool reachesAll(ir::Scope scope) {
+  return scope == ir::Scope::Device || scope == ir::Scope::None;
+}
+
 /// Whether there is a fence or an atomic that orders memory.
 [[nodiscard]] bool handsOff(const ir::Kernel &kernel);
 
@@ -53,6 +58,8 @@ public:
   [[nodiscard]] const std::vector<ir::ObjectId> &targets(ir::ValueId pointer) const;
   /// Whether several threads can reach the object, and some instruction may write it.
   [[nodiscard]] bool isContended(ir::ObjectId object) const { return contended_[object]; }
+  /// The fewest bytes that an instruction may write in the object at once, as a power of two.
+  [[nodiscard]] unsigned writeBits(ir::ObjectId object) const { return writeBits_[object]; }
   [[nodiscard]] bool handsOff() const { return hasHandOff_; }
   /// Whether some atomic on the object has a memory order.
   [[nodiscard]] bool statesOrders(ir::ObjectId object) const { return ordered_[object]; }
@@ -75,6 +82,7 @@ private:
   std::vector<std::vector<ir::ObjectId>> roots_;
   std::vector<ir::ObjectId> allObjects_;
   std::vector<bool> contended_;
+  std::vector<unsigned> writeBits_;
   std::vector<bool> ordered_;
   std::vector<bool> used_;
   std::vector<ir::Type> fillTypes_;

@@ -14,6 +14,43 @@ void setUndefined(Registers &registers, Register r, Lane lane, ir::Type type, Bi
     registers.set(r, lane, number & lowMask(ir::bitsOf(type)), uninitialised);
 }
 
+/// Its registers hold the presets that all groups of its shape share.
+Workspace workspaceFor(Run &run, GroupIndex group) {
+  const launch::Dim3 block = run.grid.blockOf(group);
+  if (const auto spare = std::ranges::find(run.spares, block, &Workspace::block);
+      spare != run.spares.end()) {
+    std::swap(*spare, run.spares.back());
+    Workspace taken = std::move(run.spares.back());
+    run.spares.pop_back();
+    taken.registers.clearTaints();
+    return taken;
+  }
+  const Lane size = run.grid.sizeOf(group);
+  Workspace fresh = {block, Registers(run.program.registers.count, size)};
+  fresh.storage.resize(run.globals.size());
+  for (const ir::ValueId value : run.program.registers.presets) {
+    const ir::Instruction &instruction = run.kernel[value];
+    Bits *lanes = fresh.registers[run.program.registers.registerOf[value]];
+    std::fill_n(lanes, size, run.preset(instruction, group));
+    if (instruction.op == ir::Op::LocalId)
+      for (Lane lane = 0; lane < size; ++lane)
+        lanes[lane] = run.grid.localId({group, lane}).at(instruction.immediate);
+  }
+  return fresh;
+}
+
+std::optional<Intervals> intervalsFor(const Run &run, Lane size) {
+  if (!run.isFlat)
+    return std::nullopt;
+  const bool hasWarps = run.program.synchronisesWarps && std::has_single_bit(run.subGroupSize);
+  return Intervals(size, hasWarps ? static_cast<unsigned>(std::countr_zero(run.subGroupSize)) : 0);
+}
+
+std::uint64_t footprintOf(const Storage &storage) {
+  return storage.region.footprint() + (storage.history ? storage.history->footprint() : 0) +
+         (storage.screen ? storage.region.touchedBytes() * storage.screen->costOfByte() : 0);
+}
+
 } // namespace
 
 void Bundles::add(Bundle bundle) {
@@ -34,16 +71,19 @@ Bundle Bundles::takeEarliest() {
 }
 
 Group::Group(Run &owner, GroupIndex number)
-    : run(owner), index(number), size(run.grid.sizeOf(index)),
-      registers(run.program.registers.count, size),
+    : run(owner), index(number), size(run.grid.sizeOf(index)), workspace(workspaceFor(run, index)),
+      registers(workspace.registers),
       ordering(index, size, run.options.checks.lockStepWidth,
-               run.program.flow.hasWarpScope() ? run.subGroupSize : 0),
+               run.program.flow.hasWarpScope() ? run.subGroupSize : 0, run.tracksOrder,
+               intervalsFor(run, size)),
       exited(size), rejoinsAt(size), polls(run.kernel.loops.size()),
-      visits(run.kernel.blocks.size()) {
+      visits(run.options.device ? 0 : run.kernel.blocks.size()) {
+  storage.reserve(run.globals.size());
   for (ir::ObjectId object = 0; object < run.globals.size(); ++object) {
-    Storage *shared = run.globals[object].get();
-    storage.push_back(shared != nullptr ? shared
-                                        : owned_.emplace_back(run.newStorage(object, index)).get());
+    if (run.globals[object] == nullptr)
+      run.renew(workspace.storage[object], object, index);
+    storage.push_back(run.globals[object] != nullptr ? run.globals[object].get()
+                                                     : workspace.storage[object].get());
   }
   // In lock-step, a thread's accesses are also over for its mates at each instruction, which an
   // annotation may rely on. Picking none is always right.
@@ -56,17 +96,16 @@ Group::Group(Run &owner, GroupIndex number)
   Lanes all(size);
   std::ranges::iota(all, 0);
   runnable.add({0, std::move(all)});
-  visits[0].assign(size, 1);
+  if (!visits.empty())
+    visits[0].assign(size, 1);
 }
 
 void Group::setPresets() {
   for (const ir::ValueId value : run.program.registers.presets) {
     const ir::Instruction &instruction = run.kernel[value];
     const Register r = run.program.registers.registerOf[value];
-    std::fill_n(registers[r], size, run.preset(instruction, index));
-    if (instruction.op == ir::Op::LocalId) {
-      for (Lane lane = 0; lane < size; ++lane)
-        registers[r][lane] = run.grid.localId(thread(lane)).at(instruction.immediate);
+    if (instruction.op == ir::Op::GroupId) {
+      std::fill_n(registers[r], size, run.preset(instruction, index));
     } else if (instruction.op == ir::Op::Undefined) {
       const Bits place = run.placeOf(index) + r;
       for (Lane lane = 0; lane < size; ++lane)
@@ -75,10 +114,16 @@ void Group::setPresets() {
   }
 }
 
+void Group::retire() {
+  if (run.watchesGlobals)
+    run.races.retire(index, ordering);
+  run.spares.push_back(std::move(workspace));
+}
+
 void Group::checkMemoryLimit() {
   std::uint64_t bytes = 0;
   for (const Storage *object : storage)
-    bytes += object->region.touchedBytes();
+    bytes += run.options.device ? footprintOf(*object) : object->region.touchedBytes();
   if (bytes > run.options.maxTouchedBytes)
     run.log.end(RunResult::End::OutOfSteps, "the limit on memory was reached");
 }

@@ -94,6 +94,9 @@ struct CopyQueue {
 struct Group {
   Group(Run &owner, GroupIndex number);
 
+  /// For a group whose threads have all ended.
+  void retire();
+
   [[nodiscard]] Thread thread(Lane lane) const { return {index, lane}; }
   /// Whether a made-up value has led the thread to where it is.
   [[nodiscard]] bool isAstray(Lane lane) const { return astray != 0 && rejoinsAt[lane] != 0; }
@@ -118,13 +121,17 @@ struct Group {
       return nullptr;
     return &latest_[object][lane][writes ? 1 : 0];
   }
+  [[nodiscard]] Screen::Visit visitOf(Screen &screen, ScreenedUse use) {
+    return {screen, ordering.intervals(), use, index, run.grid.groupCount()};
+  }
   /// Ends the run if the memory that this group can reach has grown too large.
   void checkMemoryLimit();
 
   Run &run;
   GroupIndex index;
   Lane size;
-  Registers registers;
+  Workspace workspace;
+  Registers &registers;
   Ordering ordering;
   /// By object.
   std::vector<Storage *> storage;
@@ -142,6 +149,9 @@ struct Group {
   /// means that there is no such branch.
   std::vector<ir::BlockId> rejoinsAt;
   Lane astray = 0;
+
+  /// Counts the values that it has made up.
+  std::uint64_t inventions = 0;
 
   /// By lane: the other thread of the annotation in hand, or none.
   std::vector<Lane> partners;
@@ -162,13 +172,12 @@ struct Group {
   };
   /// By loop.
   std::vector<Poll> polls;
-  /// By block and lane; empty for a block that no thread has entered.
+  /// By block and lane; empty for a block that no thread has entered. A `DeviceRun` has none.
   std::vector<std::vector<std::uint32_t>> visits;
 
 private:
   void setPresets();
 
-  std::vector<std::unique_ptr<Storage>> owned_;
   /// By object and lane.
   std::vector<std::vector<std::array<PastAccess, 2>>> latest_;
 };

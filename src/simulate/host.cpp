@@ -16,8 +16,10 @@ unsigned hostThreads() {
 }
 
 std::uint64_t memoryBudget() {
-  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) *
-         static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)) / 2;
+  // Past this, the records of a history would outgrow their numbers.
+  constexpr std::uint64_t most = std::uint64_t{64} << 30;
+  return std::min(most, static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) *
+                            static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)) / 2);
 }
 
 } // namespace lockstep::simulate

@@ -58,7 +58,7 @@ void Log::warn(Warning::Kind kind, Thread thread, ir::ValueId instruction, Party
 }
 
 void Log::noteUse(Taint taint, Thread thread, ir::ValueId instruction) {
-  if ((taint & uninitialised) != 0)
+  if ((taint & (uninitialised | partlyUninitialised)) != 0)
     warn(Warning::Kind::UninitialisedUse, thread, instruction, Party::Action::Compute);
   if ((taint & madeUp) != 0 && !result_.reliance)
     noteReliance({party(thread, instruction, Party::Action::Compute)});

@@ -61,6 +61,12 @@ public:
   /// The first reason stands.
   void end(RunResult::End how, std::string detail, std::optional<Party> where = std::nullopt);
   [[nodiscard]] bool hasEnded() const { return result_.end != RunResult::End::Finished; }
+  /// Whether the result has nothing in it whose order or wording depends on the schedule.
+  [[nodiscard]] bool isUneventful() const {
+    return !hasEnded() && !inDoubt_ && !result_.reliance && result_.findings.empty() &&
+           result_.printed.empty();
+  }
+  [[nodiscard]] const std::set<ir::ValueId> &inventions() const { return result_.inventions; }
   [[nodiscard]] RunResult take() { return std::move(result_); }
 
 private:

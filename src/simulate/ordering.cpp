@@ -5,16 +5,6 @@
 namespace lockstep::simulate {
 namespace {
 
-template <class Visit>
-void forSides(ir::Spaces spaces, Visit visit) {
-  if (spaces.local)
-    visit(LocalSide);
-  if (spaces.global)
-    visit(GlobalSide);
-  if (spaces.image)
-    visit(ImageSide);
-}
-
 /// Visits the matching clocks of several `Knowledge`s.
 template <class Visit, class... Each>
 void forClocks(ir::Spaces spaces, Visit visit, Each &...each) {
@@ -40,10 +30,12 @@ void Knowledge::join(const Knowledge &other) {
   forClocks(allSpaces, [](Clock &ours, const Clock &theirs) { ours.join(theirs); }, *this, other);
 }
 
-Ordering::Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth, Lane warpSize)
+Ordering::Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth, Lane warpSize,
+                   bool isAsked, std::optional<Intervals> coarse)
     : group_(index), size_(lanes), width_(std::clamp<Lane>(lockStepWidth, 1, lanes)),
-      warpSize_(warpSize) {
-  settled_.fill(std::vector<Tick>(lanes));
+      warpSize_(warpSize), isAsked_(isAsked), coarse_(std::move(coarse)) {
+  if (isAsked_)
+    settled_.fill(std::vector<Tick>(lanes));
 }
 
 bool Ordering::precedes(Side side, Thread thread, Tick when, Lane lane) const {
@@ -82,7 +74,7 @@ Lanes Ordering::withLockStepMates(const Lanes &lanes) const {
 }
 
 View Ordering::past(const Lanes &lanes, ir::Spaces spaces) {
-  ++tick_;
+  untoldFrom_ = ++tick_;
   const Lanes mates = withLockStepMates(lanes);
   View view;
   forSides(spaces, [&](std::size_t side) {
@@ -129,6 +121,10 @@ void Ordering::assign(const Lanes &lanes, const Knowledge &knowledge, ir::Spaces
 }
 
 void Ordering::barrier(const Lanes &lanes, ir::Spaces spaces) {
+  if (coarse_)
+    coarse_->barrier(lanes, spaces);
+  if (!isAsked_)
+    return;
   ++tick_;
   const Lanes mates = withLockStepMates(lanes);
   forSides(spaces, [&](std::size_t side) {
@@ -143,16 +139,23 @@ void Ordering::barrier(const Lanes &lanes, ir::Spaces spaces) {
 }
 
 void Ordering::synchronise(const Lanes &lanes, ir::Spaces spaces) {
-  assign(withLockStepMates(lanes), send(lanes, spaces), spaces);
+  if (coarse_)
+    coarse_->synchronise(lanes, spaces);
+  if (isAsked_)
+    assign(withLockStepMates(lanes), send(lanes, spaces), spaces);
 }
 
 Knowledge Ordering::send(const Lanes &lanes, ir::Spaces spaces) {
+  if (!isAsked_)
+    return {};
   Knowledge sent = pooled(withLockStepMates(lanes), spaces);
   sent.known = past(lanes, spaces);
   return sent;
 }
 
 void Ordering::receive(const Lanes &lanes, const Knowledge &sent) {
+  if (!isAsked_)
+    return;
   // Neighbours tend to know the same, and then share one result.
   Knowledge before;
   Knowledge after = sent;
@@ -183,6 +186,8 @@ Mailbox::key_type Ordering::audience(Lane lane, Level level) const {
 }
 
 void Ordering::fence(const Lanes &lanes, const ir::Instruction &instruction) {
+  if (!isAsked_)
+    return;
   for (const Lane lane : lanes) {
     Knowledge &own = knowledgeOf(lane);
     if (acquires(instruction.order))

@@ -2,26 +2,16 @@
 
 #include "ir/kernel.h"
 #include "simulate/clock.h"
+#include "simulate/intervals.h"
 
 #include <array>
 #include <map>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 namespace lockstep::simulate {
-
-/// Local memory, images and the rest of global memory are ordered apart. These index such triples.
-enum Side : std::uint8_t { LocalSide, GlobalSide, ImageSide };
-inline constexpr std::size_t sideCount = 3;
-
-[[nodiscard]] inline Side sideOf(const ir::Object &object) {
-  if (object.origin == ir::Object::Origin::Image)
-    return ImageSide;
-  return object.space == ir::Space::Local ? LocalSide : GlobalSide;
-}
-
-inline constexpr ir::Spaces allSpaces = {.local = true, .global = true, .image = true};
 
 using View = std::array<Clock, sideCount>;
 
@@ -48,8 +38,13 @@ using Mailbox = std::map<std::pair<GroupIndex, Lane>, View>;
 /// tick a thread; clocks come into being only with a warp sync or a hand-off.
 class Ordering {
 public:
-  /// `warpSize` is zero if no fence or atomic has the scope of a warp.
-  Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth, Lane warpSize);
+  /// `warpSize` is zero if no fence or atomic has the scope of a warp. Unless `isAsked`, nothing
+  /// is kept but `coarse`, and only that may be asked.
+  Ordering(GroupIndex index, Lane lanes, std::uint32_t lockStepWidth, Lane warpSize, bool isAsked,
+           std::optional<Intervals> coarse);
+
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  [[nodiscard]] Intervals &intervals() { return *coarse_; }
 
   [[nodiscard]] Tick now() const { return tick_; }
   /// Changes at each barrier that orders the side.
@@ -63,6 +58,14 @@ public:
   [[nodiscard]] bool precedes(Side side, Thread thread, Tick when, Lane lane) const;
   /// Whether `lane` knows that some thread of another group has got past a tick.
   [[nodiscard]] bool hasSeen(Side side, GroupIndex other, Tick when, Lane lane) const;
+
+  /// Whether `lane` is sure to know of other threads' accesses all that `other` does.
+  [[nodiscard]] bool knowsAsMuch(Side side, Lane lane, Lane other) const {
+    return width_ == 1 &&
+           (views_.empty() || views_[lane].known[side].isCopyOf(views_[other].known[side]));
+  }
+  /// No clock holds an access that the group made at this tick or later.
+  [[nodiscard]] Tick untoldFrom() const { return untoldFrom_; }
 
   /// Separates one instruction's accesses from the next's, which only lock-step needs.
   void startInstruction() { tick_ += width_ > 1 ? 1 : 0; }
@@ -99,7 +102,10 @@ private:
   Lane size_;
   Lane width_;
   Lane warpSize_;
+  bool isAsked_;
+  std::optional<Intervals> coarse_;
   Tick tick_ = 0;
+  Tick untoldFrom_ = 0;
   std::uint64_t effort_ = 0;
   std::array<Tick, sideCount> intervals_ = {};
   /// By lane, the tick of the last barrier that the thread took part in.

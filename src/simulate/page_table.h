@@ -36,6 +36,9 @@ public:
 
   [[nodiscard]] std::uint64_t coveredBytes() const { return count_ * pageBytes; }
 
+  /// What it takes of the host's memory, with a little for finding each page.
+  [[nodiscard]] std::uint64_t footprint() const { return count_ * (sizeof(Page) + 48); }
+
 private:
   static constexpr std::uint64_t nearPages = 1U << 15;
 

@@ -9,6 +9,10 @@ namespace lockstep::simulate {
 namespace {
 
 bool asksOtherThread(ir::Op op) { return op == ir::Op::Other || op == ir::Op::OtherEnabled; }
+bool keepsState(ir::Op op) {
+  return op == ir::Op::Phi || op == ir::Op::Opaque ||
+         (writes(op) && op != ir::Op::Atomic && op != ir::Op::PhaseBarrier);
+}
 bool isCollective(Wait wait) { return wait == Wait::Group || wait == Wait::SubGroup; }
 
 } // namespace
@@ -20,6 +24,18 @@ Program::Program(const ir::Kernel &translated)
   planLoops();
   const std::vector<Position> starts = layOutSteps();
   planAnnotations();
+  for (Step &step : steps) {
+    if (step.source == ir::none)
+      continue;
+    const ir::Instruction &instruction = kernel[step.source];
+    step.isOrdinary = !instruction.ghost && !watchesEntries && recalled.empty() &&
+                      (instruction.op == ir::Op::Atomic || !isAtomic(instruction));
+    copiesAsynchronously |=
+        instruction.op == ir::Op::AsyncCopy || instruction.op == ir::Op::ThreadCopy;
+    synchronisesWarps |= instruction.op == ir::Op::SubGroupBarrier ||
+                         (instruction.op == ir::Op::Warp &&
+                          static_cast<ir::WarpOp>(instruction.immediate) == ir::WarpOp::Sync);
+  }
   std::vector<Register> scratch;
   for (ir::BlockId from = 0; from < kernel.blocks.size(); ++from) {
     for (const ir::BlockId to : kernel.blocks[from].successors) {
@@ -44,6 +60,7 @@ void Program::planLoops() {
                                  first + kernel.blocks[loop.end - 1].end, isSought, aspect);
     };
     loops[id].mustAgree = kernel.language == ir::Language::OpenCL && has(isCollective, waitAt);
+    loops[id].onlyWaits = !has(keepsState, &ir::Instruction::op);
     if (loops[id].mustAgree || has(asksOtherThread, &ir::Instruction::op))
       loops[id].counter = registers.count++;
   }

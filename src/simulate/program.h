@@ -24,6 +24,8 @@ struct Step {
   ir::BlockId block = 0;
   Wait waits = Wait::None;
   bool checksOverflow = false;
+  /// A plain access or a read-modify-write, which no annotation makes or asks about.
+  bool isOrdinary = false;
   /// The first step of an annotation that asks about another thread.
   bool choosesPartners = false;
   /// The end of an annotation that asks about another thread or a past access.
@@ -51,6 +53,8 @@ struct LoopPlan {
   Register counter = zeroRegister;
   /// Whether the threads at a collective call must be in the same iteration.
   bool mustAgree = false;
+  /// Each iteration is like the last until another thread changes memory.
+  bool onlyWaits = false;
 };
 
 /// A kernel in the form that the simulator runs.
@@ -72,6 +76,9 @@ struct Program {
   std::set<ir::ObjectId> recalled;
   /// Whether a precondition speaks of all the entries of an object.
   bool watchesEntries;
+  /// Whether warps or sub-groups have barriers of their own.
+  bool synchronisesWarps = false;
+  bool copiesAsynchronously = false;
 
 private:
   void planLoops();

@@ -1,11 +1,15 @@
 #pragma once
 
 #include "simulate/contents.h"
+#include "simulate/flat_bytes.h"
 #include "simulate/page_table.h"
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstring>
+#include <functional>
+#include <memory>
 
 namespace lockstep::simulate {
 
@@ -18,7 +22,9 @@ struct Word {
 
   static constexpr Bits eachByte = 0x0101010101010101;
 
-  [[nodiscard]] static Word of(Bits bits, Taint taint) { return {bits, taint * eachByte}; }
+  [[nodiscard]] static Word of(Bits bits, Taint taint) {
+    return {bits, static_cast<Taint>(taint & ~partlyUninitialised) * eachByte};
+  }
 
   /// As a copy of the bytes has them: written, though with what was uninitialised.
   [[nodiscard]] Word copied() const {
@@ -36,11 +42,22 @@ struct Word {
   }
 };
 
-/// The sparse memory of an object: the grid's one copy, a group's, or those of a group's threads.
+/// The memory of an object: the grid's one copy, a group's, or those of a group's threads. It is
+/// sparse, and has room outside the object too, unless it is made flat.
 class Region {
 public:
   /// `place` sets what is uninitialised in this copy apart from other copies.
   Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &initial, Bits place);
+
+  /// For an object of known length. `copies` counts those of a private one, and is otherwise 1.
+  /// `isDense` says that most of it will be used.
+  void flatten(Lane copies, bool isWritten, bool isDense);
+  /// Null if it is sparse.
+  [[nodiscard]] FlatBytes *flat() const { return flat_.get(); }
+  /// Makes a flat one the copy of another group.
+  void renew(Bits place);
+  /// From one lane's copy to the next; zero unless it is private.
+  [[nodiscard]] std::int64_t laneStride() const { return laneStride_; }
 
   [[nodiscard]] ir::Space space() const { return addressSpace_; }
   [[nodiscard]] std::optional<std::uint64_t> length() const { return knownLength_; }
@@ -53,6 +70,8 @@ public:
   /// The lane chooses the copy of a private object, within which the bytes must lie.
   [[nodiscard]] Word read(Lane lane, std::int64_t offset, unsigned bytes) {
     const std::int64_t at = offset + lane * laneStride_;
+    if (flat_ != nullptr)
+      return readFlat(at, bytes);
     if (withinPage(at) + bytes > pageBytes) [[unlikely]]
       return readAcrossPages(lane, offset, bytes);
     const Page &page = pageAt(at);
@@ -60,19 +79,33 @@ public:
     std::memcpy(&word.bits, &page.values[withinPage(at)], sizeof(Bits));
     std::memcpy(&word.taints, &page.taints[withinPage(at)], sizeof(Bits));
     const Bits mask = lowMask(8 * bytes);
-    return {word.bits & mask, (word.taints | doubt_) & mask};
+    return {word.bits & mask, (word.taints | doubt()) & mask};
   }
 
   void write(Lane lane, std::int64_t offset, unsigned bytes, Word word);
 
+  /// For global memory.
+  void copyOut(std::int64_t offset, std::span<std::byte> out);
+  /// The first byte below `end` that has such a taint and counts.
+  [[nodiscard]] std::optional<std::int64_t> find(Taint taint, std::int64_t end,
+                                                 const std::function<bool(std::int64_t)> &counts);
+
   /// A made-up value has decided whether or where the object is written, so that no byte of it is
   /// known from here on.
-  void castDoubt() { doubt_ = madeUp * Word::eachByte; }
+  void castDoubt() { doubt_.store(madeUp * Word::eachByte, std::memory_order_relaxed); }
+  [[nodiscard]] bool isInDoubt() const { return doubt() != 0; }
 
-  [[nodiscard]] std::uint64_t touchedBytes() const { return pages_.coveredBytes(); }
+  [[nodiscard]] std::uint64_t touchedBytes() const {
+    return flat_ != nullptr ? static_cast<std::uint64_t>(flat_->filledBytes())
+                            : pages_.coveredBytes();
+  }
+  /// What it takes of the host's memory.
+  [[nodiscard]] std::uint64_t footprint() const {
+    return flat_ != nullptr ? touchedBytes() * flat_->costOfByte() : pages_.footprint();
+  }
 
   /// Whether the kernel has stored a pointer here. Until then, any pointer in it is the host's.
-  bool hasOwnPointers = false;
+  std::atomic<bool> hasOwnPointers = false;
 
 private:
   /// Padded so that a whole word can be read at the last byte.
@@ -82,9 +115,14 @@ private:
   };
 
   Page &pageAt(std::int64_t at) {
-    return pages_.at(at, [this](Page &page, std::int64_t first) { initialise(page, first); });
+    return pages_.at(at, [this](Page &page, std::int64_t first) {
+      initialise(first, first + pageBytes, page.values.data(), page.taints.data());
+    });
   }
-  void initialise(Page &page, std::int64_t first) const;
+  [[nodiscard]] Bits doubt() const { return doubt_.load(std::memory_order_relaxed); }
+  void initialise(std::int64_t first, std::int64_t last, std::uint8_t *values, Taint *taints) const;
+  [[nodiscard]] Word readFlat(std::int64_t at, unsigned bytes);
+  void writeFlat(std::int64_t at, unsigned bytes, Word word);
   [[nodiscard]] Word readAcrossPages(Lane lane, std::int64_t offset, unsigned bytes);
 
   const Contents &contents_;
@@ -94,8 +132,9 @@ private:
   std::int64_t lowest_;
   std::int64_t end_;
   std::int64_t laneStride_ = 0;
-  Bits doubt_ = 0;
+  std::atomic<Bits> doubt_ = 0;
   PageTable<Page> pages_;
+  std::unique_ptr<FlatBytes> flat_;
 };
 
 } // namespace lockstep::simulate

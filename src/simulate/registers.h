@@ -16,12 +16,24 @@ using Lane = std::uint32_t;
 /// Ascending.
 using Lanes = std::vector<Lane>;
 
-/// There must be at least one lane.
+/// Has the compiler make a function once for each width of vector that the host may have.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define LOCKSTEP_VECTORISED                                                                        \
+  [[gnu::target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4"), gnu::flatten]]
+#else
+#define LOCKSTEP_VECTORISED
+#endif
+
+/// Here and below there must be at least one lane.
+[[nodiscard]] inline bool areConsecutive(const Lanes &lanes) {
+  return lanes.back() - lanes.front() + std::size_t{1} == lanes.size();
+}
+
 template <class Visit>
 void forEach(const Lanes &lanes, Visit visit) {
   const std::size_t first = lanes.front();
   const std::size_t end = first + lanes.size();
-  if (lanes.back() + std::size_t{1} == end) {
+  if (areConsecutive(lanes)) {
     for (std::size_t lane = first; lane < end; ++lane)
       visit(lane);
   } else {
@@ -48,6 +60,9 @@ inline constexpr Taint madeUp = 1;
 inline constexpr Taint uninitialised = 2;
 /// Of another thread, where none was at hand.
 inline constexpr Taint unpartnered = 8;
+/// Of a register only: `Registers::unknownBits` says which bits. Whatever passes a taint on without
+/// them drops this one, and so errs towards silence.
+inline constexpr Taint partlyUninitialised = 16;
 
 /// Whether a real run is not known to be able to have the value.
 [[nodiscard]] constexpr bool isDoubtful(Taint taint) {
@@ -69,7 +84,15 @@ public:
     return mayBeTainted(r) ? taints_[r][lane] : 0;
   }
 
+  [[nodiscard]] bool isClean(Register r, const Lanes &lanes) const {
+    return !mayBeTainted(r) || !hasTaintAmong(r, lanes);
+  }
+  /// Those that are uninitialised.
+  [[nodiscard]] Bits unknownBits(Register r, Lane lane) const;
+  void setUnknownBits(Register r, Lane lane, Bits bits, unsigned width);
+
   void setTaint(Register r, Lane lane, Taint taint) {
+    taint &= ~partlyUninitialised;
     if (!mayBeTainted(r)) {
       if (taint == 0)
         return;
@@ -79,13 +102,10 @@ public:
   }
 
   void clearTaint(Register r, const Lanes &lanes) {
-    if (!mayBeTainted(r))
-      return;
-    if (lanes.size() == size_)
-      taints_[r].clear();
-    else
-      forEach(lanes, [&](std::size_t lane) { taints_[r][lane] = 0; });
+    if (mayBeTainted(r))
+      clearTaintAmong(r, lanes);
   }
+  void clearTaints();
 
   void set(Register r, Lane lane, Bits bits, Taint taint) {
     (*this)[r][lane] = bits;
@@ -93,9 +113,13 @@ public:
   }
 
 private:
+  [[nodiscard]] bool hasTaintAmong(Register r, const Lanes &lanes) const;
+  void clearTaintAmong(Register r, const Lanes &lanes);
+
   std::size_t size_;
   std::vector<Bits> values_;
   std::vector<std::vector<Taint>> taints_;
+  std::vector<std::vector<Bits>> unknownBits_;
 };
 
 } // namespace lockstep::simulate

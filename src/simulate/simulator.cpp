@@ -1,7 +1,7 @@
 #include "simulate/simulator.h"
 
-#include "simulate/checks/outputs.h"
 #include "simulate/execute/scheduler.h"
+#include "simulate/passes.h"
 
 #include <stdexcept>
 
@@ -19,24 +19,29 @@ Simulator::Simulator(const ir::Kernel &kernel) : state_(std::make_unique<State>(
 Simulator::~Simulator() = default;
 
 RunResult Simulator::run(const launch::Launch &launch, const RunOptions &options) {
-  state_->lastRun = std::make_unique<Run>(state_->program, launch, options);
-  runGrid(*state_->lastRun);
-  if (options.device)
-    checkOutputs(*state_->lastRun);
+  state_->lastRun.reset();
+  if (options.device) {
+    state_->lastRun = runAsDevice(state_->program, launch, options);
+  } else {
+    state_->lastRun = std::make_unique<Run>(state_->program, launch, options);
+    runGrid(*state_->lastRun);
+  }
   RunResult result = state_->lastRun->log.take();
-  for (Finding &finding : result.findings)
-    if (finding.object != ir::none)
-      if (const std::optional<Image> &image = state_->lastRun->images[finding.object])
-        finding.byteOffset = image->reportedOffset(finding.byteOffset);
+  const auto place = [&images = state_->lastRun->images](auto &seen) {
+    if (seen.object != ir::none)
+      if (const std::optional<Image> &image = images[seen.object])
+        seen.byteOffset = image->reportedOffset(seen.byteOffset);
+  };
+  std::ranges::for_each(result.findings, place);
+  if (result.reliance)
+    place(*result.reliance);
   return result;
 }
 
 void Simulator::read(ir::ObjectId object, std::int64_t byteOffset, std::span<std::byte> out) const {
   if (state_->lastRun == nullptr || state_->lastRun->globals.at(object) == nullptr)
     throw std::invalid_argument("only global memory can be read, and only after a run");
-  Region &region = state_->lastRun->globals[object]->region;
-  for (std::byte &byte : out)
-    byte = static_cast<std::byte>(region.read(0, byteOffset++, 1).bits);
+  state_->lastRun->globals[object]->region.copyOut(byteOffset, out);
 }
 
 bool Simulator::mayWrite(ir::ObjectId object) const {

@@ -99,6 +99,7 @@ struct RunOptions {
   /// Once there is a finding that is not invented, run only this many more steps.
   std::uint64_t stepsAfterFinding = 2'000'000;
   /// Simulated memory touched, after which the run is cut short. Each byte takes about ten.
+  /// For a `DeviceRun` it is the host's memory that counts.
   std::uint64_t maxTouchedBytes = std::uint64_t{32} << 20;
   /// The instructions whose first few reads are listed in the result.
   std::set<ir::ValueId> traced;
@@ -153,7 +154,7 @@ struct RunResult {
 
 /// The cores that this process may use.
 [[nodiscard]] unsigned hostThreads();
-/// The most bytes of the host that a `DeviceRun` takes.
+/// The most bytes of the host that a `DeviceRun` should take.
 [[nodiscard]] std::uint64_t memoryBudget();
 
 /// Runs one kernel on concrete inputs. The kernel is translated once, and must outlive this.

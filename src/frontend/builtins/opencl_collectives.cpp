@@ -1,4 +1,5 @@
 #include "frontend/builtins/call.h"
+#include "frontend/builtins/notes.h"
 
 #include <llvm/ADT/StringSwitch.h>
 
@@ -37,7 +38,15 @@ public:
     return c_.minimum(maxSize(), c_.CreateSub(c_.groupSize(), first), false);
   }
   Value *count() {
-    Value *last = c_.CreateSub(c_.groupSize(), c_.getInt32(1));
+    Value *threads = c_.groupSize();
+    if (c_.isForRun() && c_.name() == "get_enqueued_num_sub_groups") {
+      threads = c_.getInt32(1);
+      for (const std::string_view name : enqueuedSizeNames)
+        threads = c_.CreateMul(
+            threads, c_.CreateTrunc(c_.primitive({.op = Op::Parameter}, c_.getInt64Ty(), {}, name),
+                                    c_.getInt32Ty()));
+    }
+    Value *last = c_.CreateSub(threads, c_.getInt32(1));
     return c_.CreateAdd(c_.CreateUDiv(last, maxSize()), c_.getInt32(1));
   }
 

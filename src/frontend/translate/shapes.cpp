@@ -104,9 +104,19 @@ ir::ShapeId Declarations::makeShape(const DIType &type) {
 
 ir::ShapeId Declarations::arrayShape(const DICompositeType &type) {
   ir::ShapeId shape = shapeOf(type.getBaseType());
-  if (type.isVector())
-    return addShape({.kind = Kind::Vector, .bytes = type.getSizeInBits() / 8, .element = shape});
   const DINodeArray dimensions = type.getElements();
+  if (type.isVector()) {
+    const std::uint64_t bytes = type.getSizeInBits() / 8;
+    const auto *lanes =
+        dyn_cast_if_present<ConstantInt *>(cast<DISubrange>(dimensions[0])->getCount());
+    if (kernel_.purpose == ir::Purpose::Proof || lanes == nullptr || !lanes->equalsInt(3))
+      return addShape({.kind = Kind::Vector, .bytes = bytes, .element = shape});
+    // A run must know that the room for a fourth lane is padding.
+    const ir::ShapeId used =
+        addShape({.kind = Kind::Vector, .bytes = bytes / 4 * 3, .element = shape});
+    return addShape(
+        {.kind = Kind::Struct, .bytes = bytes, .element = shape, .fields = {{"", 0, used}}});
+  }
   for (unsigned i = dimensions.size(); i-- > 0;) {
     const auto *count =
         dyn_cast_if_present<ConstantInt *>(cast<DISubrange>(dimensions[i])->getCount());

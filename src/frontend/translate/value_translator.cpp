@@ -339,9 +339,14 @@ Lanes ValueTranslator::laneMove(const Instruction &instruction) {
   const ir::Type element = scalarType(type->getScalarType());
   if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction)) {
     lanes.append(lanesOf(shuffle->getOperand(1)));
+    // Clang pads a vector of three so before it stores one, which is no fault of the kernel's.
+    const auto padding = [&] {
+      return declarations_.kernel().purpose == ir::Purpose::Run ? constant(element, 0)
+                                                                : add(Op::Undefined, element, {});
+    };
     Lanes chosen;
     for (const int from : shuffle->getShuffleMask())
-      chosen.push_back(from < 0 ? add(Op::Undefined, element, {}) : lanes[from]);
+      chosen.push_back(from < 0 ? padding() : lanes[from]);
     return chosen;
   }
   const ValueId position = index(instruction.operands().end()[-1], Op::ZExt);

@@ -21,6 +21,13 @@ public:
   /// The index of a record; zero ends a list.
   using Link = std::uint32_t;
 
+  [[nodiscard]] static ByteSet nonZeroBytes(std::uint32_t part) {
+    unsigned set = 0;
+    for (unsigned byte = 0; byte < cellBytes; ++byte)
+      set |= (part >> 8 * byte & 0xff) != 0 ? 1U << byte : 0;
+    return static_cast<ByteSet>(set);
+  }
+
   struct Record {
     /// The whole value, of which the cell may hold a part.
     Bits value = 0;
@@ -40,6 +47,22 @@ public:
     bool valueIsTainted : 1 = false;
     /// Whether a write changes the cell depends on a made-up value.
     bool mayChange : 1 = false;
+    /// It came after all the earlier writes to its bytes.
+    bool followsAll : 1 = false;
+    /// It and the rest of its list are atomics for the whole launch.
+    bool endsInAtomics : 1 = false;
+
+    [[nodiscard]] bool isAsync() const {
+      return action == Party::Action::AsyncRead || action == Party::Action::AsyncWrite;
+    }
+    /// The part of a value at the same place that falls in the cell.
+    [[nodiscard]] std::uint32_t partOf(Bits whole) const {
+      return static_cast<std::uint32_t>(skew >= 0 ? whole >> 8 * skew : whole << 8 * -skew);
+    }
+    [[nodiscard]] std::uint32_t part() const { return partOf(value); }
+    [[nodiscard]] ByteSet differsFrom(const Record &other) const {
+      return nonZeroBytes(part() ^ other.part()) & bytes & other.bytes;
+    }
   };
 
   /// Its lists have the latest access first.
@@ -49,7 +72,9 @@ public:
     /// The group and barrier interval in which one more read would neither race nor be worth
     /// keeping.
     GroupIndex quietGroup = ir::none;
-    Tick quietInterval = 0;
+    /// A `DeviceRun` has no quiet cells. There this is instead how many records may
+    /// be added before the lists are sifted.
+    std::uint32_t quietInterval = 0;
   };
 
   explicit History(Side of) : side(of), records_(1) {}
@@ -76,7 +101,12 @@ public:
     records_[dropped].next = std::exchange(unused_, dropped);
   }
 
+  [[nodiscard]] std::uint64_t footprint() const {
+    return cells_.footprint() + records_.size() * sizeof(Record);
+  }
+
   Side side;
+  bool hasCopies = false;
 
 private:
   using Page = std::array<Cell, pageBytes / cellBytes>;

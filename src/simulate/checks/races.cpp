@@ -1,5 +1,7 @@
 #include "simulate/checks/races.h"
 
+#include "simulate/flow.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -10,43 +12,11 @@ using Action = Party::Action;
 using ByteSet = History::ByteSet;
 using Record = History::Record;
 
-bool isAsync(const Record &record) {
-  return record.action == Action::AsyncRead || record.action == Action::AsyncWrite;
-}
-
-/// The part of a value that falls in a cell.
-std::uint32_t partOf(Bits value, int skew) {
-  return static_cast<std::uint32_t>(skew >= 0 ? value >> 8 * skew : value << 8 * -skew);
-}
-
-ByteSet nonZeroBytes(std::uint32_t part) {
-  unsigned set = 0;
-  for (unsigned byte = 0; byte < History::cellBytes; ++byte)
-    set |= (part >> 8 * byte & 0xff) != 0 ? 1U << byte : 0;
-  return static_cast<ByteSet>(set);
-}
-
-ByteSet differingBytes(const Record &a, const Record &b) {
-  return nonZeroBytes(partOf(a.value, a.skew) ^ partOf(b.value, b.skew)) & a.bytes & b.bytes;
-}
-
-/// Whether all that would race with `earlier` would race with an access that follows it.
-bool isCoveredBy(const Record &earlier, const Record &later) {
-  if (earlier.action != later.action || earlier.writes != later.writes ||
-      (earlier.bytes & ~later.bytes) != 0 || (later.invented && !earlier.invented))
-    return false;
-  if (earlier.action == Action::Atomic)
-    return earlier.instruction == later.instruction;
-  return !earlier.writes ||
-         (differingBytes(earlier, later) == 0 && (earlier.changed & ~later.changed) == 0 &&
-          earlier.valueIsTainted == later.valueIsTainted);
-}
-
 Bits madeUpBytes(Word word) { return word.taints & madeUp * Word::eachByte; }
 
 void noteChange(Record &write, Word before, Word after) {
   const auto bytesOf = [&](Bits bits) -> ByteSet {
-    return nonZeroBytes(partOf(bits, write.skew)) & write.bytes;
+    return History::nonZeroBytes(write.partOf(bits)) & write.bytes;
   };
   const ByteSet unknown = bytesOf(madeUpBytes(before) | madeUpBytes(after));
   // Whatever a first write stores, the cell could have held something else, unless the write may
@@ -60,13 +30,21 @@ void noteChange(Record &write, Word before, Word after) {
   write.valueIsTainted = bytesOf(madeUpBytes(after)) != 0;
 }
 
+/// Of two concurrent writes of one value, either could be the one that makes the change.
+void shareChange(const Record &earlier, Record &later) {
+  if (!earlier.invented && !earlier.valueIsTainted && !later.valueIsTainted)
+    later.changed |= earlier.changed & later.bytes & ~earlier.differsFrom(later);
+}
+
 } // namespace
 
-RaceCheck::RaceCheck(const ir::Kernel &checked, const Checks &checks, const Grid &threads,
+RaceCheck::RaceCheck(const ir::Kernel &checked, const RunOptions &options, const Grid &threads,
                      Lane subGroupSize, const Copies &started, Log &output)
-    : kernel_(checked), tolerant_(checks.tolerateBenignRaces),
-      betweenGroups_(checks.racesBetweenGroups), grid_(threads), warpSize_(subGroupSize),
-      copies_(started), log_(output) {}
+    : kernel_(checked), tolerant_(options.checks.tolerateBenignRaces),
+      betweenGroups_(options.checks.racesBetweenGroups), isExact_(options.device.has_value()),
+      groupsCommunicate_(isExact_ && (handsOff(kernel_) || kernel_.uses(ir::Op::GridBarrier))),
+      grid_(threads), warpSize_(subGroupSize), copies_(started), log_(output), sieve_(kernel_),
+      done_(kernel_.objects.size()) {}
 
 void RaceCheck::observe(const Access &access, History &history, const Ordering &ordering,
                         Word before, Word after) {
@@ -85,12 +63,14 @@ void RaceCheck::observe(const Access &access, History &history, const Ordering &
                           .writes = access.writes,
                           .invented = access.invented,
                           .valueIsTainted = madeUpBytes(after) != 0}};
-    if (access.writes) {
+    if (access.writes)
       noteChange(visit.record, before, after);
+    if (isExact_)
+      observeExactly(visit);
+    else if (access.writes)
       write(visit);
-    } else {
+    else
       read(visit);
-    }
   }
 }
 
@@ -101,7 +81,7 @@ void RaceCheck::observe(const Access &access, History &history, const Ordering &
   const bool foreign = earlier.thread.group != thread.group;
   if (foreign && !betweenGroups_)
     return Relation::Settled;
-  if (isAsync(earlier))
+  if (earlier.isAsync())
     return relationOfCopy(earlier, visit);
   if (visit.ordering.isSettled(side, earlier.thread, earlier.tick))
     return Relation::Settled;
@@ -132,11 +112,17 @@ RaceCheck::Relation RaceCheck::relationOfCopy(const Record &earlier, const Visit
 }
 
 bool RaceCheck::isGroupsCopy(const Record &record) const {
-  return isAsync(record) && kernel_[record.instruction].op == ir::Op::AsyncCopy;
+  return record.isAsync() && kernel_[record.instruction].op == ir::Op::AsyncCopy;
 }
 
 bool RaceCheck::shareAWarp(const Record &a, const Record &b) const {
   return a.thread.group == b.thread.group && a.thread.lane / warpSize_ == b.thread.lane / warpSize_;
+}
+
+/// An atomic that sees the effect of another comes after it, fence or no fence. So whoever draws a
+/// counter's last ticket may reset it.
+bool RaceCheck::isObserved(const Record &earlier, const Visit &visit) const {
+  return visit.access.observes && earlier.writes && areAtomicTogether(earlier, visit.record);
 }
 
 template <class Inspect>
@@ -154,11 +140,8 @@ void RaceCheck::sweep(History::Link &list, const Visit &visit, Inspect inspect) 
     const bool ordered = relation <= Relation::Precedes;
     inspect(earlier, relation);
     unsigned &left = room[std::to_underlying(relation)];
-    // An atomic that sees the effect of another comes after it, fence or no fence. So whoever
-    // draws a counter's last ticket may reset it.
-    const bool isObserved =
-        visit.access.observes && earlier.writes && areAtomicTogether(earlier, visit.record);
-    if (left == 0 || isObserved || (ordered && isCoveredBy(earlier, visit.record))) {
+    if (left == 0 || isObserved(earlier, visit) ||
+        (ordered && isCoveredBy(earlier, visit.record))) {
       history.unlink(*link);
     } else {
       --left;
@@ -204,16 +187,115 @@ void RaceCheck::write(Visit &visit) {
     if (relation < Relation::Concurrent)
       return;
     compare(earlier, visit);
-    // Of two concurrent writes of one value, either could be the one that makes the change.
-    Record &record = visit.record;
-    if (!earlier.invented && !earlier.valueIsTainted && !record.valueIsTainted)
-      record.changed |= earlier.changed & record.bytes & ~differingBytes(earlier, record);
+    shareChange(earlier, visit.record);
   });
   sweep(cell.reads, visit, [&](const Record &earlier, Relation relation) {
     if (relation >= Relation::Concurrent)
       compare(earlier, visit);
   });
   visit.history.push(cell.writes, visit.record);
+}
+
+void RaceCheck::retire(GroupIndex group, const Ordering &ordering) {
+  if (!isExact_)
+    return;
+  sealedFrom_.resize(std::max<std::size_t>(sealedFrom_.size(), group + 1UL), ir::none);
+  sealedFrom_[group] = groupsCommunicate_ ? ordering.untoldFrom() : 0;
+}
+
+Sieve::Standing RaceCheck::standingOf(const Record &record, Relation relation,
+                                      const Visit &visit) const {
+  const GroupIndex group = record.thread.group;
+  if (record.isAsync() && groupsCommunicate_)
+    return Sieve::Standing::Open;
+  if (group < sealedFrom_.size() && record.tick >= sealedFrom_[group])
+    return Sieve::Standing::Sealed;
+  if (group != visit.access.thread.group || relation != Relation::Settled)
+    return Sieve::Standing::Open;
+  return groupsCommunicate_ && record.tick < visit.ordering.untoldFrom() ? Sieve::Standing::Told
+                                                                         : Sieve::Standing::Settled;
+}
+
+std::uint32_t RaceCheck::sift(History::Link &list, Visit &visit) {
+  History &history = visit.history;
+  Record &record = visit.record;
+  const bool outlivesGroup = history.side != LocalSide && betweenGroups_;
+  std::uint32_t kept = 0;
+  sieve_.start(record.thread.group);
+  for (History::Link *link = &list; *link != 0;) {
+    const Record &earlier = history[*link];
+    const Relation relation = relationOf(earlier, visit);
+    if (relation >= Relation::Concurrent && (earlier.writes || record.writes))
+      compare(earlier, visit);
+    if (relation >= Relation::Concurrent && earlier.writes && record.writes) {
+      shareChange(earlier, record);
+      record.followsAll &= (earlier.bytes & record.bytes) == 0;
+    }
+    const Sieve::Standing standing = standingOf(earlier, relation, visit);
+    const bool isOwn = earlier.thread.group == record.thread.group;
+    const bool isOrdered = relation <= Relation::Precedes && (isOwn || betweenGroups_);
+    const bool isOver = !outlivesGroup && (isOwn ? relation == Relation::Settled
+                                                 : standing == Sieve::Standing::Sealed);
+    if (isOver || isObserved(earlier, visit) || (isOrdered && sieve_.supersedes(record, earlier)) ||
+        sieve_.isRedundant(earlier, standing)) {
+      history.unlink(*link);
+    } else {
+      ++kept;
+      link = &history[*link].next;
+    }
+  }
+  return kept;
+}
+
+/// Whatever is concurrent with the access is so with one of two such others, and has met it.
+const Record *RaceCheck::twinOf(History::Link list, const Visit &visit) const {
+  History &history = visit.history;
+  const Record &record = visit.record;
+  if (list == 0 || history[list].next == 0 || history.hasCopies || visit.access.observes ||
+      kernel_[record.instruction].anyLane ||
+      (record.action == Action::Atomic && kernel_[record.instruction].scope <= ir::Scope::Warp))
+    return nullptr;
+  const auto isAlike = [&](const Record &other) {
+    return other.instruction == record.instruction && other.thread.group == record.thread.group &&
+           other.tick == record.tick && isCoveredBy(record, other) &&
+           (other.mayChange || !record.mayChange) &&
+           visit.ordering.knowsAsMuch(history.side, record.thread.lane, other.thread.lane);
+  };
+  const Record &first = history[list];
+  const Record &second = history[first.next];
+  if (first.thread == second.thread || !isAlike(first) || !isAlike(second))
+    return nullptr;
+  return first.thread == record.thread ? &second : &first;
+}
+
+void RaceCheck::observeExactly(Visit &visit) {
+  constexpr std::uint32_t leastCredit = 4;
+  History &history = visit.history;
+  Record &record = visit.record;
+  History::Cell &cell = history.cellAt(visit.cellOffset);
+  History::Link &own = record.writes ? cell.writes : cell.reads;
+  std::uint32_t &credit = cell.quietInterval;
+  history.hasCopies |= record.isAsync();
+
+  const Record *twin = twinOf(own, visit);
+  if (twin != nullptr && record.writes)
+    shareChange(*twin, record);
+  const bool isWide =
+      record.action == Action::Atomic && reachesAll(kernel_[record.instruction].scope);
+  const auto hasOnlyAtomics = [&](History::Link list) {
+    return list == 0 || history[list].endsInAtomics;
+  };
+  const auto mayRace = [&](History::Link list) {
+    return twin == nullptr && !(isWide && hasOnlyAtomics(list));
+  };
+  const bool siftsWrites = credit == 0 || visit.access.observes || mayRace(cell.writes);
+  const bool siftsReads = credit == 0 || (record.writes && mayRace(cell.reads));
+  record.followsAll = siftsWrites;
+  std::uint32_t kept = siftsWrites ? sift(cell.writes, visit) : 0;
+  kept += siftsReads ? sift(cell.reads, visit) : 0;
+  credit = credit == 0 ? std::max(kept, leastCredit) : credit - 1;
+  record.endsInAtomics = isWide && hasOnlyAtomics(own);
+  history.push(own, record);
 }
 
 bool RaceCheck::areAtomicTogether(const Record &a, const Record &b) const {
@@ -245,7 +327,7 @@ void RaceCheck::compare(const Record &earlier, const Visit &visit) {
     bool mayHarm = false;
     if (earlier.writes && later.writes) {
       mayHarm = earlier.valueIsTainted || later.valueIsTainted;
-      harmed = mayHarm ? 0 : differingBytes(earlier, later);
+      harmed = mayHarm ? 0 : earlier.differsFrom(later);
     } else {
       const Record &writer = earlier.writes ? earlier : later;
       mayHarm = writer.mayChange;
@@ -255,9 +337,11 @@ void RaceCheck::compare(const Record &earlier, const Visit &visit) {
       return log_.noteTolerated(earlier.instruction, later.instruction);
     invented |= harmed == 0;
   }
+  if (isExact_ && !invented)
+    done_[visit.access.object] = 1;
   if (log_.isNews(DefectKind::Race, earlier.instruction, later.instruction, invented))
     log_.report({.kind = DefectKind::Race,
-                 .cause = isAsync(earlier) && copies_.isPending(earlier.tick)
+                 .cause = earlier.isAsync() && copies_.isPending(earlier.tick)
                               ? Finding::Cause::PendingCopy
                               : Finding::Cause::Plain,
                  .parties = {partyOf(earlier, later), partyOf(later, earlier)},

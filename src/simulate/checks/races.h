@@ -2,6 +2,7 @@
 
 #include "simulate/checks/access.h"
 #include "simulate/checks/history.h"
+#include "simulate/checks/sieve.h"
 #include "simulate/copies.h"
 #include "simulate/log.h"
 #include "simulate/ordering.h"
@@ -10,15 +11,21 @@
 namespace lockstep::simulate {
 
 /// Compares each access with the earlier ones to the same bytes. Forgetting an access can hide a
-/// race but never make one up, so a long run keeps only a few for each cell.
+/// race but never make one up, so a long search for a witness keeps only a few for each cell. A
+/// `DeviceRun` forgets only what can hide none.
 class RaceCheck {
 public:
-  RaceCheck(const ir::Kernel &checked, const Checks &checks, const Grid &threads, Lane subGroupSize,
-            const Copies &started, Log &output);
+  RaceCheck(const ir::Kernel &checked, const RunOptions &options, const Grid &threads,
+            Lane subGroupSize, const Copies &started, Log &output);
 
   /// `before` and `after` are the bytes as the access found and left them.
   void observe(const Access &access, History &history, const Ordering &ordering, Word before,
                Word after);
+
+  /// Once a `DeviceRun` has seen a race on an object, it looks for no other there.
+  [[nodiscard]] bool isDoneWith(ir::ObjectId object) const { return done_[object] != 0; }
+  /// For a group whose threads have all ended.
+  void retire(GroupIndex group, const Ordering &ordering);
 
   /// Whether a read needs no observing. Most reads of a tile are such.
   [[nodiscard]] static bool isQuiet(const Access &read, History &history,
@@ -51,6 +58,15 @@ private:
 
   void read(Visit &visit);
   void write(Visit &visit);
+  void observeExactly(Visit &visit);
+  /// Compares the access with each record of a list, and drops those that can hide no race. Says
+  /// how many stay.
+  std::uint32_t sift(History::Link &list, Visit &visit);
+  [[nodiscard]] Sieve::Standing standingOf(const Record &record, Relation relation,
+                                           const Visit &visit) const;
+  /// If a list starts with the same access by two threads at this time: that of another thread.
+  [[nodiscard]] const Record *twinOf(History::Link list, const Visit &visit) const;
+  [[nodiscard]] bool isObserved(const Record &earlier, const Visit &visit) const;
   [[nodiscard]] Relation relationOf(const Record &earlier, const Visit &visit) const;
   [[nodiscard]] Relation relationOfCopy(const Record &earlier, const Visit &visit) const;
   [[nodiscard]] bool isGroupsCopy(const Record &record) const;
@@ -69,11 +85,18 @@ private:
   const ir::Kernel &kernel_;
   bool tolerant_;
   bool betweenGroups_;
+  bool isExact_;
+  bool groupsCommunicate_;
   const Grid &grid_;
   Lane warpSize_;
   const Copies &copies_;
   Log &log_;
   std::uint64_t effort_ = 0;
+  Sieve sieve_;
+  /// By object.
+  std::vector<std::uint8_t> done_;
+  /// By group: the tick from which the accesses of one that has ended precede nothing, or none.
+  std::vector<Tick> sealedFrom_;
 };
 
 } // namespace lockstep::simulate

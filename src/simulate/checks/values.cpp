@@ -5,6 +5,20 @@
 namespace lockstep::simulate {
 namespace {
 
+/// The most bits that any lane's value needs beside its sign.
+LOCKSTEP_VECTORISED unsigned magnitudeOf(const Bits *values, unsigned width, const Lanes &lanes) {
+  Bits any = 0;
+  forEach(lanes, [&any, values](std::size_t lane) { any |= values[lane] ^ values[lane] << 1; });
+  return static_cast<unsigned>(std::bit_width((any & lowMask(width)) >> 1));
+}
+
+LOCKSTEP_VECTORISED bool areAllBelow(const Bits *values, Bits end, const Lanes &lanes) {
+  Bits beyond = 0;
+  forEach(lanes,
+          [&beyond, values, end](std::size_t lane) { beyond |= values[lane] >= end ? 1 : 0; });
+  return beyond == 0;
+}
+
 template <class Overflows>
 void checkOverflowWith(Group &group, const Step &step, const Lanes &lanes, Overflows overflows) {
   const unsigned width = ir::bitsOf(step.operation.type);
@@ -30,6 +44,11 @@ void checkOverflowWith(Group &group, const Step &step, const Lanes &lanes, Overf
 } // namespace
 
 void checkOverflow(Group &group, const Step &step, const Lanes &lanes) {
+  const unsigned width = ir::bitsOf(step.operation.type);
+  const unsigned left = magnitudeOf(group.registers[step.in[0]], width, lanes);
+  const unsigned right = magnitudeOf(group.registers[step.in[1]], width, lanes);
+  if ((step.operation.op == ir::Op::Mul ? left + right : std::max(left, right)) + 1 < width)
+    return;
   const auto with = [&](auto overflows) { checkOverflowWith(group, step, lanes, overflows); };
   if (step.operation.op == ir::Op::Add)
     with([](auto a, auto b, auto *exact) { return __builtin_add_overflow(a, b, exact); });
@@ -42,6 +61,8 @@ void checkOverflow(Group &group, const Step &step, const Lanes &lanes) {
 void checkSubscript(Group &group, const Step &step, const Lanes &lanes) {
   const Bits *index = group.registers[step.in[0]];
   const Bits elements = step.operation.immediate;
+  if (areAllBelow(index, elements, lanes))
+    return;
   for (const Lane lane : lanes)
     if (index[lane] >= elements) [[unlikely]]
       reportSubscript(group.run.log, group.thread(lane), step.source, index[lane],

@@ -7,6 +7,8 @@ namespace {
 constexpr std::uint32_t idleIterationsOnAtomics = 2;
 constexpr std::uint32_t idleIterationsOnLoads = 1024;
 constexpr std::uint32_t iterationsBetweenYields = 4096;
+/// In a run of the whole grid each yield starts another group, which takes memory.
+constexpr std::uint32_t patienceWithSearches = 64;
 
 /// A real run might have gone the other way. So the thread is astray until the paths meet, and all
 /// that either path does to other threads or to memory is in doubt.
@@ -34,19 +36,35 @@ void doubtBranch(Group &group, const Step &step, const Lanes &lanes) {
     run.log.doubtWhatFollows();
 }
 
+LOCKSTEP_VECTORISED void copyLanes(Bits *to, const Bits *from, const Lanes &lanes) {
+  forEach(lanes, [=](std::size_t lane) { to[lane] = from[lane]; });
+}
+
+LOCKSTEP_VECTORISED void countIteration(Bits *iteration, bool repeats, const Lanes &lanes) {
+  forEach(lanes, [=](std::size_t lane) { iteration[lane] = repeats ? iteration[lane] + 1 : 0; });
+}
+
+LOCKSTEP_VECTORISED std::size_t countTrue(const Bits *condition, const Lanes &lanes) {
+  std::size_t count = 0;
+  forEach(lanes, [&](std::size_t lane) { count += condition[lane]; });
+  return count;
+}
+
 void makeMoves(Group &group, const Edge &edge, const Lanes &lanes) {
   Registers &registers = group.registers;
   for (const Move &move : edge.moves) {
-    Bits *to = registers[move.to];
-    const Bits *from = registers[move.from];
-    forEach(lanes, [=](std::size_t lane) { to[lane] = from[lane]; });
-    if (group.astray == 0 && !registers.mayBeTainted(move.from)) {
+    copyLanes(registers[move.to], registers[move.from], lanes);
+    if (group.astray == 0 && registers.isClean(move.from, lanes)) {
       registers.clearTaint(move.to, lanes);
       continue;
     }
-    for (const Lane lane : lanes)
-      registers.setTaint(move.to, lane,
-                         registers.taint(move.from, lane) | (group.isAstray(lane) ? madeUp : 0));
+    for (const Lane lane : lanes) {
+      const Taint taint = registers.taint(move.from, lane);
+      const Bits unknown = registers.unknownBits(move.from, lane);
+      registers.setTaint(move.to, lane, taint | (group.isAstray(lane) ? madeUp : 0));
+      if ((taint & partlyUninitialised) != 0)
+        registers.setUnknownBits(move.to, lane, unknown, 64);
+    }
   }
 }
 
@@ -57,9 +75,12 @@ bool shouldYield(Group &group, ir::LoopId loop) {
   Group::Poll &poll = group.polls[loop];
   const bool idle = std::exchange(poll.changesSeen, group.run.changes) == group.run.changes;
   poll.idleIterations = idle ? poll.idleIterations + 1 : 0;
+  const bool isSearch =
+      group.run.isFlat && polling == Polling::Loads && !group.run.program.loops[loop].onlyWaits;
+  const std::uint32_t scale = isSearch ? patienceWithSearches : 1;
   const std::uint32_t patience =
       polling == Polling::Atomics ? idleIterationsOnAtomics : idleIterationsOnLoads;
-  if (poll.idleIterations < patience && ++poll.iterations < iterationsBetweenYields)
+  if (poll.idleIterations < patience * scale && ++poll.iterations < iterationsBetweenYields * scale)
     return false;
   poll.idleIterations = 0;
   poll.iterations = 0;
@@ -87,15 +108,17 @@ void follow(Group &group, const Edge &edge, Lanes lanes) {
       }
     }
   }
-  group.visits[edge.target].resize(group.size);
-  forEach(lanes, [visits = group.visits[edge.target].data()](std::size_t lane) { ++visits[lane]; });
-
-  if (edge.loop != ir::none && group.run.program.loops[edge.loop].counter != zeroRegister) {
-    Bits *iteration = group.registers[group.run.program.loops[edge.loop].counter];
-    forEach(lanes, [iteration, repeats = edge.repeats](std::size_t lane) {
-      iteration[lane] = repeats ? iteration[lane] + 1 : 0;
-    });
+  if (!group.visits.empty()) {
+    group.visits[edge.target].resize(group.size);
+    forEach(lanes,
+            [visits = group.visits[edge.target].data()](std::size_t lane) { ++visits[lane]; });
   }
+  if (edge.repeats && group.run.options.device && !group.run.program.loops[edge.loop].onlyWaits)
+    ++group.run.progress;
+
+  if (edge.loop != ir::none && group.run.program.loops[edge.loop].counter != zeroRegister)
+    countIteration(group.registers[group.run.program.loops[edge.loop].counter], edge.repeats,
+                   lanes);
   const bool yields = edge.repeats && shouldYield(group, edge.loop);
   if (yields && breaksLockStep(group, lanes))
     group.run.log.doubtWhatFollows();
@@ -107,27 +130,36 @@ void follow(Group &group, const Edge &edge, Lanes lanes) {
 void leaveBlock(Group &group, const Step &step, Lanes lanes) {
   const std::vector<Edge> &edges = group.run.program.edges[step.block];
   if (edges.empty()) {
-    for (const Lane lane : lanes)
-      group.exited[lane] = true;
+    // Nobody asks once the last thread has ended.
+    if (!group.runnable.empty() || !group.yielded.empty() || !group.noneWaits())
+      for (const Lane lane : lanes)
+        group.exited[lane] = true;
     return;
   }
   std::size_t taken = lanes.size();
   const Bits *condition = group.registers[step.in[0]];
   if (edges.size() == 2) {
-    if (group.registers.mayBeTainted(step.in[0]))
+    if (!group.registers.isClean(step.in[0], lanes))
       doubtBranch(group, step, lanes);
-    taken = 0;
-    forEach(lanes, [&](std::size_t lane) { taken += condition[lane]; });
+    taken = countTrue(condition, lanes);
   }
   if (taken == 0 || taken == lanes.size()) {
     follow(group, edges[taken == 0 ? 1 : 0], std::move(lanes));
     return;
   }
   std::array<Lanes, 2> parts;
-  parts[0].reserve(taken);
-  parts[1].reserve(lanes.size() - taken);
-  for (const Lane lane : lanes)
-    parts[condition[lane] != 0 ? 0 : 1].push_back(lane);
+  parts[0].resize(taken + 1);
+  parts[1].resize(lanes.size() - taken + 1);
+  // Each lane is put in both, and kept by one, which spares the host a branch.
+  Lane *yes = parts[0].data();
+  Lane *no = parts[1].data();
+  for (const Lane lane : lanes) {
+    *yes = *no = lane;
+    yes += condition[lane];
+    no += 1 - condition[lane];
+  }
+  parts[0].pop_back();
+  parts[1].pop_back();
   // Lanes that repeat a loop go last, so that a yield sees those that leave it.
   const std::size_t first = edges[0].repeats ? 1 : 0;
   follow(group, edges[first], std::move(parts[first]));

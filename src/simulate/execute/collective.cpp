@@ -180,6 +180,15 @@ void passGridBarrier(std::span<const std::unique_ptr<Group>> groups) {
     ++bundle.position;
     group->runnable.add(std::move(bundle));
   }
+  for (const std::shared_ptr<Storage> &storage : run.globals)
+    if (storage != nullptr && storage->screen &&
+        std::ranges::all_of(groups,
+                            [&](const std::unique_ptr<Group> &group) {
+                              const Intervals &intervals = group->ordering.intervals();
+                              return intervals.settled(storage->screen->side()) == intervals.now();
+                            }) &&
+        !run.program.copiesAsynchronously)
+      storage->screen->clear();
   // The groups that were left out would have made their writes by now.
   if (!run.grid.isWhole())
     for (ir::ObjectId object = 0; object < run.globals.size(); ++object)

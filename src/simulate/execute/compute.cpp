@@ -1,22 +1,16 @@
 #include "simulate/execute/compute.h"
 
 #include "frontend/builtins/notes.h"
+#include "simulate/checks/definedness.h"
 #include "simulate/checks/values.h"
+#include "simulate/execute/arithmetic.h"
 
 namespace lockstep::simulate {
 namespace {
 
-template <class Meaning>
-void applyToLanes(Registers &registers, const Step &step, const Lanes &lanes, Meaning meaning) {
-  Bits *result = registers[step.result];
-  const Bits *a = registers[step.in[0]];
-  const Bits *b = registers[step.in[1]];
-  const Bits *c = registers[step.in[2]];
-  forEach(lanes, [=](std::size_t lane) { result[lane] = meaning(a[lane], b[lane], c[lane]); });
-}
-
-void propagateTaint(Registers &registers, const Step &step, const Lanes &lanes) {
-  if (std::ranges::none_of(step.in, [&](Register r) { return registers.mayBeTainted(r); })) {
+void propagateTaint(Group &group, const Step &step, const Lanes &lanes) {
+  Registers &registers = group.registers;
+  if (std::ranges::all_of(step.in, [&](Register r) { return registers.isClean(r, lanes); })) {
     registers.clearTaint(step.result, lanes);
     return;
   }
@@ -29,16 +23,24 @@ void propagateTaint(Registers &registers, const Step &step, const Lanes &lanes) 
     if (!selects || !first)
       taint |= registers.taint(step.in[2], lane);
     registers.setTaint(step.result, lane, taint);
+    if ((taint & (uninitialised | partlyUninitialised)) != 0 && group.run.options.device)
+      narrowUninitialised(registers, step, lane);
   }
 }
 
 void markArbitraryDivisions(Group &group, const Step &step, const Lanes &lanes) {
+  const Bits minusOne = lowMask(ir::bitsOf(step.operation.type));
   Registers &registers = group.registers;
   for (const Lane lane : lanes) {
     const Bits divisor = registers[step.in[1]][lane];
-    if (!isArbitraryDivision(step.operation, registers[step.in[0]][lane], divisor))
+    if ((divisor != 0 && divisor != minusOne) ||
+        !isArbitraryDivision(step.operation, registers[step.in[0]][lane], divisor))
+      continue;
+    // That an uninitialised divisor is zero is chance, and the quotient is as uninitialised as it.
+    if (group.run.options.device && registers.unknownBits(step.in[1], lane) != 0)
       continue;
     registers.setTaint(step.result, lane, madeUp);
+    group.run.log.noteInvention(step.source);
     if (divisor == 0 && !group.isInvented(step, step.in[1], lane))
       group.run.log.warn(Warning::Kind::DivisionByZero, group.thread(lane), step.source,
                          Party::Action::Compute);
@@ -48,7 +50,8 @@ void markArbitraryDivisions(Group &group, const Step &step, const Lanes &lanes) 
 /// A number that came from no pointer may be a real address on a device.
 void markForeignPointers(Group &group, const Step &step, const Lanes &lanes) {
   for (const Lane lane : lanes)
-    if (!group.run.pointers.hasObject(group.registers[step.result][lane]))
+    if (const Bits pointer = group.registers[step.result][lane];
+        !group.run.pointers.hasObject(pointer) && !(pointer == 0 && group.run.options.device))
       group.registers.setTaint(step.result, lane, madeUp);
 }
 
@@ -83,8 +86,9 @@ void makeUp(Group &group, const Step &step, const Lanes &lanes) {
     return;
   }
   group.run.log.noteInvention(step.source);
+  const Bits moment = group.run.options.device ? ++group.inventions : group.run.log.steps();
   for (const Lane lane : lanes) {
-    Bits hash = scramble(instruction.pure ? instruction.immediate : group.run.log.steps());
+    Bits hash = scramble(instruction.pure ? instruction.immediate : moment);
     for (std::size_t i = 0; i < instruction.operands.size(); ++i)
       hash = scramble(hash ^ group.registers[group.run.program.operand(step, i)][lane]);
     Bits bits = hash & 1;
@@ -106,13 +110,8 @@ void compute(Group &group, const Step &step, const Lanes &lanes) {
   }
   if (step.checksOverflow)
     checkOverflow(group, step, lanes);
-  const auto apply = [&](auto meaning) { applyToLanes(group.registers, step, lanes, meaning); };
-  if (op == ir::Op::PointerAdd)
-    apply([pointers = group.run.pointers, stride = step.operation.immediate](
-              Bits pointer, Bits index, Bits) { return pointers.moved(pointer, index * stride); });
-  else
-    withMeaning(step.operation, apply);
-  propagateTaint(group.registers, step, lanes);
+  applyToLanes(group.registers, step, lanes, group.run.pointers);
+  propagateTaint(group, step, lanes);
   if (isDivision(op))
     markArbitraryDivisions(group, step, lanes);
   else if (op == ir::Op::IntToPointer)

@@ -2,6 +2,8 @@
 
 #include "frontend/builtins/notes.h"
 
+#include "simulate/checks/definedness.h"
+#include "simulate/execute/bulk_access.h"
 #include "simulate/execute/port.h"
 
 namespace lockstep::simulate {
@@ -18,6 +20,8 @@ void remember(Group &group, Port &port, const Lanes &lanes) {
 } // namespace
 
 void load(Group &group, const Step &step, const Lanes &lanes) {
+  if (loadAtOnce(group, step, lanes))
+    return;
   Port port(group, step, Action::Read, 0);
   const unsigned bytes = ir::bytesOf(step.operation.type);
   const Bits mask = lowMask(ir::bitsOf(step.operation.type));
@@ -28,13 +32,18 @@ void load(Group &group, const Step &step, const Lanes &lanes) {
     port.checkAlignment(pointer);
     const Word word = port.read(pointer, bytes);
     result[lane] = word.bits & mask;
-    if (word.taints != 0)
-      group.registers.setTaint(step.result, lane, word.taint());
+    if (word.taints == 0)
+      continue;
+    group.registers.setTaint(step.result, lane, word.taint());
+    if (group.run.options.device)
+      narrowUninitialised(group.registers, step.result, lane, step.operation.type, word);
   }
   remember(group, port, lanes);
 }
 
 void store(Group &group, const Step &step, const Lanes &lanes) {
+  if (storeAtOnce(group, step, lanes))
+    return;
   const ir::Kernel &kernel = group.run.kernel;
   const unsigned bytes = ir::bytesOf(kernel[kernel[step.source].operands[1]].type);
   const Registers &registers = group.registers;
@@ -42,13 +51,14 @@ void store(Group &group, const Step &step, const Lanes &lanes) {
   for (const Lane lane : lanes) {
     const Bits pointer = port.aim(lane);
     port.checkAlignment(pointer);
-    port.write(pointer, bytes,
-               Word::of(registers[step.in[1]][lane], registers.taint(step.in[1], lane)));
+    port.write(pointer, bytes, wordOf(registers, step.in[1], lane));
   }
   remember(group, port, lanes);
 }
 
 void readModifyWrite(Group &group, const Step &step, const Lanes &lanes) {
+  if (modifyAtOnce(group, step, lanes))
+    return;
   const auto op = static_cast<ir::AtomicOp>(step.operation.immediate);
   const ir::Type type = step.operation.type;
   Registers &registers = group.registers;

@@ -13,7 +13,7 @@ public:
   Port(Group &owner, const Step &made, Action action, std::size_t pointerOperand)
       : group_(owner), run_(owner.run), step_(made), instruction_(run_.kernel[step_.source]),
         pointerRegister_(step_.in[pointerOperand]), pointers_(run_.pointers),
-        handsOff_(isAtomic(instruction_) && run_.program.flow.handsOff()),
+        handsOff_(isAtomic(instruction_) && run_.followsHandOffs()),
         isTraced_(action != Action::Write && run_.options.traced.contains(step_.source)),
         takesNote_(handsOff_ || isTraced_ ||
                    (run_.program.watchesEntries && step_.operation.op != ir::Op::Store)) {
@@ -61,11 +61,16 @@ public:
     Storage *storage = locate(pointer, bytes);
     if (storage == nullptr) [[unlikely]]
       return Word::of(0, madeUp);
+    const std::unique_lock lock = lockIfAtomic(*storage);
     const Word word = storage->region.read(access_.thread.lane, access_.offset, bytes);
     if (takesNote_) [[unlikely]]
       noteRead(*storage);
-    if (storage->history && !instruction_.ghost &&
-        !RaceCheck::isQuiet(access_, *storage->history, group_.ordering))
+    if (instruction_.ghost) [[unlikely]]
+      return delivered(word, storage->region);
+    if (storage->screen)
+      screen(*storage->screen);
+    else if (run_.isWatching(*storage, access_.object) &&
+             !RaceCheck::isQuiet(access_, *storage->history, group_.ordering))
       run_.races.observe(access_, *storage->history, group_.ordering, word, word);
     return delivered(word, storage->region);
   }
@@ -77,6 +82,7 @@ public:
     if (storage == nullptr) [[unlikely]]
       return Word::of(0, madeUp);
     Region &region = storage->region;
+    const std::unique_lock lock = lockIfAtomic(*storage);
     const Word before = region.read(access_.thread.lane, access_.offset, bytes);
     Word after = change(before);
     after.bits &= lowMask(8 * bytes);
@@ -84,15 +90,17 @@ public:
     region.write(access_.thread.lane, access_.offset, bytes, after);
     if (region.space() != ir::Space::Private && before.bits != after.bits)
       ++run_.changes;
-    if (step_.operation.op == ir::Op::Store) {
-      region.hasOwnPointers |= run_.kernel[instruction_.operands[1]].type == ir::Type::Pointer;
-      if (after.taints != 0 && region.space() == ir::Space::Global && !run_.options.device)
-        run_.log.noteUse(after.taint(), access_.thread, step_.source);
-    }
+    if (step_.operation.op == ir::Op::Store &&
+        run_.kernel[instruction_.operands[1]].type == ir::Type::Pointer)
+      region.hasOwnPointers.store(true, std::memory_order_relaxed);
+    if (after.taints != 0 && region.space() == ir::Space::Global) [[unlikely]]
+      noteTaintedWrite(after);
     // The access comes after what it acquires, and is a part of what it releases.
     if (takesNote_)
       noteRead(*storage);
-    if (storage->history)
+    if (storage->screen)
+      screen(*storage->screen);
+    else if (run_.isWatching(*storage, access_.object))
       run_.races.observe(access_, *storage->history, group_.ordering, before, after);
     if (handsOff_ && !isRelaxedRead_)
       group_.ordering.release(access_.thread.lane, instruction_,
@@ -105,6 +113,31 @@ public:
   }
 
 private:
+  [[nodiscard]] std::unique_lock<TurnLock> lockIfAtomic(Storage &storage) const {
+    return access_.action == Action::Atomic ? storage.lockForAtomics()
+                                            : std::unique_lock<TurnLock>();
+  }
+
+  [[gnu::noinline]] void screen(Screen &cells) {
+    group_.ordering.intervals().noteAccess(cells.side(), access_.thread.lane);
+    if (!group_.visitOf(cells, screenedUse(instruction_, access_.action))
+             .admits(access_.thread.lane, access_.offset, access_.bytes))
+      run_.suspect(access_.object);
+  }
+
+  /// In a `DeviceRun` it matters only if the host gets to see it.
+  [[gnu::noinline]] void noteTaintedWrite(Word word) {
+    if (!run_.options.device) {
+      if (step_.operation.op == ir::Op::Store)
+        run_.log.noteUse(word.taint(), access_.thread, step_.source);
+    } else if (const auto traced = run_.plan.traced.find(access_.object);
+               traced != run_.plan.traced.end() && traced->second >= access_.offset &&
+               traced->second < access_.offset + access_.bytes) {
+      run_.lastWriters[access_.object] =
+          run_.log.party(access_.thread, step_.source, access_.action);
+    }
+  }
+
   /// Null if the access cannot be made.
   [[gnu::always_inline]] Storage *locate(Bits pointer, unsigned bytes) {
     access_.bytes = static_cast<std::uint8_t>(bytes);
@@ -121,8 +154,8 @@ private:
       return nullptr;
     reportOutOfBounds(run_.log, access_, &storage->region);
     const ir::Space space = storage->region.space();
-    const bool goesOn =
-        space != ir::Space::Private && !(access_.writes && space == ir::Space::Constant);
+    const bool goesOn = storage->region.flat() == nullptr && space != ir::Space::Private &&
+                        !(access_.writes && space == ir::Space::Constant);
     return goesOn ? storage : nullptr;
   }
 
@@ -133,7 +166,8 @@ private:
     if (pointers_.isNull(pointer))
       reportOutOfBounds(run_.log, access_, nullptr);
     else if (!access_.invented)
-      run_.log.end(RunResult::End::Stopped, "an address lies too far from its object to simulate");
+      run_.log.end(RunResult::End::Stopped, "an address lies too far from its object to simulate",
+                   run_.log.party(access_.thread, step_.source, access_.action));
   }
 
   /// A real run might have written elsewhere, or taken over from another thread.
@@ -167,7 +201,9 @@ private:
 
   [[nodiscard]] Word delivered(Word word, const Region &region) const {
     const bool isHostsPointer = step_.operation.type == ir::Type::Pointer &&
-                                region.space() >= ir::Space::Global && !region.hasOwnPointers;
+                                region.space() >= ir::Space::Global &&
+                                !region.hasOwnPointers.load(std::memory_order_relaxed) &&
+                                !(word.bits == 0 && run_.options.device);
     if (access_.invented || isHostsPointer)
       word.taints |= madeUp * Word::eachByte;
     return word;

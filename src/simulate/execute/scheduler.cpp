@@ -28,6 +28,7 @@ constexpr std::uint64_t maxResidentGroups = 1024;
 /// How often each group may poll in vain before the run counts as hung.
 constexpr std::uint64_t maxIdleTurns = 1000;
 constexpr std::uint64_t stepsBetweenLimitChecks = 1U << 16;
+constexpr Tick lastTick = 0xf000'0000;
 
 void setLength(Group &group, const Step &step, const Lanes &lanes) {
   const auto bytes = static_cast<std::int64_t>(group.decisive(step, step.in[0], lanes.front()));
@@ -131,6 +132,12 @@ void advance(Group &group) {
   group.runnable.add(std::move(bundle));
 }
 
+/// Once any of the host's threads has seen something, the launch will start again on one.
+void checkTeam(Run &run) {
+  if (run.team->size() > 1 && (run.team->hasGivenUp() || !run.log.isUneventful()))
+    run.log.end(RunResult::End::Stopped, "the pass was given up");
+}
+
 /// Runs a group until it has finished, or has nothing to do but poll or wait for the grid.
 void takeTurn(Group &group) {
   Log &log = group.run.log;
@@ -140,6 +147,9 @@ void takeTurn(Group &group) {
     log.spend(group.ordering.takeEffort());
     if (log.steps() >= nextCheck) {
       group.checkMemoryLimit();
+      checkTeam(group.run);
+      if (group.ordering.now() > lastTick)
+        log.end(RunResult::End::OutOfSteps, "a group has synchronised too often to count");
       nextCheck = log.steps() + stepsBetweenLimitChecks;
     }
     if (group.runnable.empty())
@@ -164,19 +174,22 @@ void noteVisits(const Group &group) {
 void runGrid(Run &run) {
   const std::uint64_t groupBytes =
       std::uint64_t{run.program.registers.count} * run.grid.groupSize() * sizeof(Bits);
-  const std::uint64_t capacity = std::min(maxRegisterBytes / groupBytes, maxResidentGroups);
+  const std::uint64_t capacity =
+      std::min(maxRegisterBytes / run.team->size() / groupBytes, maxResidentGroups);
   if (capacity == 0)
     return run.log.end(RunResult::End::Stopped, "the group is too large to simulate");
 
   std::deque<std::unique_ptr<Group>> resident;
   std::vector<std::unique_ptr<Group>> atGridBarrier;
   std::optional<GroupIndex> finished;
-  GroupIndex started = 0;
+  Team::Share share = run.team->take();
   std::uint64_t idleTurns = 0;
   while (!run.log.hasEnded()) {
-    if (started < run.grid.groupCount() && resident.size() + atGridBarrier.size() < capacity &&
+    if (share.next == share.end && share.end < run.grid.groupCount())
+      share = run.team->take();
+    if (share.next < share.end && resident.size() + atGridBarrier.size() < capacity &&
         idleTurns >= resident.size()) {
-      resident.push_front(std::make_unique<Group>(run, started++));
+      resident.push_front(std::make_unique<Group>(run, share.next++));
       idleTurns = 0;
     }
     if (resident.empty()) {
@@ -184,7 +197,7 @@ void runGrid(Run &run) {
         break;
       if (finished) {
         reportAbsentGroup(*atGridBarrier.front(), *finished);
-      } else if (started < run.grid.groupCount()) {
+      } else if (share.next < share.end) {
         run.log.end(RunResult::End::Stopped, "the grid is too large to simulate all at once");
       } else {
         passGridBarrier(atGridBarrier);
@@ -194,7 +207,7 @@ void runGrid(Run &run) {
     }
     std::unique_ptr<Group> group = std::move(resident.front());
     resident.pop_front();
-    const std::uint64_t changes = run.changes;
+    const std::uint64_t changes = run.changes + run.progress;
     takeTurn(*group);
     if (group->awaitsGrid) {
       atGridBarrier.push_back(std::move(group));
@@ -203,16 +216,23 @@ void runGrid(Run &run) {
     if (group->yielded.empty()) {
       noteVisits(*group);
       finished = group->index;
+      group->retire();
+      if (resident.empty() && atGridBarrier.empty() && !run.watchesGlobals)
+        run.copies = {};
       continue;
     }
     // A group that polls may also write, so a turn that changes memory counts for starting
     // another group, but not towards a hang.
     resident.push_back(std::move(group));
-    if (run.changes == changes)
+    if (run.changes + run.progress == changes)
       ++idleTurns;
     else
       idleTurns = run.options.interleaves ? 0 : std::min(idleTurns + 1, resident.size());
-    if (idleTurns > maxIdleTurns * resident.size())
+    if (idleTurns <= maxIdleTurns * resident.size())
+      continue;
+    if (run.team->waitForOthers())
+      idleTurns = resident.size();
+    else
       run.log.end(RunResult::End::OutOfSteps, "threads wait for a write that never comes");
   }
   resident.append_range(atGridBarrier | std::views::as_rvalue);

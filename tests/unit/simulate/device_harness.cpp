@@ -49,6 +49,12 @@ launch::Argument &DeviceTrial::value(int number) {
       launch::Argument{.input = std::as_bytes(std::span(inputs_.emplace_back(1, number)))});
 }
 
+void DeviceTrial::clearArguments() {
+  job.arguments.clear();
+  inputs_.clear();
+  outputs_.clear();
+}
+
 std::string DeviceTrial::findings() {
   report = program_->run(job).findings;
   result = report.empty() ? verify::KernelResult()

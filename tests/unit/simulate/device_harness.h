@@ -21,6 +21,7 @@ public:
   /// Each adds an argument. A buffer starts with these elements at every run.
   launch::Argument &buffer(const std::vector<int> &elements);
   launch::Argument &value(int number);
+  void clearArguments();
 
   /// Runs, and names the kinds of the defects in their order, or the causes of the doubts.
   std::string findings();
