@@ -5,6 +5,7 @@
 #include "support/error.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <format>
 #include <ranges>
 
@@ -71,6 +72,8 @@ private:
       apis.insert(source.api);
     compile::Selection selection = options_.selection;
     selection.savesBinaries = !options_.output.empty();
+    // A build that NVIDIA's drivers find in their cache has no warnings and no figures.
+    setenv("CUDA_CACHE_DISABLE", "1", 0);
     const device::Seconds timeout(options_.timeoutSeconds);
     targets_ = compile::findTargets(
         selection, apis, {.timeout = timeout, .loadTimeout = std::min(timeout, longestLoad)});

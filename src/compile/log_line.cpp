@@ -206,7 +206,8 @@ bool isChatter(std::string_view line) {
                   "Linking started", "Linking done", "Device build started", "Device build done",
                   "Done.", "Options used by backend compiler:*", "Build succeeded.", "Pass",
                   "remark: <unknown>:0:0: *", "Remark: The warnings can be suppressed with *",
-                  "Error limit reached.", "ptxas info*: Compile time = *"});
+                  "Error limit reached.", "ptxas info*: Compile time = *",
+                  "(): Warning: Function * is a kernel, so overriding noinline attribute.*"});
 }
 
 bool isVerdict(std::string_view message) {

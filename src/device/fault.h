@@ -32,6 +32,8 @@ struct Fault {
   std::string output;
   /// The driver turned down a job that is at fault, such as one with too large a group.
   bool blamesJob = false;
+  /// The device stopped the kernel for what that did, such as use an address that it does not own.
+  bool blamesKernel = false;
 
   /// To follow a driver's name: "crashed with signal 11 (Segmentation fault) in clBuildProgram".
   [[nodiscard]] std::string describe() const;

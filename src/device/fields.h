@@ -13,7 +13,7 @@ LOCKSTEP_FIELDS(DeviceInfo, api, type, platform, name, vendor, vendorId, driverV
                 languages, capability, extensions, features, globalBytes, localBytes, constantBytes,
                 largestBufferBytes, largestGroup, computeUnits, isAvailable, hasCompiler, hasImages,
                 hasSharedVirtualMemory, hasSubGroups)
-LOCKSTEP_FIELDS(Fault, cause, stage, call, code, detail, output, blamesJob)
+LOCKSTEP_FIELDS(Fault, cause, stage, call, code, detail, output, blamesJob, blamesKernel)
 LOCKSTEP_FIELDS(Footprint, files, variables, printed)
 
 } // namespace lockstep::device

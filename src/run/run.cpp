@@ -185,6 +185,11 @@ void noteFault(const device::Fault &fault, bool isSimulator, TestResult &result)
     result.outcome = Outcome::Error;
   else
     result.outcome = isSimulator ? Outcome::Undecided : Outcome::Broken;
+  if (fault.blamesKernel) {
+    result.outcome = Outcome::Failed;
+    result.message = "the device stopped the kernel with " + fault.detail;
+    result.hints.emplace_back("the simulator shows where");
+  }
   if (fault.cause == Hang)
     result.hints.emplace_back("if it is only slow, raise --timeout");
   else if (fault.cause == Crash && fault.stage == device::Stage::Launch && !isSimulator)

@@ -91,10 +91,10 @@ TEST_F(Gpu, HasAllTheSharedMemoryThatItClaims) {
   launch::Job job = jobOf("far", 64, 64, {bufferOf(data), valueOf(last)});
   job.sharedBytes = library->devices()[0].localBytes;
   build(cudaSource(R"(__global__ void far(int *out, int last) {
-    extern __shared__ int all[];
-    all[last - threadIdx.x] = 7;
+    extern __shared__ int cells[];
+    cells[last - threadIdx.x] = 7;
     __syncthreads();
-    out[threadIdx.x] = all[last - 63 + threadIdx.x]; })"))
+    out[threadIdx.x] = cells[last - 63 + threadIdx.x]; })"))
       ->run(job);
   EXPECT_THAT(data, Each(7));
 }

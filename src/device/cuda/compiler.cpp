@@ -64,7 +64,8 @@ bool asksForNvcc(std::string_view log, const std::vector<Header> &supplied) {
   for (const std::string_view line : split(log, '\n')) {
     if (!line.contains("error"))
       continue;
-    if (line.contains(" not allowed in JIT mode"))
+    if (line.contains(" not allowed in JIT mode") ||
+        line.contains("namespace \"std\" has no member"))
       return true;
     const std::vector<std::string_view> parts = split(line, '"');
     if (parts.size() < 3)

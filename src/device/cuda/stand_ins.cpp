@@ -14,6 +14,7 @@ constexpr std::string_view types = R"(#pragma once
 #include <cuda/std/cfloat>
 #include <cuda/std/climits>
 #include <cuda/std/cstdint>
+#include <type_traits>
 #endif
 typedef signed char int8_t;
 typedef short int16_t;
@@ -134,7 +135,7 @@ std::vector<Header> standIns() {
     headers.emplace_back(std::string(name), std::string(libraryTypes));
   for (const std::string_view name : split(inLibcudacxx, ' '))
     headers.emplace_back(std::string(name),
-                         "#include <cuda/std/" + std::string(name) +
+                         "#pragma once\n#include <cuda/std/" + std::string(name) +
                              ">\nnamespace std { using namespace ::cuda::std; }\n");
   return headers;
 }

@@ -7,25 +7,36 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <format>
 #include <random>
 
 namespace lockstep::device::opencl {
 namespace {
 
-bool holdsOnly(std::string_view text, std::string_view marks) {
-  return std::ranges::all_of(text, [&](unsigned char letter) {
-    return (letter < 0x80 && std::isalnum(letter) != 0) ||
-           marks.contains(static_cast<char>(letter));
+bool isPlainWord(std::string_view word) {
+  return std::ranges::all_of(word, [](unsigned char letter) {
+    return letter < 0x80 && (std::isalnum(letter) != 0 ||
+                             std::string_view("_=+-*/().,:").contains(static_cast<char>(letter)));
   });
 }
 
-bool isPlainWord(std::string_view word) { return holdsOnly(word, "_=+-*/().,:"); }
-
-/// Intel's compiler garbles escapes here, and `compile::readLog` knows the other name.
-std::string lineDirective(std::string_view file) {
-  const bool isPlain = !file.empty() && holdsOnly(file, "_+-/.,@ ");
-  return std::format("#line 1 \"{}\"\n", isPlain ? file : "<source>");
+/// NVIDIA's log pays no heed to `#line`, and so counts the lines of the directives too.
+std::string withoutLines(std::string_view log, std::size_t added) {
+  constexpr std::string_view place = "<kernel>:";
+  std::string mended;
+  for (std::size_t at = log.find(place); at != std::string_view::npos; at = log.find(place)) {
+    mended += log.substr(0, at);
+    log.remove_prefix(at + place.size());
+    std::size_t line = 0;
+    const char *const end = std::from_chars(log.data(), log.data() + log.size(), line).ptr;
+    log.remove_prefix(end - log.data());
+    if (line > added)
+      mended += std::format("{}{}", place, line - added);
+    else
+      mended += line == 0 ? place : "<command line>:1";
+  }
+  return mended.append(log);
 }
 
 /// A driver's cache may know a program by its options and text alone, and so miss a changed header,
@@ -54,7 +65,7 @@ std::string unshadowed(const SourceTree &tree, const SourceFile::Inclusion &incl
 
 } // namespace
 
-std::string BuildInput::restoreNames(std::string log) const {
+std::string BuildInput::restorePlaces(std::string log) const {
   for (const FolderAlias &alias : aliases) {
     const std::string known = alias.name() + '/';
     const std::string real = alias.folder() + (alias.folder().ends_with('/') ? "" : "/");
@@ -62,7 +73,7 @@ std::string BuildInput::restoreNames(std::string log) const {
          at = log.find(known, at + real.size()))
       log.replace(at, known.size(), real);
   }
-  return log;
+  return addedLines == 0 ? log : withoutLines(log, addedLines);
 }
 
 BuildInput buildInputOf(const launch::Source &source, const DeviceInfo &device) {
@@ -81,7 +92,8 @@ BuildInput buildInputOf(const launch::Source &source, const DeviceInfo &device) 
   for (const std::string &header : sorted.forcedHeaders)
     directives += forcedInclusion(header);
   if (!directives.empty())
-    directives.insert(0, "#line 1 \"<command line>\"\n");
+    directives = "#line 1 \"<command line>\"\n" + directives + "#line 1 \"<source>\"\n";
+  input.addedLines = std::ranges::count(directives, '\n');
 
   if (const std::filesystem::path file = source.name; !file.empty())
     sorted.folders.insert(sorted.folders.begin(),
@@ -93,10 +105,8 @@ BuildInput buildInputOf(const launch::Source &source, const DeviceInfo &device) 
       words.push_back("-I" + input.aliases.emplace_back(folder).word());
   }
 
-  const SourceTree tree = readTree(source.name,
-                                   directives + lineDirective(source.name) +
-                                       std::string(withoutByteOrderMark(source.text)),
-                                   sorted.folders);
+  const SourceTree tree = readTree(
+      source.name, directives + std::string(withoutByteOrderMark(source.text)), sorted.folders);
   words.push_back(fingerprintOf(tree));
   words.append_range(sorted.others);
   // With this, an argument of the wrong kind is refused before it can crash the driver.

@@ -13,9 +13,11 @@ struct BuildInput {
   std::string text;
   std::string options;
   std::deque<FolderAlias> aliases;
+  /// Of directives, before the user's text.
+  std::size_t addedLines = 0;
 
-  /// A log of this build, with the user's names for folders.
-  [[nodiscard]] std::string restoreNames(std::string log) const;
+  /// A log of this build, with the user's folders and line numbers.
+  [[nodiscard]] std::string restorePlaces(std::string log) const;
 };
 
 /// Each driver splits its one line of options in its own way, and some crash on a quote. So only

@@ -119,8 +119,8 @@ private:
       check("clBuildProgram", code);
 
     Build build = {
-        .log = input.restoreNames(api.text(LOCKSTEP_CL(clGetProgramBuildInfo), program.get(),
-                                           context_->device, CL_PROGRAM_BUILD_LOG))};
+        .log = input.restorePlaces(api.text(LOCKSTEP_CL(clGetProgramBuildInfo), program.get(),
+                                            context_->device, CL_PROGRAM_BUILD_LOG))};
     if (code != CL_SUCCESS) {
       if (trim(build.log).empty())
         build.log = "error: clBuildProgram gave " + errorName(code);
