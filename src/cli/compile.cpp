@@ -30,7 +30,7 @@ public:
       return ExitStatus::Failure;
     findTargets(sources);
     if (!options_.output.empty())
-      naming("-o", [&] { binaries_.emplace(options_.output, sources, targets_); });
+      naming("-o", [&] { binaries_.emplace(options_.output, sources, options_.paths, targets_); });
     for (std::size_t index = 0; index < sources.size(); ++index)
       reportingErrors(sources[index].name, [&] { build(inputs[index], index); });
     if (options_.verbosity != report::Verbosity::Quiet)
@@ -101,6 +101,8 @@ private:
         {.kernels = options_.verbosity != report::Verbosity::Quiet,
          .binary = binaries_.has_value()});
     for (std::size_t device = 0; device < attempts.size(); ++device) {
+      for (compile::Diagnostic &diagnostic : attempts[device].diagnostics)
+        input.relocate(diagnostic);
       outcomes_.push_back(attempts[device].outcome);
       if (binaries_)
         reportingErrors("-o", [&] { binaries_->save(index, device, attempts[device]); });

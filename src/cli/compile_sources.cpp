@@ -6,6 +6,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/source_words.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <array>
@@ -78,17 +79,15 @@ std::vector<Input> readInput(const std::string &path, const CompileOptions &opti
   return inputs;
 }
 
-/// The last file, which includes the others first.
-Input joined(std::vector<Input> inputs, bool hasStdin) {
-  if (hasStdin)
-    throw InputError("stdin cannot be one of several files of a program");
+Input joined(std::vector<Input> inputs) {
   Input all = std::move(inputs.back());
   inputs.pop_back();
-  for (const Input &input : inputs) {
+  for (Input &input : inputs) {
     if (input.source.api != all.source.api)
       throw InputError("one program cannot hold both OpenCL and CUDA");
-    if (input.source.name != all.source.name)
-      all.source.options.insert(all.source.options.end(), {"-include", input.source.name});
+    const std::filesystem::path folder = std::filesystem::path(input.source.name).parent_path();
+    all.source.options.push_back("-I" + (folder.empty() ? "." : folder.string()));
+    all.earlier.push_back(std::move(input.source));
   }
   return all;
 }
@@ -97,11 +96,28 @@ Input joined(std::vector<Input> inputs, bool hasStdin) {
 
 launch::Source Input::sourceFor(const device::DeviceInfo &device) const {
   launch::Source fitted = source;
+  fitted.text.clear();
+  for (const launch::Source &part : earlier)
+    fitted.text.append(withoutByteOrderMark(part.text)).push_back('\n');
+  fitted.text += withoutByteOrderMark(source.text);
   const auto isVersion = [](const std::string &word) { return word.starts_with("-cl-std"); };
   if (const auto version = run::languageOption(requirements, device);
       version && std::ranges::none_of(source.options, isVersion))
     fitted.options.push_back(*version);
   return fitted;
+}
+
+void Input::relocate(compile::Diagnostic &diagnostic) const {
+  if (diagnostic.file != source.name || diagnostic.line == 0)
+    return;
+  for (const launch::Source &part : earlier) {
+    const auto lines = static_cast<std::uint32_t>(std::ranges::count(part.text, '\n') + 1);
+    if (diagnostic.line <= lines) {
+      diagnostic.file = part.name;
+      return;
+    }
+    diagnostic.line -= lines;
+  }
 }
 
 std::vector<Input> readInputs(const CompileOptions &options, Output &output) {
@@ -123,7 +139,7 @@ std::vector<Input> readInputs(const CompileOptions &options, Output &output) {
     return inputs;
   if (!output.run().errors.empty())
     return {};
-  return {joined(std::move(inputs), std::ranges::contains(options.paths, "-"))};
+  return {joined(std::move(inputs))};
 }
 
 } // namespace lockstep::cli

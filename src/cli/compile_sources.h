@@ -10,9 +10,13 @@ struct Input {
   launch::Source source;
   /// Of a launch file.
   launch::Requirements requirements;
+  /// The files that come before it in one program.
+  std::vector<launch::Source> earlier;
 
-  /// With the version of OpenCL C that `run` would ask of this device.
+  /// The whole program, with the version of OpenCL C that `run` would ask of this device.
   [[nodiscard]] launch::Source sourceFor(const device::DeviceInfo &device) const;
+  /// Puts a message about a line of the whole program at that line of its own file.
+  void relocate(compile::Diagnostic &diagnostic) const;
 };
 
 /// What the user named, each with its build options. A launch file comes once for each set of

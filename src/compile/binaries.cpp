@@ -41,7 +41,8 @@ fs::path freeName(const fs::path &folder, const launch::Source &source,
   }
 }
 
-void refuseInputs(const std::set<fs::path> &outputs, std::span<const launch::Source> sources) {
+void refuseInputs(const std::set<fs::path> &outputs, std::span<const launch::Source> sources,
+                  std::vector<std::string> inputs) {
   std::vector<fs::path> existing;
   std::ranges::copy_if(outputs, std::back_inserter(existing), isPresent);
   if (existing.empty())
@@ -53,13 +54,15 @@ void refuseInputs(const std::set<fs::path> &outputs, std::span<const launch::Sou
       text += device::forcedInclusion(header);
     for (const device::SourceFile &input :
          device::readTree(source.name, text + source.text, options.folders).files)
-      for (const fs::path &output : existing)
-        if (std::error_code unknown; fs::equivalent(input.path, output, unknown))
-          throw InputError(std::format("{} is an input, and would be lost", output.string()));
+      inputs.push_back(input.path);
   }
-  for (const fs::path &output : existing)
+  for (const fs::path &output : existing) {
+    for (const std::string &input : inputs)
+      if (std::error_code unknown; fs::equivalent(input, output, unknown))
+        throw InputError(std::format("{} is an input, and would be lost", output.string()));
     if (std::ranges::contains(sourceExtensions, extensionOf(absolutePath(output))))
       throw InputError(std::format("{} is source code, and would be lost", output.string()));
+  }
 }
 
 bool write(const fs::path &file, std::string_view bytes) {
@@ -75,7 +78,7 @@ bool write(const fs::path &file, std::string_view bytes) {
 } // namespace
 
 Binaries::Binaries(const std::string &output, std::span<const launch::Source> sources,
-                   const Targets &targets) {
+                   const std::vector<std::string> &otherInputs, const Targets &targets) {
   std::error_code unknown;
   const bool isFolder = fs::is_directory(output, unknown) || !fs::path(output).has_filename();
   std::set<fs::path> taken;
@@ -93,7 +96,7 @@ Binaries::Binaries(const std::string &output, std::span<const launch::Source> so
     throw InputError(std::format("one file cannot hold {} binaries; name one source and one "
                                  "--device, or a folder, as in -o {}/",
                                  files_.size(), fs::path(output).stem().string()));
-  refuseInputs(taken, sources);
+  refuseInputs(taken, sources, otherInputs);
 }
 
 void Binaries::save(std::size_t source, std::size_t device, Attempt &attempt) const {

@@ -14,7 +14,7 @@ public:
   /// anything is built, and throws InputError if one would replace a source or a header, if there
   /// are several for one file, or if there is none.
   Binaries(const std::string &output, std::span<const launch::Source> sources,
-           const Targets &targets);
+           const std::vector<std::string> &otherInputs, const Targets &targets);
 
   /// Writes the binary of a successful attempt, all or nothing, and notes where. Throws InputError.
   void save(std::size_t source, std::size_t device, Attempt &attempt) const;

@@ -2,6 +2,7 @@
 
 #include "device/source/options.h"
 #include "report/diagnostics.h"
+#include "report/fault.h"
 #include "report/json.h"
 #include "support/text.h"
 
@@ -94,16 +95,11 @@ Json toJson(const Attempt &attempt) {
                        {"largestGroup", kernel.largestGroup},
                        {"groupMultiple", kernel.groupMultiple},
                        {"requiredGroup", kernel.requiredGroup}});
-  Json fault;
-  if (attempt.fault)
-    fault = {{"cause", nameOf(attempt.fault->cause)}, {"stage", nameOf(attempt.fault->stage)},
-             {"call", attempt.fault->call},           {"code", attempt.fault->code},
-             {"detail", attempt.fault->detail},       {"output", attempt.fault->output}};
   return {{"device", attempt.device.label()},
           {"driver", attempt.device.driver.name},
           {"driverVersion", attempt.device.info.driverVersion},
           {"outcome", nameOf(attempt.outcome)},
-          {"fault", fault},
+          {"fault", attempt.fault ? report::toJson(*attempt.fault) : Json()},
           {"kernels", kernels},
           {"binary", attempt.savedAs.empty() ? Json() : Json(attempt.savedAs)},
           {"seconds", attempt.seconds},

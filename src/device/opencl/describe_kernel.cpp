@@ -69,7 +69,10 @@ std::vector<KernelInfo> describeKernels(const Api &api, cl_program program, cl_d
                                         const DeviceInfo &device) {
   constexpr auto entry = LOCKSTEP_CL(clCreateKernelsInProgram);
   cl_uint count = 0;
-  api.call(entry, program, 0, nullptr, &count);
+  // Rusticl gives this error for a program that has no kernels.
+  if (const cl_int code = api.attempt(entry, program, 0, nullptr, &count);
+      code != CL_INVALID_PROGRAM_EXECUTABLE)
+    check(entry.name, code);
   if (count > implausiblyMany)
     throwGarbage(entry.name, std::format("it counted {} kernels", count));
   std::vector<cl_kernel> created(count);

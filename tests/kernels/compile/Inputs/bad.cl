@@ -1,0 +1,1 @@
+kernel void bad(global int *out) { out[0] = nope; }

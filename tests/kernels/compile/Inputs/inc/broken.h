@@ -1,0 +1,2 @@
+#define BAD(x) (x + nope)
+int helper(int a) { return a + zip; }
