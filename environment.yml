@@ -33,3 +33,4 @@ dependencies:
   - clang-tools=22
   - gtest
   - lit
+  - pkg-config

@@ -27,7 +27,7 @@ function(lockstep_stand_alone target)
   endif()
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections
                       $<$<PLATFORM_ID:Windows>:-static>
-                      $<$<CONFIG:Release>:LINKER:--strip-debug>)
+                      $<$<CONFIG:Release>:LINKER:--strip-all>)
   # conda's compiler adds its own folder, where the machine's drivers must not be sought.
   if(NOT WIN32)
     add_custom_command(TARGET ${target} POST_BUILD VERBATIM

@@ -10,4 +10,5 @@ target_include_directories(lockstep_device SYSTEM PRIVATE ${LOCKSTEP_NVRTC_INCLU
 # The last place in which NVRTC is sought, so that a build from a checkout needs no toolkit.
 file(REAL_PATH ${LOCKSTEP_NVRTC_INCLUDE_DIR} nvrtc_headers)
 cmake_path(GET nvrtc_headers PARENT_PATH toolkit)
-set_property(SOURCE cuda/toolkit.cpp PROPERTY COMPILE_DEFINITIONS LOCKSTEP_CUDA_TOOLKIT="${toolkit}")
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lockstep)
+file(CREATE_LINK ${toolkit} ${PROJECT_BINARY_DIR}/lib/lockstep/cuda SYMBOLIC)

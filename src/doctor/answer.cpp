@@ -9,6 +9,9 @@ namespace lockstep::doctor {
 
 Answer answer(const Report &report, const Requirements &requirements) {
   const bool wantsCuda = requirements.api() == launch::Api::Cuda;
+  const bool hasDevice = std::ranges::any_of(report.drivers, [&](const DriverReport &driver) {
+    return !driver.devices.empty() && driver.devices.front().info.api == requirements.api();
+  });
   Answer result;
   const auto tell = [&](const Problem &problem) {
     std::string line = std::format("{}. What to do: {}", problem.message, problem.advice);
@@ -18,7 +21,7 @@ Answer answer(const Report &report, const Requirements &requirements) {
   for (const DriverReport &driver : report.drivers) {
     if ((driver.driver.kind == device::Driver::Kind::Cuda) != wantsCuda)
       continue;
-    if (driver.devices.empty())
+    if (driver.devices.empty() && (driver.isBroken() || !hasDevice))
       std::ranges::for_each(driver.problems, tell);
     for (std::size_t place = 0; place < driver.devices.size(); ++place) {
       const DeviceReport &device = driver.devices[place];

@@ -28,6 +28,7 @@ typedef unsigned int uint;
 #define atomic_max atomicMax
 )";
 
+/// Only the forms that every program uses: all compilers have faults in rarer ones.
 constexpr std::string_view basicKernels = R"(
 kernel void integers(global const uint *in, global uint *out) {
   uint i = get_global_id(0), a = in[i], b = in[i ^ 1];
@@ -47,13 +48,13 @@ kernel void barriers(global const uint *in, global uint *out) {
   uint i = get_global_id(0), t = get_local_id(0), n = get_local_size(0);
   sums[t] = in[i];
   barrier(CLK_LOCAL_MEM_FENCE);
-  uint mirrored = sums[n - 1 - t];
-  for (uint step = n / 2; step != 0; step /= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (t < step) sums[t] += sums[t + step];
-  }
+  out[i] = sums[n - 1 - t];
   barrier(CLK_LOCAL_MEM_FENCE);
-  out[i] = sums[0] ^ mirrored;
+  for (uint step = n / 2; step != 0; step /= 2) {
+    if (t < step) sums[t] += sums[t + step];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  out[i] ^= sums[0];
 }
 
 #if !defined(__OPENCL_VERSION__) || __OPENCL_VERSION__ > 100

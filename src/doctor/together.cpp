@@ -14,78 +14,113 @@ namespace lockstep::doctor {
 namespace {
 
 using device::Driver;
-using Drivers = std::vector<Driver>;
+using device::Fault;
+using Entries = std::vector<const DriverReport *>;
 using Kind = Problem::Kind;
 
-Drivers registered(const Report &report, bool broken) {
-  Drivers drivers;
+struct Clash {
+  Entries entries;
+  Fault fault;
+};
+
+Entries registered(const Report &report, const auto &fits) {
+  Entries entries;
   for (const DriverReport &entry : report.drivers)
-    if (entry.driver.kind == Driver::Kind::Icd && entry.isBroken() == broken)
-      drivers.push_back(entry.driver);
-  return drivers;
+    if (entry.driver.kind == Driver::Kind::Icd && fits(entry))
+      entries.push_back(&entry);
+  return entries;
 }
 
-std::string namesOf(const Drivers &drivers) {
-  return join(drivers | std::views::transform(&Driver::name), " and ");
+std::string namesOf(const Entries &entries) {
+  const auto name = [](const DriverReport *entry) { return entry->driver.name; };
+  return join(entries | std::views::transform(name), " and ");
 }
 
-Problem clashOf(const Drivers &drivers, const device::Fault &fault) {
-  return {.kind = Kind::FailTogether,
-          .message = std::format("{} each work alone, but in one process a driver {}",
-                                 namesOf(drivers), describeWithStage(fault)),
-          .advice = std::format("they may bring different versions of one library, such as LLVM. "
-                                "Update them, or keep one: for instance, {}",
-                                howToRemove(drivers.back())),
-          .fault = fault};
+/// Those with a device that the trial did not list.
+Entries lostIn(const Trial &trial, const Entries &entries) {
+  if (!trial.devices)
+    return {};
+  std::vector<device::DeviceInfo> listed = *trial.devices;
+  Entries lost;
+  for (const DriverReport *entry : entries) {
+    for (const DeviceReport &device : entry->devices) {
+      const auto match = std::ranges::find_if(listed, [&](const device::DeviceInfo &info) {
+        return info.platform == device.info.platform && info.name == device.info.name;
+      });
+      if (match != listed.end())
+        listed.erase(match);
+      else if (!std::ranges::contains(lost, entry))
+        lost.push_back(entry);
+    }
+  }
+  return lost;
+}
+
+std::optional<Fault> faultIn(const Trial &trial, const Entries &entries) {
+  const Entries lost = lostIn(trial, entries);
+  if (trial.fault || lost.empty())
+    return trial.fault;
+  return Fault{.cause = Fault::Cause::Garbage,
+               .stage = device::Stage::Enumerate,
+               .detail = std::format("a device of {} is missing", namesOf(lost))};
+}
+
+std::optional<Fault> faultTogether(const Entries &entries, const Options &options) {
+  std::vector<Driver> drivers;
+  for (const DriverReport *entry : entries)
+    drivers.push_back(entry->driver);
+  // The first to be loaded supplies the symbols that both define, and loaders differ in their
+  // order.
+  const std::vector<std::vector<Driver>> orders = {drivers, {drivers.rbegin(), drivers.rend()}};
+  const auto faults = inParallel(orders, [&](const std::vector<Driver> &order) {
+    return faultIn(tryTogether(order, true, options), entries);
+  });
+  return faults[0] ? faults[0] : faults[1];
 }
 
 /// Pairs of sound drivers that fail together, or else all of them if they do.
-std::vector<Problem> findClashes(const Drivers &sound, const Options &options) {
+std::vector<Clash> findClashes(const Entries &sound, const Options &options) {
   constexpr std::size_t mostPaired = 6;
-  if (sound.size() < 2)
-    return {};
-  // The first to be loaded supplies the symbols that both define, and loaders differ in their
-  // order.
-  const auto faultOf = [&](const Drivers &drivers) {
-    const std::vector<Drivers> orders = {drivers, {drivers.rbegin(), drivers.rend()}};
-    const auto trials =
-        inParallel(orders, [&](const Drivers &order) { return tryTogether(order, true, options); });
-    return trials[0].fault ? trials[0].fault : trials[1].fault;
-  };
-  const std::optional<device::Fault> ofAll = faultOf(sound);
+  const std::optional<Fault> ofAll =
+      sound.size() < 2 ? std::nullopt : faultTogether(sound, options);
   if (!ofAll)
     return {};
-  std::vector<Drivers> pairs;
+  std::vector<Entries> pairs;
   if (sound.size() > 2 && sound.size() <= mostPaired)
     for (std::size_t second = 1; second < sound.size(); ++second)
       for (std::size_t first = 0; first < second; ++first)
         pairs.push_back({sound[first], sound[second]});
-  std::vector<Problem> clashes;
-  for (const auto &[pair, fault] : std::views::zip(pairs, inParallel(pairs, faultOf)))
+  const auto faults =
+      inParallel(pairs, [&](const Entries &pair) { return faultTogether(pair, options); });
+  std::vector<Clash> clashes;
+  for (const auto &[pair, fault] : std::views::zip(pairs, faults))
     if (fault)
-      clashes.push_back(clashOf(pair, *fault));
+      clashes.push_back({pair, *fault});
   if (clashes.empty())
-    clashes.push_back(clashOf(sound, *ofAll));
+    clashes.push_back({sound, *ofAll});
   return clashes;
 }
 
-void findHidden(const std::vector<device::DeviceInfo> &listed, Report &report) {
-  for (DriverReport &entry : report.drivers) {
-    const auto isListed = [&](const DeviceReport &device) {
-      return std::ranges::contains(listed, device.info.platform, &device::DeviceInfo::platform);
-    };
-    if (entry.driver.kind == Driver::Kind::Icd && !std::ranges::all_of(entry.devices, isListed))
-      entry.problems.push_back(
-          {.kind = Kind::HiddenFromLoader,
-           .message = std::format("the OpenCL loader passes over {}, so programs do not see it",
-                                  entry.driver.name),
-           .advice = howToUnhide(entry.driver)});
-  }
+Problem problemOf(const Clash &clash) {
+  return {.kind = Kind::FailTogether,
+          .message = std::format("{} each work alone, but in one process a driver {}",
+                                 namesOf(clash.entries), describeWithStage(clash.fault)),
+          .advice = std::format("they may bring different versions of one library, such as LLVM. "
+                                "Update them, or keep one: for instance, {}",
+                                howToRemove(clash.entries.back()->driver)),
+          .fault = clash.fault};
+}
+
+/// Whether it gets as far as running, and so can harm its process.
+bool misbehaves(const DriverReport &entry) {
+  return entry.isBroken() &&
+         (!entry.devices.empty() ||
+          std::ranges::contains(entry.problems, Kind::DriverFault, &Problem::kind));
 }
 
 } // namespace
 
-Trial tryTogether(const Drivers &drivers, bool launches, const Options &options) {
+Trial tryTogether(const std::vector<Driver> &drivers, bool launches, const Options &options) {
   Trial trial;
   try {
     const auto library = device::loadInWorker(drivers, options.forWorker());
@@ -101,25 +136,25 @@ Trial tryTogether(const Drivers &drivers, bool launches, const Options &options)
 }
 
 void judgeLoader(const Trial &loader, const Options &options, Report &report) {
-  const Drivers broken = registered(report, true);
-  const Drivers sound = registered(report, false);
-  if (loader.devices)
-    findHidden(*loader.devices, report);
-  report.loaderIsSafe = !loader.fault;
-  if (!loader.fault)
+  const Entries broken = registered(report, misbehaves);
+  const Entries sound = registered(report, std::not_fn(&DriverReport::isBroken));
+  const std::optional<Fault> fault = faultIn(loader, sound);
+  report.loaderIsSafe = !fault && broken.empty();
+  if (!fault)
     return;
-  if (loader.fault->cause == device::Fault::Cause::Missing) {
+  if (fault->cause == Fault::Cause::Missing) {
     report.problems.push_back({.kind = Kind::NoLoader,
-                               .message = "the OpenCL loader " + loader.fault->describe(),
+                               .message = "the OpenCL loader " + fault->describe(),
                                .advice = howToInstallLoader(),
-                               .fault = loader.fault});
+                               .fault = fault});
     return;
   }
 
-  const std::vector<Problem> clashes = findClashes(sound, options);
-  report.problems.append_range(clashes);
+  const std::vector<Clash> clashes = findClashes(sound, options);
+  report.problems.append_range(
+      clashes | std::views::transform([](const Clash &clash) { return problemOf(clash); }));
   const std::string message =
-      "a program that tried every device through the loader " + describeWithStage(*loader.fault);
+      "with all drivers together, the OpenCL loader " + describeWithStage(*fault);
   if (!broken.empty() && !sound.empty())
     report.problems.push_back(
         {.kind = Kind::LoaderAtRisk,
@@ -128,15 +163,27 @@ void judgeLoader(const Trial &loader, const Options &options, Report &report) {
              std::format("the loader puts {} into every OpenCL program. Until that is mended, "
                          "set OCL_ICD_VENDORS to a folder with only the working .icd files",
                          namesOf(broken)),
-         .fault = loader.fault});
-  else if (broken.empty() && clashes.empty())
+         .fault = fault});
+  if (!broken.empty() || !clashes.empty())
+    return;
+
+  // No driver explains it.
+  if (loader.fault)
     report.problems.push_back(
         {.kind = Kind::LoaderFault,
-         .message = message + ", though the drivers work without the loader",
+         .message = message + ", though they work without it",
          .advice = "unset OPENCL_LAYERS, see that no other loader comes first on the library "
                    "path, or " +
                    howToInstallLoader(),
-         .fault = loader.fault});
+         .fault = fault});
+  const Entries lost = lostIn(loader, sound);
+  for (DriverReport &entry : report.drivers)
+    if (std::ranges::contains(lost, &entry))
+      entry.problems.push_back(
+          {.kind = Kind::HiddenFromLoader,
+           .message = std::format("the OpenCL loader passes over {}, so programs do not see it",
+                                  entry.driver.name),
+           .advice = howToUnhide(entry.driver)});
 }
 
 } // namespace lockstep::doctor

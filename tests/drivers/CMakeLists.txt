@@ -4,6 +4,7 @@ target_include_directories(mock_driver SYSTEM PRIVATE ${LOCKSTEP_OPENCL_INCLUDE_
 target_link_libraries(mock_driver PRIVATE ${CMAKE_DL_LIBS})
 # Each copy must have a state of its own.
 target_compile_options(mock_driver PRIVATE -fno-gnu-unique -fno-sanitize=all)
+target_link_options(mock_driver PRIVATE LINKER:--exclude-libs,ALL)
 lockstep_stand_alone(mock_driver)
 
 function(add_library_test name)

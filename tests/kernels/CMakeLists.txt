@@ -4,4 +4,5 @@ find_program(FILECHECK FileCheck PATH_SUFFIXES libexec/llvm)
 cmake_path(GET FILECHECK PARENT_PATH llvm_tools)
 add_test(NAME kernels
          COMMAND ${LIT} --succinct --verbose --param build=${PROJECT_BINARY_DIR}
-                 --param llvm_tools=${llvm_tools} ${CMAKE_CURRENT_SOURCE_DIR})
+                 --param llvm_tools=${llvm_tools} --param sanitize=${LOCKSTEP_SANITIZE}
+                 ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,6 +1,7 @@
 #include "device/cuda/toolkit.h"
 
 #include "device/fault.h"
+#include "device/process.h"
 #include "support/environment.h"
 #include "support/files.h"
 
@@ -62,7 +63,8 @@ Folders usual() {
     if (entry.path().filename().string().starts_with(installationPrefix))
       roots.push_back(entry.path());
   std::ranges::sort(roots);
-  roots.insert(roots.end(), {"/opt/cuda", LOCKSTEP_CUDA_TOOLKIT});
+  roots.emplace_back("/opt/cuda");
+  roots.append_range(placesOf("../lib/lockstep/cuda"));
   // An empty folder leaves the search to the system.
   Folders folders(1);
   for (const fs::path &root : roots)

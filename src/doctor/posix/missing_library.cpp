@@ -56,7 +56,10 @@ fs::path locate(const std::string &library) {
 } // namespace
 
 std::optional<Problem> explainMissing(const device::Driver &driver, const device::Fault &fault) {
-  if (fault.cause != device::Fault::Cause::Missing || driver.origin.empty())
+  // The C library's text may be translated, but it starts with the file that is at fault.
+  const std::string culprit = fault.detail.substr(0, fault.detail.find(": "));
+  if (fault.cause != device::Fault::Cause::Missing || driver.origin.empty() ||
+      culprit == fault.detail)
     return std::nullopt;
   const auto problem = [&](Kind kind, std::string_view what, std::string_view mend) {
     return Problem{.kind = kind,
@@ -67,17 +70,16 @@ std::optional<Problem> explainMissing(const device::Driver &driver, const device
   const fs::path file = locate(driver.library);
   // For a library of another machine the system only says that there is no such file.
   const std::string ours = architectureOf("/proc/self/exe");
-  if (const std::string theirs = architectureOf(file); !theirs.empty() && theirs != ours)
+  if (const std::string theirs = architectureOf(file);
+      culprit.ends_with(driver.library) && !theirs.empty() && theirs != ours)
     return problem(Kind::WrongArchitecture,
                    std::format("which is for the wrong architecture: {}, not {}", theirs, ours),
                    std::format("install the driver for {}", ours));
 
-  // The C library's text may be translated, but it starts with the file that is at fault.
-  const std::string culprit = fault.detail.substr(0, fault.detail.find(": "));
   if (culprit == driver.library && file.empty())
     return problem(Kind::MissingLibrary, "which is missing",
                    "an uninstalled driver may have left that behind; reinstall the driver");
-  if (culprit != fault.detail && !culprit.contains('/') && culprit != driver.library)
+  if (!culprit.contains('/') && culprit != driver.library)
     return problem(Kind::MissingDependency, std::format("which needs the missing {}", culprit),
                    "install that library");
   return std::nullopt;
