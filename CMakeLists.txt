@@ -12,11 +12,11 @@ option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${LOCKSTEP_WERROR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
-option(LOCKSTEP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+set(LOCKSTEP_SANITIZE "" CACHE STRING "The sanitizers to build with, as for -fsanitize")
 if(LOCKSTEP_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+  add_compile_options(-fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
+  add_link_options(-fsanitize=${LOCKSTEP_SANITIZE})
 endif()
 
 option(LOCKSTEP_LIBRARY_ONLY "Build just the library and its worker, which need no LLVM" ${WIN32})
@@ -35,7 +35,9 @@ block()
 endblock()
 include(cmake/Package.cmake)
 add_subdirectory(examples/run_driver EXCLUDE_FROM_ALL)
+enable_testing()
 if(LOCKSTEP_LIBRARY_ONLY)
+  add_subdirectory(tests/drivers EXCLUDE_FROM_ALL)
   return()
 endif()
 
@@ -43,7 +45,6 @@ foreach(layer ir frontend simulate prove verify report protocol project engine c
   add_subdirectory(src/${layer})
 endforeach()
 
-enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)
 add_subdirectory(bench/simulate EXCLUDE_FROM_ALL)
 add_subdirectory(bench/probe EXCLUDE_FROM_ALL)

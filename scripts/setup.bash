@@ -43,7 +43,7 @@ enter_environment() {
   local prefix
   if ! environment_is_current "$root/environment.yml" "$environment"; then
     make_environment "$root/environment.yml" "$environment"
-    rm -rf "$root/build" "$root/build-sanitize"
+    rm -rf "$root"/build{,-sanitize,-threads,-windows}
   fi
   prefix=$(cd "$environment" && pwd -P)
   export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix CC=gcc CXX=g++
@@ -53,13 +53,23 @@ enter_environment() {
   export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_COMPILERCHECK='%compiler% --version'
 }
 
-# Makes the environment with a real OpenCL driver for the tests, which all checkouts share.
-set_up_test_drivers() (
-  mkdir -p "$user_cache"
-  lock "$test_drivers.lock"
-  environment_is_current "$root/tests/drivers/environment.yml" "$test_drivers" ||
-    make_environment "$root/tests/drivers/environment.yml" "$test_drivers"
+# As make_environment, if need be, for an environment that all checkouts share.
+set_up_shared() (
+  mkdir -p "$(dirname "$2")"
+  lock "$2.lock"
+  environment_is_current "$1" "$2" || make_environment "$1" "$2"
+)
+
+# Gives the tests a real OpenCL driver.
+set_up_test_drivers() {
+  set_up_shared "$root/tests/drivers/environment.yml" "$test_drivers"
   # The loader alone goes on the library path.
   mkdir -p "$test_drivers/loader"
   ln -sf ../lib/libOpenCL.so.1 "$test_drivers/loader/"
-)
+}
+
+# Adds a compiler for Windows to the PATH.
+enter_windows_environment() {
+  set_up_shared "$root/scripts/windows.yml" "$user_cache/lockstep-windows"
+  PATH=$user_cache/lockstep-windows/bin:$PATH
+}

@@ -42,5 +42,5 @@ for name in (
 config.environment["MOCK_DRIVER"] = str(build / "tests/drivers/libmock_driver.so")
 if llvm_tools := lit_config.params.get("llvm_tools"):
     config.environment["PATH"] = llvm_tools + os.pathsep + config.environment["PATH"]
-if lit_config.params.get("sanitize") == "ON":
+if lit_config.params.get("sanitize"):
     config.available_features.add("sanitizers")

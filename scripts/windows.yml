@@ -1,0 +1,5 @@
+name: lockstep-windows
+channels:
+  - conda-forge
+dependencies:
+  - gxx_impl_win-64>=15
