@@ -51,7 +51,10 @@ std::vector<std::string> wordsOfFlags(std::string_view line) {
 bool needsValue(std::string_view flag) { return isAmong(flagsWithValue, flag); }
 
 CompilerFlags sortCompilerFlags(std::string_view line) {
-  const std::vector<std::string> words = wordsOfFlags(line);
+  return sortCompilerFlags(wordsOfFlags(line));
+}
+
+CompilerFlags sortCompilerFlags(const std::vector<std::string> &words) {
   CompilerFlags flags;
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (needsValue(*word)) {
@@ -61,6 +64,11 @@ CompilerFlags sortCompilerFlags(std::string_view line) {
       flags.kept.push_back(*word);
     } else if (isAmong(keptFlags, *word)) {
       flags.kept.push_back(*word);
+    } else if ((word->starts_with("-arch=") || word->starts_with("--gpu-architecture=")) &&
+               word->contains('_')) {
+      flags.arch = "sm" + word->substr(word->find('_'));
+    } else if (word->starts_with("--std=")) {
+      flags.kept.push_back(word->substr(1));
     } else if (*word == "-funsigned-char") {
       flags.kept.emplace_back("-fno-signed-char");
     } else if (*word == "-cl-fast-relaxed-math") {

@@ -11,6 +11,8 @@ struct CompilerFlags {
   std::vector<std::string> kept;
   /// Those that are neither kept nor known to concern only warnings and optimisation.
   std::vector<std::string> unknown;
+  /// From NVRTC's `-arch`. Empty if there is none.
+  std::string arch;
 };
 
 /// Whether this flag takes the next word as its value.
@@ -23,5 +25,6 @@ struct CompilerFlags {
 /// Sorts a line of flags that was written for Clang or for an OpenCL driver. Quotes keep spaces
 /// within a flag. Throws InputError for an open quote or a missing value.
 [[nodiscard]] CompilerFlags sortCompilerFlags(std::string_view line);
+[[nodiscard]] CompilerFlags sortCompilerFlags(const std::vector<std::string> &words);
 
 } // namespace lockstep::cli

@@ -260,7 +260,7 @@ std::vector<Invocation> GpuVerifyOptions::invocations(const std::vector<std::str
   return all;
 }
 
-std::optional<LaunchFileMode> GpuVerifyOptions::launchFileMode() const {
+std::optional<JsonMode> GpuVerifyOptions::jsonMode() const {
   return json_ ? std::optional(mode_) : std::nullopt;
 }
 

@@ -13,7 +13,7 @@
 namespace lockstep::cli {
 
 /// What is to be done with GPUVerify's JSON launch files.
-struct LaunchFileMode {
+struct JsonMode {
   bool onlyList = false;
   std::optional<std::size_t> onlyEntry;
 };
@@ -30,7 +30,7 @@ public:
   [[nodiscard]] std::vector<protocol::Invocation>
   invocations(const std::vector<std::string> &named) const;
   /// Present if the paths are launch files.
-  [[nodiscard]] std::optional<LaunchFileMode> launchFileMode() const;
+  [[nodiscard]] std::optional<JsonMode> jsonMode() const;
   [[nodiscard]] bool silent() const { return silent_; }
 
 private:
@@ -47,7 +47,7 @@ private:
   std::map<std::string, Positional> positional_;
   /// A flag of --clang-opt that still waits for its value.
   std::string openFlag_;
-  LaunchFileMode mode_;
+  JsonMode mode_;
   bool json_ = false;
   bool onlyDivergence_ = false;
   bool checkArrayBounds_ = false;

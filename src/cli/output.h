@@ -42,6 +42,7 @@ public:
   void addWarning(std::string message);
   void setDetail(Detail detail) { detail_ = detail; }
   void setNotChecked(std::vector<std::string> checks) { run_.notChecked = std::move(checks); }
+  void setSavesWitnesses(bool saves) { run_.savesWitnesses = saves; }
   /// Text then leaves out proofs that need no bound, and the summary if nothing else was shown.
   void setSilent(bool silent) { silent_ = silent; }
   /// Draws a bar on stderr, if that is a terminal.

@@ -1,9 +1,11 @@
 #include "cli/command.h"
 #include "cli/engine_client.h"
-#include "cli/launch_file.h"
+#include "cli/gpuverify_json.h"
 #include "cli/projects.h"
 #include "cli/source_files.h"
 #include "cli/verify_options.h"
+#include "cli/verify_tests.h"
+#include "cli/witness_files.h"
 
 #include "report/names.h"
 #include "support/error.h"
@@ -43,10 +45,10 @@ std::string labelOf(const std::vector<std::size_t> &entries, const std::string &
   return std::format("{} {} of {}", entries.size() == 1 ? "entry" : "entries", list, path);
 }
 
-/// The distinct launches of a launch file that are to be checked. The rest go to `output`.
-std::vector<protocol::SourceFile> launchesIn(const std::string &path, const LaunchFileMode &mode,
+/// The distinct launches of a JSON file that are to be checked. The rest go to `output`.
+std::vector<protocol::SourceFile> launchesIn(const std::string &path, const JsonMode &mode,
                                              const launch::Family &common, Output &output) {
-  auto entries = readLaunchFile(path, common);
+  auto entries = readJsonLaunches(path, common);
   if (mode.onlyEntry && *mode.onlyEntry >= entries.size())
     throw InputError(std::format("it has no entry {}; they run from 0 to {}", *mode.onlyEntry,
                                  entries.size() - 1));
@@ -73,6 +75,7 @@ std::vector<protocol::SourceFile> launchesIn(const std::string &path, const Laun
 }
 
 std::vector<protocol::SourceFile> launchesInSources(const VerifyOptions &options,
+                                                    const protocol::Request &request,
                                                     Projects &projects, Output &output) {
   SourceFiles sources = findSourceFiles(options.paths());
   for (const protocol::SourceFile &file : sources.files)
@@ -83,7 +86,19 @@ std::vector<protocol::SourceFile> launchesInSources(const VerifyOptions &options
   for (protocol::SourceFile &file : projects.otherCudaFiles())
     if (!std::ranges::contains(sources.files, file.path, &protocol::SourceFile::path))
       sources.files.push_back(std::move(file));
-  return options.launchesOf(sources.files);
+  std::vector<protocol::SourceFile> launches;
+  std::vector<std::string> errors;
+  for (const protocol::SourceFile &file : sources.files) {
+    try {
+      const auto ofTests = launchesOfTests(file, request, errors);
+      launches.append_range(ofTests ? *ofTests : options.launchesOf({file}));
+    } catch (const InputError &error) {
+      errors.emplace_back(error.what());
+    }
+  }
+  for (std::string &error : errors)
+    output.addError(std::move(error));
+  return launches;
 }
 
 ExitStatus runVerify(const VerifyOptions &options, Output &output) {
@@ -92,9 +107,10 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
   output.setSilent(options.gpuverify().silent());
 
   output.setDetail(options.detail());
+  output.setSavesWitnesses(request.check.recordsReplays);
   Projects projects(options.paths(), options.namedFiles());
 
-  if (const std::optional<LaunchFileMode> mode = options.gpuverify().launchFileMode()) {
+  if (const std::optional<JsonMode> mode = options.gpuverify().jsonMode()) {
     for (const std::string &path : options.paths()) {
       try {
         request.files.append_range(launchesIn(path, *mode, request.check.launch, output));
@@ -105,11 +121,16 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
     if (mode->onlyList)
       return statusOf(output.run(), false);
   } else {
-    projects.addFiles(launchesInSources(options, projects, output), options.givesArchitecture(),
-                      request);
+    projects.addFiles(launchesInSources(options, request, projects, output),
+                      options.givesArchitecture(), request);
   }
 
+  std::optional<WitnessFiles> witnesses;
+  if (request.check.recordsReplays)
+    witnesses.emplace(options.witnessFolder(), device::Seconds(request.timeoutSeconds));
   const auto amend = [&](verify::KernelResult &result) {
+    if (witnesses)
+      witnesses->save(result);
     projects.markAccepted(result);
     if (!options.showsTimes())
       result.seconds.reset();

@@ -21,8 +21,9 @@ constexpr std::uint64_t mostInstances = 1U << 20U;
 VerifyOptions::VerifyOptions(CLI::App &parser) {
   request_.jobs = usableCores();
   parser
-      .add_option("PATH", paths_,
-                  "Source files (.cl, .opencl, .clcpp, .cu, .cuh), or folders to search")
+      .add_option(
+          "PATH", paths_,
+          "Source files (.cl, .opencl, .clcpp, .cu, .cuh), launch files, or folders to search")
       ->required()
       ->type_name("");
   addLaunchOptions(parser);
@@ -80,7 +81,7 @@ void VerifyOptions::addCheckOptions(CLI::App &parser) {
              checks.lockStepWidth = static_cast<std::uint32_t>(parseInteger(text, 1, widestWarp));
            });
   parser.add_flag("--ignore-launches", request_.compile.ignoreLaunches,
-                  "Check for every launch, whatever the host code does");
+                  "Check for every launch, whatever host code and tests do");
   parser.add_flag("--ignore-invariants", request_.compile.ignoreInvariants,
                   "Pass over hand-written invariants");
 }
@@ -139,6 +140,11 @@ void VerifyOptions::addRunOptions(CLI::App &parser) {
       "Print a digest (default for a folder with many results)");
   parser.add_flag_callback(
       "--full", [this] { detail_ = Detail::Full; }, "Print each result in full, as it comes");
+  addValue(parser, "--save-witness", "DIR", "Save each defect's input there, as a test for 'run'",
+           [this](const std::string &text) {
+             witnessFolder_ = text;
+             request_.check.recordsReplays = true;
+           });
   parser.add_flag("--timings", showsTimes_, "Give each kernel's time in the JSON");
 }
 
@@ -152,9 +158,9 @@ Detail VerifyOptions::detail() const {
 
 protocol::Request VerifyOptions::request() const {
   protocol::Request request = request_;
-  if (gpuverify_.launchFileMode() && !sizes_.empty())
+  if (gpuverify_.jsonMode() && !sizes_.empty())
     throw InputError("--json: the file gives each launch's sizes, so no option can");
-  if (gpuverify_.launchFileMode() && recordsPreconditions())
+  if (gpuverify_.jsonMode() && recordsPreconditions())
     throw InputError("--json: its launches belong to no project, so nothing can be recorded");
   naming("--global_size", [&] { sizes_.applyTo(request.check.launch); });
   gpuverify_.applyTo(request);

@@ -34,6 +34,7 @@ public:
   [[nodiscard]] bool givesArchitecture() const { return givesArchitecture_; }
   [[nodiscard]] bool recordsPreconditions() const { return namedFiles_.recordsPreconditions; }
   [[nodiscard]] bool showsTimes() const { return showsTimes_; }
+  [[nodiscard]] const std::string &witnessFolder() const { return witnessFolder_; }
   [[nodiscard]] Detail detail() const;
 
 private:
@@ -46,6 +47,7 @@ private:
   protocol::Request request_;
   std::vector<std::string> paths_;
   std::string failOn_;
+  std::string witnessFolder_;
   project::NamedFiles namedFiles_;
   bool givesArchitecture_ = false;
 

@@ -16,7 +16,8 @@ LOCKSTEP_FIELDS(launch::Sampler, normalisedCoordinates, addressing, filter)
 LOCKSTEP_FIELDS(launch::Argument, kind, bytes, input, cells, isUninitialised, isSharedVirtual,
                 output, image, sampler)
 LOCKSTEP_FIELDS(launch::Variable, name, memory)
-LOCKSTEP_FIELDS(launch::Simulation, checks, threads, groups, interleaves, subGroupSize)
+LOCKSTEP_FIELDS(launch::Simulation, checks, threads, groups, interleaves, subGroupSize,
+                stepsAfterDefect)
 LOCKSTEP_FIELDS(launch::Job, kernel, dimensions, global, local, offset, sharedBytes, arguments,
                 variables, simulation)
 

@@ -178,7 +178,8 @@ BoundJob bindJob(const launch::Job &job, const ir::Kernel &kernel,
                   .groups = simulation.groups,
                   .interleaves = simulation.interleaves,
                   .maxSteps = unlimited,
-                  .stepsAfterFinding = unlimited,
+                  .stepsAfterFinding =
+                      simulation.stepsAfterDefect == 0 ? unlimited : simulation.stepsAfterDefect,
                   .maxTouchedBytes = simulate::memoryBudget(),
                   .device = {{.globalSize = job.global, .threads = simulation.threads}}}};
   bindSizes(job, kernel, allowsPartialGroups, bound.launch);

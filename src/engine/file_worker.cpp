@@ -171,6 +171,8 @@ private:
     options.launchIsFromHost =
         !launched.assumptions.empty() && !frontend::host::isWhole(task.launch);
     bindArguments(file_.invocation.arguments, launched.kernel, options.launch);
+    if (const auto &ofTest = file_.invocation.testArguments)
+      bindArguments(*ofTest, launched.kernel, options.launch);
     return launched;
   }
 

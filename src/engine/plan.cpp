@@ -46,7 +46,11 @@ public:
       const auto matches = [&](const std::string &wanted) {
         return namesKernel(wanted, entry.name);
       };
-      const bool launched = invocation.kernel.empty() || matches(invocation.kernel);
+      const auto isInstance = [&](const std::string &other) {
+        return matches(withoutTemplateArguments(other));
+      };
+      const bool launched = (invocation.kernel.empty() || matches(invocation.kernel)) &&
+                            std::ranges::none_of(invocation.passedOver, isInstance);
       found = found || launched;
       summary.allNames.push_back(entry.name);
       const protocol::Subject subject = subjectOf(entry);
@@ -182,8 +186,9 @@ frontend::CompileOptions compileOptionsOf(const protocol::SourceFile &file,
   options.launch = file.invocation.launch.value_or(request.check.launch);
   options.exactNarrowing = request.check.checks.strictOverflow;
   // Arguments by position say what a launch file or a tool saw, in place of the host code.
-  options.ignoreLaunches |=
-      !file.invocation.arguments.scalars.empty() || !file.invocation.arguments.arrayBytes.empty();
+  options.ignoreLaunches |= file.invocation.testArguments ||
+                            !file.invocation.arguments.scalars.empty() ||
+                            !file.invocation.arguments.arrayBytes.empty();
   if (!build.arch.empty())
     options.arch = build.arch;
   if (build.isCuda && !options.language)
@@ -199,6 +204,32 @@ frontend::CompileOptions compileOptionsOf(const protocol::SourceFile &file,
   options.flags.append_range(file.invocation.flags);
   options.assumptions.append_range(file.invocation.assumptions);
   return options;
+}
+
+verify::Recipe recipeOf(const protocol::SourceFile &file, const protocol::Request &request) {
+  const frontend::CompileOptions options = compileOptionsOf(file, request);
+  verify::Recipe recipe{.file = file.path,
+                        .isCuda = options.language ? options.language == ir::Language::Cuda
+                                                   : launch::apiOf(file.path) == launch::Api::Cuda,
+                        .options = options.flags,
+                        .simulatorOptions = {"--lenient"}};
+  // One command may check files of both languages.
+  std::erase_if(recipe.options, [&](const std::string &flag) {
+    return flag.starts_with(recipe.isCuda ? "-cl-" : "-std=");
+  });
+  if (recipe.isCuda && options.arch != frontend::CompileOptions().arch)
+    recipe.options.push_back("-arch=" + options.arch);
+  std::vector<std::string> &own = recipe.simulatorOptions;
+  for (const auto &[isSet, flag] : {std::pair(options.gpuverify, "--gpuverify"),
+                                    {options.ignoreInvariants, "--ignore-invariants"},
+                                    {options.ignoreContracts, "--ignore-contracts"}})
+    if (isSet)
+      own.emplace_back(flag);
+  if (!options.projectRoot.empty())
+    own.insert(own.end(), {"--project-root", options.projectRoot});
+  for (const std::string &part : options.preceding)
+    own.insert(own.end(), {"--after", part});
+  return recipe;
 }
 
 Plan planChecks(const frontend::Program &program, const protocol::SourceFile &file,

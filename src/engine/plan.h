@@ -35,4 +35,7 @@ struct Plan {
 /// One spelling for a header, however it was reached from `source`.
 [[nodiscard]] std::string tidyPath(const std::string &path, const std::string &source);
 
+[[nodiscard]] verify::Recipe recipeOf(const protocol::SourceFile &file,
+                                      const protocol::Request &request);
+
 } // namespace lockstep::engine

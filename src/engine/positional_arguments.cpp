@@ -1,6 +1,8 @@
 #include "engine/positional_arguments.h"
 
+#include "ir/lookup.h"
 #include "ir/scalar_text.h"
+#include "launch/syntax.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -73,19 +75,6 @@ void pin(launch::Family &launch, const ir::Parameter &parameter, const std::stri
                                  value, entry->second));
 }
 
-const ir::Parameter *parameterNamed(const ir::Kernel &kernel, const std::string &name) {
-  const auto found = std::ranges::find(kernel.parameters, name, &ir::Parameter::name);
-  return found == kernel.parameters.end() ? nullptr : &*found;
-}
-
-std::optional<ir::ObjectId> objectOf(const ir::Kernel &kernel, const ir::Argument &argument) {
-  for (ir::ObjectId id = 0; id < kernel.objects.size(); ++id)
-    if (kernel.objects[id].origin == ir::Object::Origin::Argument &&
-        kernel.objects[id].name == argument.name)
-      return id;
-  return std::nullopt;
-}
-
 void bindBits(const std::vector<std::uint8_t> &bytes, const ir::Argument &argument,
               ir::Kernel &kernel, launch::Family &launch) {
   for (const ir::Argument::Part &part : argument.parts) {
@@ -117,19 +106,92 @@ void bindScalar(const std::string &text, const ir::Argument &argument, ir::Kerne
                                  argument.name));
 }
 
+bool hasGivenLength(const ir::Kernel &kernel, ir::ObjectId object) {
+  return std::ranges::any_of(kernel.instructions, [&](const ir::Instruction &instruction) {
+    return instruction.op == ir::Op::SetLength && instruction.immediate == object;
+  });
+}
+
 void bindArray(std::uint64_t bytes, const ir::Argument &argument, ir::Kernel &kernel) {
   const auto object = objectOf(kernel, argument);
   if (!object)
     return;
-  if (std::ranges::any_of(kernel.instructions, [&](const ir::Instruction &instruction) {
-        return instruction.op == ir::Op::SetLength && instruction.immediate == *object;
-      }))
+  if (hasGivenLength(kernel, *object))
     throw InputError(
         std::format("'{}' has a size in this launch, and another from --size", argument.name));
   kernel.objects[*object].bytes = bytes;
 }
 
+const ir::Argument &argumentFor(const protocol::TestArgument &given, const ir::Kernel &kernel) {
+  std::vector<std::string_view> names(kernel.arguments.size());
+  std::ranges::transform(kernel.arguments, names.begin(), &ir::Argument::name);
+  const std::size_t position =
+      given.position.value_or(std::ranges::find(names, given.name) - names.begin());
+  if (position < names.size())
+    return kernel.arguments[position];
+  if (given.position)
+    throw InputError(std::format("the test gives argument {}, but the kernel has {}", position,
+                                 countOf(names.size(), "argument")));
+  throw InputError(std::format("the kernel has no parameter '{}'; {}", given.name,
+                               launch::suggestion(given.name, names)));
+}
+
+void bindTestValue(const protocol::TestArgument &given, const ir::Argument &argument,
+                   ir::Kernel &kernel, launch::Family &launch) {
+  if (given.bytes != argument.bytes)
+    throw InputError(std::format("the test gives {} for '{}', which has {}",
+                                 countOf(given.bytes, "byte"), argument.name, argument.bytes));
+  launch::Family own;
+  bindBits(given.value, argument, kernel, own);
+  launch.arguments.merge(own.arguments);
+  // What is left is what the user has pinned, and the bytes in memory would contradict that.
+  if (const auto object = objectOf(kernel, argument); object && !own.arguments.empty())
+    kernel.objects[*object].contents.clear();
+}
+
+void bindTestMemory(const protocol::TestArgument &given, ir::ObjectId id, ir::Kernel &kernel) {
+  ir::Object &object = kernel.objects[id];
+  if (hasGivenLength(kernel, id))
+    return;
+  if (given.kind != launch::Operand::Kind::Null || object.space == ir::Space::Local) {
+    object.bytes = given.bytes;
+    return;
+  }
+  for (ir::Instruction &instruction : kernel.instructions)
+    if (instruction.op == ir::Op::Address && instruction.immediate == id) {
+      instruction.op = ir::Op::Constant;
+      instruction.immediate = 0;
+    }
+}
+
+Kind kindOf(launch::Operand::Kind kind) {
+  switch (kind) {
+  case launch::Operand::Kind::Value:
+  case launch::Operand::Kind::Struct: return Kind::Value;
+  case launch::Operand::Kind::Image: return Kind::Image;
+  case launch::Operand::Kind::Sampler: return Kind::Sampler;
+  default: return Kind::Pointer;
+  }
+}
+
 } // namespace
+
+void bindArguments(const std::vector<protocol::TestArgument> &given, ir::Kernel &kernel,
+                   launch::Family &launch) {
+  constexpr std::array nouns = {"a value", "a pointer", "an image", "a sampler"};
+  for (const protocol::TestArgument &each : given) {
+    const ir::Argument &argument = argumentFor(each, kernel);
+    if (kindOf(each.kind) != argument.kind)
+      throw InputError(std::format("the test gives {} for '{}', which is {}",
+                                   nouns.at(std::to_underlying(kindOf(each.kind))), argument.name,
+                                   nouns.at(std::to_underlying(argument.kind))));
+    if (argument.kind == Kind::Value)
+      bindTestValue(each, argument, kernel, launch);
+    else if (const auto object = objectOf(kernel, argument);
+             object && argument.kind == Kind::Pointer)
+      bindTestMemory(each, *object, kernel);
+  }
+}
 
 void bindArguments(const protocol::PositionalArguments &given, ir::Kernel &kernel,
                    launch::Family &launch) {

@@ -11,4 +11,8 @@ namespace lockstep::engine {
 void bindArguments(const protocol::PositionalArguments &given, ir::Kernel &kernel,
                    launch::Family &launch);
 
+/// The same for a test, but where `launch` or the kernel already has a value, that stays.
+void bindArguments(const std::vector<protocol::TestArgument> &given, ir::Kernel &kernel,
+                   launch::Family &launch);
+
 } // namespace lockstep::engine

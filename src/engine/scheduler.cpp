@@ -1,6 +1,7 @@
 #include "engine/scheduler.h"
 
 #include "engine/option_fit.h"
+#include "engine/plan.h"
 #include "engine/result_filter.h"
 #include "support/children.h"
 
@@ -225,10 +226,13 @@ private:
         if (file.stages[nextKernel_] != Stage::Done ||
             (compiledFiles_ < request_.files.size() && filter_.isInDoubt(subject)))
           return;
-        if (const auto result = filter_.resultOf(request_.files[nextFile_], subject,
-                                                 file.record.lowered[nextKernel_].fingerprint,
-                                                 file.record.checked[nextKernel_]))
+        if (auto result = filter_.resultOf(request_.files[nextFile_], subject,
+                                           file.record.lowered[nextKernel_].fingerprint,
+                                           file.record.checked[nextKernel_])) {
+          if (request_.check.recordsReplays)
+            result->recipe = recipeOf(request_.files[nextFile_], request_);
           emit_(*result);
+        }
       }
       nextKernel_ = 0;
     }

@@ -9,7 +9,7 @@ foreach(part CodeGen Frontend Options Parse Serialization Sema APINotes Analysis
 endforeach()
 llvm_map_components_to_libnames(llvm_archives core transformutils coverage frontenddriver
   frontendhlsl frontendopenmp frontendoffloading option passes lto windowsdriver)
-lockstep_layer(frontend PUBLIC lockstep_ir lockstep_support PRIVATE ${clang_archives} ${llvm_archives})
+lockstep_layer(frontend PUBLIC lockstep_ir lockstep_launch PRIVATE ${clang_archives} ${llvm_archives})
 target_include_directories(lockstep_frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIRS})
 
 find_path(LOCKSTEP_CUDA_INCLUDE_DIR cuda_runtime.h REQUIRED

@@ -85,6 +85,8 @@ struct Simulation {
   std::vector<Dim3> groups;
   bool interleaves = false;
   std::uint64_t subGroupSize = 32;
+  /// Instructions, summed over threads, to run once a defect is seen. Zero for no limit.
+  std::uint64_t stepsAfterDefect = 0;
 };
 
 /// One launch of one kernel.

@@ -165,6 +165,9 @@ void TestReader::finishSizes(Test &test) const {
     return rank;
   };
   test.dimensions = dimensions_.value_or(std::max(rankOf(extent_), rankOf(local_)));
+  for (const auto *sizes : {&extent_, &local_, &offset_})
+    if (sizes->size() == 2 && test.dimensions == 1 && sizes->back() > (sizes == &offset_ ? 0 : 1))
+      throw InputError("a size has 2 numbers, but the launch has 1 dimension");
   const auto padded = [&](const std::vector<std::uint64_t> &sizes, std::uint64_t unused) {
     Dim3 all = {unused, unused, unused};
     std::copy_n(sizes.begin(), std::min<std::size_t>(sizes.size(), test.dimensions), all.begin());

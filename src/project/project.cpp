@@ -169,7 +169,12 @@ std::vector<protocol::SourceFile> Project::buildsOf(const protocol::SourceFile &
   }
   std::vector<protocol::SourceFile> files(builds.size(), file);
   for (std::size_t index = 0; index < builds.size(); ++index) {
-    files[index].build = std::move(builds[index]);
+    // What a launch file says of its build comes on top.
+    Build &build = files[index].build = std::move(builds[index]);
+    build.flags.append_range(file.build.flags);
+    build.instances.append_range(file.build.instances);
+    build.isCuda = build.isCuda || file.build.isCuda;
+    build.arch = file.build.arch.empty() ? build.arch : file.build.arch;
     // Its kernels may all be in the other builds.
     files[index].discovered |= builds.size() > 1;
   }

@@ -1,1 +1,1 @@
-lockstep_layer(protocol PUBLIC lockstep_support PRIVATE cereal::cereal)
+lockstep_layer(protocol PUBLIC lockstep_launch PRIVATE cereal::cereal)

@@ -26,6 +26,19 @@ LOCKSTEP_FIELDS(KernelPattern, name, file)
 namespace launch {
 LOCKSTEP_FIELDS(ThreadId, local, group)
 LOCKSTEP_FIELDS(Family, block, grid, globalOffset, dimensions, arguments, sharedBytes, subGroupSize)
+LOCKSTEP_FIELDS(Type, scalar, lanes)
+LOCKSTEP_FIELDS(Image, type, channelOrder, channelType, size)
+LOCKSTEP_FIELDS(Sampler, normalisedCoordinates, addressing, filter)
+LOCKSTEP_FIELDS(Patch, element, values)
+LOCKSTEP_FIELDS(Contents, kind, values, seed, file, patches)
+LOCKSTEP_FIELDS(Tolerance, absolute, relative, ulps)
+LOCKSTEP_FIELDS(Operand, name, kind, type, shape, contents, members, image, sampler, tolerance,
+                saveAs, line)
+LOCKSTEP_FIELDS(Operands, inputs, outputs)
+LOCKSTEP_FIELDS(SimulatorSettings, checks, groups, interleaves, toleratesBenignRaces,
+                racesBetweenGroups, lockStepWidth, subGroupSize, stepsAfterDefect)
+LOCKSTEP_FIELDS(Test, name, kernel, options, dimensions, global, local, offset, sharedBytes,
+                arguments, variables, printed, expectsMismatch, simulator, line)
 } // namespace launch
 
 namespace frontend {
@@ -46,15 +59,18 @@ LOCKSTEP_FIELDS(Frame, file, line, column, function)
 LOCKSTEP_FIELDS(Site, stack, thread, label)
 LOCKSTEP_FIELDS(NamedValue, name, value)
 LOCKSTEP_FIELDS(Witness, block, grid, arguments, memory)
-LOCKSTEP_FIELDS(Defect, kind, message, element, sites, input, help)
+LOCKSTEP_FIELDS(Defect, kind, message, element, sites, input, help, replay, witnessFile,
+                whyNotSaved)
+LOCKSTEP_FIELDS(Recipe, file, isCuda, options, simulatorOptions)
 LOCKSTEP_FIELDS(Doubt, cause, message, sites, help)
 LOCKSTEP_FIELDS(KernelResult, file, name, line, launch, entries, macros, verdict, reason, error,
                 assumptions, bounds, notes, defects, doubts, precondition, conditions,
-                withoutPrecondition, accepted, seconds)
+                withoutPrecondition, accepted, seconds, recipe)
 /// The engine sets the deadline for each kernel.
 template <class Archive>
 void serialize(Archive &archive, KernelOptions &value) {
-  archive(value.launch, value.launchIsFromHost, value.checks, value.anyBlockSize);
+  archive(value.launch, value.launchIsFromHost, value.checks, value.anyBlockSize,
+          value.recordsReplays);
 }
 } // namespace verify
 
@@ -62,7 +78,8 @@ namespace protocol {
 
 LOCKSTEP_FIELDS(PositionalArguments, scalars, arrayBytes, isArray)
 LOCKSTEP_FIELDS(Invocation, label, entries, kernel, kernelMustExist, flags, assumptions, launch,
-                arguments, notes)
+                arguments, notes, testArguments, passedOver)
+LOCKSTEP_FIELDS(TestArgument, name, position, kind, bytes, value)
 LOCKSTEP_FIELDS(Build, root, flags, arch, isCuda, preceding, instances, macros, assumptions)
 LOCKSTEP_FIELDS(SourceFile, path, discovered, invocation, build)
 LOCKSTEP_FIELDS(Selector, kernels, site, macros)

@@ -27,6 +27,15 @@ struct PositionalArguments {
   std::optional<std::vector<bool>> isArray;
 };
 
+/// What a test in a launch file says of an argument, but for the contents of memory.
+struct TestArgument {
+  std::string name;
+  std::optional<std::size_t> position;
+  launch::Operand::Kind kind = launch::Operand::Kind::Value;
+  std::uint64_t bytes = 0;
+  std::vector<std::uint8_t> value;
+};
+
 /// What one launch of a file adds to the options of the whole run.
 struct Invocation {
   /// Both are copied to each result.
@@ -41,6 +50,10 @@ struct Invocation {
   std::optional<launch::Family> launch;
   PositionalArguments arguments;
   std::vector<std::string> notes;
+  /// Present if the launch is a test's.
+  std::optional<std::vector<TestArgument>> testArguments;
+  /// Kernels to leave out, with all their instances.
+  std::vector<std::string> passedOver;
 };
 
 /// How its project compiles a file. The user's options win over all of it.

@@ -29,6 +29,7 @@ struct Run {
   /// The checks that the options turned off.
   std::vector<std::string> notChecked;
   std::vector<ListedLaunch> launches;
+  bool savesWitnesses = false;
 
   [[nodiscard]] std::size_t count(verify::Verdict verdict) const {
     return static_cast<std::size_t>(

@@ -1,5 +1,6 @@
 #include "report/text.h"
 
+#include "launch/syntax.h"
 #include "report/names.h"
 #include "support/text.h"
 
@@ -157,7 +158,11 @@ std::string TextReport::evidence(const verify::Defect &defect, Style style) {
   std::vector<std::string> launch = equations(input.arguments);
   launch.insert(launch.begin(), {"block " + sizeText(input.block), "grid " + sizeText(input.grid)});
   return markedSites(defect.sites, input, style) + remark("input", join(launch, "; ")) +
-         remark("memory", join(equations(input.memory), "; ")) + remark("help", defect.help);
+         remark("memory", join(equations(input.memory), "; ")) + remark("help", defect.help) +
+         remark("replay", defect.witnessFile.empty()
+                              ? ""
+                              : "lockstep run " + launch::asWord(defect.witnessFile)) +
+         remark("not saved", defect.whyNotSaved);
 }
 
 std::string TextReport::kernel(const verify::KernelResult &result, std::size_t others) {
@@ -217,7 +222,15 @@ std::string TextReport::summary(const Run &run) const {
     return {};
   const std::string omitted =
       run.notChecked.empty() ? "" : std::format(" (not checked: {})", join(run.notChecked, ", "));
-  return std::format("\n{} {}{}\n", paint(Style::Strong, "summary:"), join(parts, ", "), omitted);
+  const bool offersReplay =
+      !run.savesWitnesses && run.count(Verdict::Defect) > run.countAccepted(Verdict::Defect);
+  return std::format(
+      "\n{}{} {}{}\n",
+      offersReplay
+          ? paint(Style::Strong, "help:") +
+                " --save-witness DIR saves each defect's input as a test for lockstep run\n"
+          : "",
+      paint(Style::Strong, "summary:"), join(parts, ", "), omitted);
 }
 
 std::string TextReport::heading(std::string_view title) const {

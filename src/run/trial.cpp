@@ -44,7 +44,8 @@ launch::Simulation simulationOf(const launch::SimulatorSettings &settings, const
   launch::Simulation simulation{.threads = options.threads,
                                 .groups = settings.groups,
                                 .interleaves = settings.interleaves,
-                                .subGroupSize = settings.subGroupSize};
+                                .subGroupSize = settings.subGroupSize,
+                                .stepsAfterDefect = settings.stepsAfterDefect};
   Checks &checks = simulation.checks;
   checks.kinds = options.checks.value_or(settings.checks.value_or(checks.kinds));
   checks.tolerateBenignRaces = settings.toleratesBenignRaces;

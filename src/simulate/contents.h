@@ -3,6 +3,7 @@
 #include "ir/kernel.h"
 #include "launch/job.h"
 #include "simulate/bits.h"
+#include "simulate/footprint.h"
 #include "simulate/registers.h"
 
 #include <map>
@@ -41,6 +42,9 @@ public:
 
   /// Up to eight bytes, as a number.
   [[nodiscard]] Bits bitsAt(std::int64_t offset, unsigned bytes) const;
+
+  /// If set, regions note here what is asked of them.
+  Footprint *footprint = nullptr;
 
 private:
   void readBound(std::int64_t begin, std::int64_t end, std::uint8_t *values, Taint *taints) const;

@@ -44,6 +44,8 @@ Region::Region(const ir::Kernel &kernel, ir::ObjectId object, const Contents &in
 
 void Region::setLength(std::uint64_t bytes) {
   knownLength_ = bytes;
+  if (contents_.footprint != nullptr)
+    contents_.footprint->bytes = bytes;
   lowest_ = 0;
   end_ = static_cast<std::int64_t>(std::min<std::uint64_t>(bytes, Limits::max()));
 }
@@ -78,6 +80,8 @@ void Region::initialise(std::int64_t first, std::int64_t last, std::uint8_t *val
     contents_.read(begin, begin + bytes, place, values + done, taints + done);
     done += bytes;
   }
+  if (contents_.footprint != nullptr && laneStride_ == 0)
+    contents_.footprint->pages[first].assign(values, values + (last - first));
 }
 
 Word Region::readFlat(std::int64_t at, unsigned bytes) {

@@ -68,6 +68,8 @@ Run::Run(Program &translated, const launch::Launch &input, RunOptions chosen, Pl
 void Run::describeContents(const launch::Launch &input) {
   // Regions refer to their contents, which therefore must not move.
   contents.reserve(kernel.objects.size());
+  if (options.footprints != nullptr)
+    options.footprints->assign(kernel.objects.size(), {});
   for (ir::ObjectId object = 0; object < kernel.objects.size(); ++object) {
     const ir::Object &declared = kernel.objects[object];
     const launch::Argument *bound = nullptr;
@@ -78,6 +80,8 @@ void Run::describeContents(const launch::Launch &input) {
       bound = memory.contains(object) ? &memory.at(object) : nullptr;
     }
     contents.emplace_back(kernel, object, input, program.flow.fillType(object), bound);
+    if (options.footprints != nullptr)
+      contents.back().footprint = &(*options.footprints)[object];
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "ir/kernel.h"
 #include "launch/job.h"
+#include "simulate/footprint.h"
 #include "support/checks.h"
 
 #include <cstddef>
@@ -107,6 +108,8 @@ struct RunOptions {
   /// buffer.
   std::map<std::string, launch::Image> images;
   std::optional<DeviceRun> device;
+  /// If set, it receives one for each object. Not for a `DeviceRun`.
+  std::vector<Footprint> *footprints = nullptr;
 };
 
 /// The least that OpenCL lets a device keep of a launch's printed text.

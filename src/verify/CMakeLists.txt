@@ -1,1 +1,1 @@
-lockstep_layer(verify PUBLIC lockstep_ir PRIVATE lockstep_support lockstep_prove lockstep_simulate)
+lockstep_layer(verify PUBLIC lockstep_ir lockstep_launch PRIVATE lockstep_prove lockstep_simulate)

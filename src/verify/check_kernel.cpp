@@ -4,6 +4,7 @@
 #include "support/text.h"
 #include "verify/describe_defect.h"
 #include "verify/describe_doubt.h"
+#include "verify/replay.h"
 #include "verify/witness_search.h"
 
 #include <algorithm>
@@ -19,21 +20,6 @@ bool sameLines(const std::vector<Site> &a, const std::vector<Site> &b) {
   return std::ranges::is_permutation(a, b, [](const Site &x, const Site &y) {
     return std::ranges::equal(x.stack, y.stack, {}, &Frame::line, &Frame::line);
   });
-}
-
-std::vector<Defect> describeAll(const ir::Kernel &kernel, WitnessSearch &search,
-                                const std::vector<Sighting> &sightings) {
-  std::vector<Defect> defects;
-  std::vector<std::pair<DefectKind, ir::ObjectId>> subjects;
-  // One cure tends to mend all the races on an array, so the first of them speaks for the rest.
-  for (const Sighting &sighting : sightings) {
-    const std::pair subject(sighting.finding.kind, sighting.finding.object);
-    if (std::ranges::contains(subjects, subject))
-      continue;
-    subjects.push_back(subject);
-    defects.push_back(describeDefect(kernel, search.plainest(sighting)));
-  }
-  return defects;
 }
 
 bool isUnsupported(const prove::Outcome &outcome) {
@@ -106,6 +92,7 @@ class KernelCheck {
 public:
   KernelCheck(const ir::Kernel &source, const KernelOptions &options)
       : kernel_(source), launchIsFromHost_(options.launchIsFromHost),
+        recordsReplays_(options.recordsReplays),
         request_{options.launch, options.checks, options.anyBlockSize, options.deadline},
         prover_(kernel_, request_), search_(kernel_, request_) {}
 
@@ -153,6 +140,27 @@ private:
             .notes = std::move(outcome.notes)};
   }
 
+  [[nodiscard]] Defect describe(const Sighting &sighting) const {
+    Defect defect = describeDefect(kernel_, sighting);
+    if (recordsReplays_)
+      defect.replay = replayOf(kernel_, sighting);
+    return defect;
+  }
+
+  std::vector<Defect> describeAll(const std::vector<Sighting> &sightings) {
+    std::vector<Defect> defects;
+    std::vector<std::pair<DefectKind, ir::ObjectId>> subjects;
+    // One cure tends to mend all the races on an array, so the first of them speaks for the rest.
+    for (const Sighting &sighting : sightings) {
+      const std::pair subject(sighting.finding.kind, sighting.finding.object);
+      if (std::ranges::contains(subjects, subject))
+        continue;
+      subjects.push_back(subject);
+      defects.push_back(describe(search_.plainest(sighting)));
+    }
+    return defects;
+  }
+
   KernelResult refuted(std::vector<Sighting> sightings) {
     const Sighting first = sightings.front();
     std::erase_if(sightings,
@@ -166,8 +174,8 @@ private:
                       {},
                       "check the distance yourself, and pass --ignore-launches to take them to be "
                       "apart"}},
-          .withoutPrecondition = describeDefect(kernel_, first)};
-    return {.verdict = Verdict::Defect, .defects = describeAll(kernel_, search_, sightings)};
+          .withoutPrecondition = describe(first)};
+    return {.verdict = Verdict::Defect, .defects = describeAll(sightings)};
   }
 
   KernelResult undecided(prove::Outcome outcome) const {
@@ -245,12 +253,13 @@ private:
                            doubtOfArguments(*inferred, !stillSeen.empty()));
     }
     if (const auto &seen = stillSeen.empty() ? sightings_ : stillSeen; !seen.empty())
-      result.withoutPrecondition = describeDefect(kernel_, seen[0]);
+      result.withoutPrecondition = describe(seen[0]);
     return result;
   }
 
   const ir::Kernel &kernel_;
   bool launchIsFromHost_;
+  bool recordsReplays_;
   prove::Request request_;
   prove::Prover prover_;
   WitnessSearch search_;

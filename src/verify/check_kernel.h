@@ -17,6 +17,8 @@ struct KernelOptions {
   Checks checks;
   /// Let a block exceed the hardware's limit.
   bool anyBlockSize = false;
+  /// Give each defect its `replay`.
+  bool recordsReplays = false;
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "launch/launch.h"
+#include "launch/test_file.h"
 #include "support/checks.h"
 
 #include <cstdint>
@@ -53,6 +54,11 @@ struct Defect {
   Witness input;
   /// The likely cure; may be empty.
   std::string help;
+  /// The input as a test, if that was asked for.
+  std::optional<launch::Test> replay;
+  /// Where that was saved, or else why it could not be.
+  std::string witnessFile;
+  std::string whyNotSaved;
 };
 
 /// Something that was neither proved nor refuted.
@@ -63,6 +69,15 @@ struct Doubt {
   std::vector<Site> sites;
   /// What would settle it.
   std::string help;
+};
+
+/// How to build a kernel again, in the terms of a launch file.
+struct Recipe {
+  /// The one that was compiled, which may only include the kernel.
+  std::string file;
+  bool isCuda = false;
+  std::vector<std::string> options;
+  std::vector<std::string> simulatorOptions;
 };
 
 struct KernelResult {
@@ -95,6 +110,8 @@ struct KernelResult {
   std::string accepted;
   /// The processor time that it took once its file was compiled.
   std::optional<double> seconds;
+  /// Given where defects have replays.
+  Recipe recipe;
 };
 
 } // namespace lockstep::verify

@@ -4,6 +4,7 @@
 #include "frontend/source/opencl_device.h"
 #include "frontend/source/option_source.h"
 #include "frontend/source/preludes.h"
+#include "launch/test_file.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/source_words.h"
@@ -219,18 +220,15 @@ private:
   llvm::LLVMContext &context_;
 };
 
-} // namespace
-
-Compilation compileFile(const fs::path &file, const CompileOptions &options,
-                        llvm::LLVMContext &context) {
-  checkOptionExpressions(options);
-  FileCompiler compiler(file.string(), readSource(file, *options.inputs), options, context);
+Compilation compileLeniently(const fs::path &file, std::string text, const CompileOptions &options,
+                             llvm::LLVMContext &context) {
+  FileCompiler compiler(file.string(), std::move(text), options, context);
   std::string extension = llvm::StringRef(file.extension().string()).lower();
   if (options.language == ir::Language::Cuda)
     extension = ".cu";
   else if (options.language == ir::Language::OpenCL && extension != ".clcpp")
     extension = ".cl";
-  if (extension == ".opencl")
+  if (extension == ".opencl" || extension == ".program_test")
     extension = ".cl";
   if (extension.starts_with(".cl"))
     compiler.assembleOpenCL();
@@ -253,12 +251,30 @@ Compilation compileFile(const fs::path &file, const CompileOptions &options,
   return result;
 }
 
+} // namespace
+
+Compilation compileFile(const fs::path &file, const CompileOptions &options,
+                        llvm::LLVMContext &context) {
+  checkOptionExpressions(options);
+  std::string text = readSource(file, *options.inputs);
+  if (launch::isProgramTest(file))
+    text = launch::parseTestFile(file, text).source;
+  return compileLeniently(file, std::move(text), options, context);
+}
+
 Compilation compileSource(const launch::Source &source, const DriverOptions &options,
                           llvm::LLVMContext &context) {
   if (source.text.size() > maxSourceMegabytes << 20U)
     throw InputError(
         std::format("the source is larger than the limit of {} MiB", maxSourceMegabytes));
   std::string text(withoutByteOrderMark(source.text));
+  if (options.isLenient) {
+    CompileOptions forProof = options.compile;
+    forProof.purpose = ir::Purpose::Proof;
+    Compilation result = compileLeniently(source.name, std::move(text), forProof, context);
+    result.diagnostics.clear();
+    return result;
+  }
   if (options.defaultsToDevice)
     text.insert(0, "#pragma clang force_cuda_host_device begin\n#line 1\n");
   // To Clang a dash is its own standard input.

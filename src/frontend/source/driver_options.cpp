@@ -118,6 +118,29 @@ public:
     return result_;
   }
 
+  DriverOptions lenient(launch::Api api) {
+    CompileOptions &compile = result_.compile;
+    compile.language = api == launch::Api::Cuda ? ir::Language::Cuda : ir::Language::OpenCL;
+    compile.ignoreLaunches = result_.isLenient = true;
+    while (advance()) {
+      if (const auto arch = valueOf("-arch"))
+        compile.arch = *arch;
+      else if (const auto root = valueOf("--project-root"))
+        compile.projectRoot = *root;
+      else if (const auto part = valueOf("--after"))
+        compile.preceding.push_back(*part);
+      else if (word_ == "--gpuverify")
+        compile.gpuverify = true;
+      else if (word_ == "--ignore-invariants")
+        compile.ignoreInvariants = true;
+      else if (word_ == "--ignore-contracts")
+        compile.ignoreContracts = true;
+      else if (word_ != "--lenient")
+        flags().emplace_back(word_);
+    }
+    return result_;
+  }
+
 private:
   std::vector<std::string> &flags() { return result_.compile.flags; }
 
@@ -160,9 +183,10 @@ private:
 
 DriverOptions readDriverOptions(const launch::Source &source) {
   Reader reader(source.options);
-  if (source.api == launch::Api::OpenCL)
-    return reader.openCL();
-  DriverOptions options = reader.cuda();
+  DriverOptions options = std::ranges::contains(source.options, "--lenient")
+                              ? reader.lenient(source.api)
+                          : source.api == launch::Api::OpenCL ? reader.openCL()
+                                                              : reader.cuda();
   for (const std::string &kernel : source.kernels)
     if (kernel.contains('<'))
       options.compile.instances.push_back(kernel);

@@ -17,6 +17,8 @@ struct DriverOptions {
   bool allowsPartialGroups = false;
   /// A CUDA function that names no side is for the device.
   bool defaultsToDevice = false;
+  /// Compile as `verify` does, so that any of its witnesses can be replayed.
+  bool isLenient = false;
 };
 
 /// Throws InputError for an option that a driver would not know.

@@ -1,4 +1,4 @@
-#include "cli/launch_file.h"
+#include "cli/gpuverify_json.h"
 
 #include "cli/compiler_flags.h"
 #include "cli/launch_sizes.h"
@@ -101,7 +101,7 @@ class EntryReader {
 public:
   EntryReader(const json &entry, const launch::Family &common) : entry_(entry), common_(common) {}
 
-  LaunchEntry read(const fs::path &folder) && {
+  JsonLaunch read(const fs::path &folder) && {
     checkFields(entry_, {"language", "endianness", "kernel_file", "entry_point", "global_size",
                          "local_size", "global_offset", "compiler_flags", "kernel_arguments",
                          "host_api_calls"});
@@ -219,18 +219,18 @@ private:
 
 } // namespace
 
-std::vector<std::expected<LaunchEntry, std::string>> readLaunchFile(const std::string &path,
-                                                                    const launch::Family &common) {
+std::vector<std::expected<JsonLaunch, std::string>> readJsonLaunches(const std::string &path,
+                                                                     const launch::Family &common) {
   const json document = parseFile(path);
   if (!document.is_array())
     throw InputError(std::format("a list of launches, [{{...}}], is expected, not this {}",
                                  document.type_name()));
   if (document.empty())
     throw InputError("its list of launches is empty");
-  std::vector<std::expected<LaunchEntry, std::string>> entries;
+  std::vector<std::expected<JsonLaunch, std::string>> entries;
   for (const json &item : document) {
     try {
-      LaunchEntry entry = EntryReader(item, common).read(fs::path(path).parent_path());
+      JsonLaunch entry = EntryReader(item, common).read(fs::path(path).parent_path());
       entry.listing.launchFile = path;
       entry.listing.entry = entries.size();
       entries.emplace_back(std::move(entry));

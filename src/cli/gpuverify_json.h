@@ -10,7 +10,7 @@
 
 namespace lockstep::cli {
 
-struct LaunchEntry {
+struct JsonLaunch {
   /// Its invocation has no label yet.
   protocol::SourceFile source;
   report::ListedLaunch listing;
@@ -20,7 +20,7 @@ struct LaunchEntry {
 
 /// Reads one of GPUVerify's JSON files: for each entry its launch, which starts from `common`, or
 /// what is wrong with it. Throws InputError if the file holds no list of entries.
-[[nodiscard]] std::vector<std::expected<LaunchEntry, std::string>>
-readLaunchFile(const std::string &path, const launch::Family &common);
+[[nodiscard]] std::vector<std::expected<JsonLaunch, std::string>>
+readJsonLaunches(const std::string &path, const launch::Family &common);
 
 } // namespace lockstep::cli
