@@ -108,6 +108,7 @@ const std::vector<TestReader::Key> &TestReader::table() {
            to.test_.printed->append_range(linesOf(in.text().empty() ? "\n" : in.text()));
        }},
       {"expect_test_fail", [](To to, In in) { to.test_.expectsMismatch = in.flag(); }},
+      {"strict_nan_inf", [](To to, In in) { to.isStrict_ = in.flag(); }},
       {"sim_checks",
        [](To to, In in) { to.test_.simulator.checks = parseRunChecks(in.entry.value); }},
       {"sim_groups", [](To to, In in) { to.test_.simulator.groups = in.groups(); }},
@@ -198,6 +199,7 @@ Test TestReader::finish(Api api) const {
   if (test.kernel.empty())
     throw InputError("this test has no kernel; add 'kernel_name: NAME' to it or to [config]");
   finishSizes(test);
+  test.isStrict = isStrict_.value_or(isStrictByDefault(test, api));
   const auto refuse = [](bool isGiven, std::string_view why) {
     if (isGiven)
       throw InputError(std::string(why));

@@ -36,6 +36,7 @@ private:
   /// Empty where the driver is to choose.
   std::vector<std::uint64_t> local_ = {1};
   std::vector<std::uint64_t> offset_;
+  std::optional<bool> isStrict_;
   bool inheritsPrinted_ = false;
 };
 

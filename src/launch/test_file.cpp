@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <format>
 #include <functional>
 
@@ -15,7 +16,27 @@ std::uint64_t roundedUp(std::uint64_t bytes, unsigned alignment) {
   return (bytes + alignment - 1) / alignment * alignment;
 }
 
+bool isAsInPiglit(const Operand &operand) {
+  const Contents &contents = operand.contents;
+  return operand.position() && operand.kind != Operand::Kind::Struct &&
+         contents.kind != Contents::Kind::Range && contents.kind != Contents::Kind::File &&
+         !contents.seed && contents.patches.empty() && operand.tolerance.relative == 0;
+}
+
+bool listsNanOrInfinity(const Operand &operand) {
+  return std::ranges::any_of(operand.contents.values, [&](Bits bits) {
+    return !std::isfinite(realOf(bits, operand.type.scalar));
+  });
+}
+
 } // namespace
+
+bool isStrictByDefault(const Test &test, Api api) {
+  const auto &[inputs, outputs] = test.arguments;
+  return api != Api::OpenCL || !std::ranges::all_of(inputs, isAsInPiglit) ||
+         !std::ranges::all_of(outputs, isAsInPiglit) ||
+         std::ranges::none_of(outputs, listsNanOrInfinity);
+}
 
 std::optional<std::size_t> Operand::position() const {
   std::size_t number = 0;

@@ -132,11 +132,17 @@ struct Test {
   std::optional<std::vector<std::string>> printed;
   /// It passes if an output differs from what is expected.
   bool expectsMismatch = false;
+  /// Otherwise any value passes for an expected NaN, and any but a NaN for an infinity.
+  bool isStrict = true;
   SimulatorSettings simulator;
   std::uint32_t line = 0;
 
   friend bool operator==(const Test &, const Test &) = default;
 };
+
+/// piglit's tests count on its tester's not checking NaNs and infinities. So a test that lists such
+/// a value, and gives its data only in the ways that piglit has, is not strict unless it says so.
+[[nodiscard]] bool isStrictByDefault(const Test &test, Api api);
 
 /// What a device must have for the tests not to be skipped.
 struct Requirements {

@@ -143,6 +143,7 @@ private:
     writeSizes(test);
     writeSettings(test.simulator, test.dimensions);
     changedEntry("expect_test_fail", test.expectsMismatch, false);
+    changedEntry("strict_nan_inf", test.isStrict, isStrictByDefault(test, file_.api));
     writeOperands("arg_in", test.arguments.inputs);
     writeOperands("variable_in", test.variables.inputs);
     writeOperands("arg_out", test.arguments.outputs);

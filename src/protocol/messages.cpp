@@ -38,7 +38,7 @@ LOCKSTEP_FIELDS(Operands, inputs, outputs)
 LOCKSTEP_FIELDS(SimulatorSettings, checks, groups, interleaves, toleratesBenignRaces,
                 racesBetweenGroups, lockStepWidth, subGroupSize, stepsAfterDefect)
 LOCKSTEP_FIELDS(Test, name, kernel, options, dimensions, global, local, offset, sharedBytes,
-                arguments, variables, printed, expectsMismatch, simulator, line)
+                arguments, variables, printed, expectsMismatch, isStrict, simulator, line)
 } // namespace launch
 
 namespace frontend {

@@ -1,11 +1,12 @@
 #include "report/diagnostics.h"
+#include "report/fault.h"
 #include "report/json.h"
 #include "report/tests.h"
 
 namespace lockstep::run {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Difference, element, found, expected, isUnwritten)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(OutputResult, name, type, line, count, isCompared,
-                                                  differing, unwritten, firstDifferences,
+                                                  differing, unwritten, firstDifferences, excused,
                                                   firstValues, savedAs)
 } // namespace lockstep::run
 
@@ -15,11 +16,6 @@ namespace {
 Json toJson(const run::FileResult &file, const run::TestResult &test, const FindingsReader &read) {
   const Json findings =
       report::toJson(test.findings.empty() ? verify::KernelResult() : read(test.findings));
-  Json fault;
-  if (test.fault)
-    fault = {{"cause", nameOf(test.fault->cause)}, {"stage", nameOf(test.fault->stage)},
-             {"call", test.fault->call},           {"code", test.fault->code},
-             {"detail", test.fault->detail},       {"output", test.fault->output}};
   return {{"file", file.file},
           {"line", test.line},
           {"name", test.name},
@@ -28,7 +24,7 @@ Json toJson(const run::FileResult &file, const run::TestResult &test, const Find
           {"outcome", nameOf(test.outcome)},
           {"message", test.message.empty() ? findings["error"] : Json(test.message)},
           {"hints", test.hints},
-          {"fault", fault},
+          {"fault", test.fault ? report::toJson(*test.fault) : Json()},
           {"defects", findings["defects"]},
           {"doubts", findings["doubts"]},
           {"notes", findings["notes"]},

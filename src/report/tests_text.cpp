@@ -43,7 +43,9 @@ public:
              !b.launchSeconds;
     };
     for (const auto alike : result_.tests | std::views::chunk_by(areAlike))
-      if (!isQuiet || alike.front().outcome > Outcome::Passed)
+      if (!isQuiet || alike.front().outcome > Outcome::Passed ||
+          std::ranges::any_of(alike.front().outputs,
+                              [](const auto &output) { return output.excused.has_value(); }))
         writeTest(alike.front(), alike.size() - 1);
     return std::move(lines_);
   }
@@ -140,6 +142,12 @@ private:
                               "alone, add an arg_in",
                               countOf(output.unwritten, "value"),
                               output.name + (output.unwritten == 1 ? " is" : " are")));
+    if (const auto &excused = output.excused)
+      lines_ +=
+          text_.diagnostic({.file = result_.file, .line = output.line}, Style::Doubtful, "warning",
+                           std::format("{} is {}, not {}, which piglit's format lets pass",
+                                       excused->element, excused->found, excused->expected)) +
+          text_.remark("help", "to make that a failure, add 'strict_nan_inf: true'");
     lines_ += text_.remark("saved", output.savedAs);
   }
 

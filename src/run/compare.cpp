@@ -143,11 +143,19 @@ void Comparison::compare(std::span<const std::byte> expected, OutputResult &resu
     if (found == wanted || isClose(found, wanted, scalar, output.tolerance))
       continue;
     const bool isUnwritten = poisonRound != 0 && found == layout.load(poison, index % poisonRound);
+    const auto difference = [&] {
+      return Difference{elementName(output, result.name, index), launch::textOf(found, scalar),
+                        launch::textOf(wanted, scalar), isUnwritten};
+    };
+    if (!isStrict && !isUnwritten && !std::isfinite(launch::realOf(wanted, scalar)) &&
+        !std::isnan(launch::realOf(found, scalar))) {
+      if (!result.excused)
+        result.excused = difference();
+      continue;
+    }
     result.unwritten += isUnwritten ? 1 : 0;
     if (result.differing++ < mostListed)
-      result.firstDifferences.push_back({elementName(output, result.name, index),
-                                         launch::textOf(found, scalar),
-                                         launch::textOf(wanted, scalar), isUnwritten});
+      result.firstDifferences.push_back(difference());
   }
 }
 

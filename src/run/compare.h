@@ -22,6 +22,8 @@ struct Comparison {
   std::size_t mostListed = 0;
   /// Empty unless the output started with this.
   std::span<const std::byte> poison;
+  /// As in launch::Test.
+  bool isStrict = true;
 
   /// Each adds to `result`, whose `data` it reads.
   void compare(std::span<const std::byte> expected, OutputResult &result) const;

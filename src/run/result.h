@@ -46,6 +46,8 @@ struct OutputResult {
   /// Whether it was compared, with the expected values or with another device's.
   bool isCompared = false;
   std::vector<Difference> firstDifferences;
+  /// The first that only a test which is not strict lets pass.
+  std::optional<Difference> excused;
   /// Of an output with no expected values.
   std::vector<std::string> firstValues;
   std::string savedAs;

@@ -116,7 +116,8 @@ OutputResult Trial::inspect(Slot &slot) const {
                       .line = output.line,
                       .count = output.scalars(),
                       .data = std::move(slot.output)};
-  Comparison comparison{output, file_.api, mostListed_};
+  Comparison comparison{
+      .output = output, .api = file_.api, .mostListed = mostListed_, .isStrict = test_.isStrict};
   if (slot.isPoisoned)
     comparison.poison = slot.input;
   if (!isGiven(&output)) {
