@@ -48,11 +48,10 @@ void addToolkit(Folders &folders, const fs::path &root) {
     folders.push_back(root / folder);
 }
 
-Folders namedByUser() {
+Folders namedBy(const char *variable) {
   Folders folders;
-  for (const char *variable : {"CUDA_PATH", "CUDA_HOME", "CONDA_PREFIX"})
-    if (const std::string_view root = environmentVariable(variable); !root.empty())
-      addToolkit(folders, root);
+  if (const std::string_view root = environmentVariable(variable); !root.empty())
+    addToolkit(folders, root);
   return folders;
 }
 
@@ -77,7 +76,8 @@ Folders usual() {
 SharedLibrary findNvrtc(unsigned driverMajor) {
   std::string problem;
   for (const bool fitsDriver : {true, false})
-    for (const Folders &folders : {namedByUser(), usual()})
+    for (const Folders &folders :
+         {namedBy("CUDA_PATH"), namedBy("CUDA_HOME"), namedBy("CONDA_PREFIX"), usual()})
       for (const auto &[major, file] : releases)
         for (const fs::path &folder : folders) {
           if ((major <= driverMajor) != fitsDriver ||
