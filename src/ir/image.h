@@ -6,6 +6,7 @@
 ///
 /// - `ImageQuery` [image] to I32. imm: an `ImageProperty`.
 /// - `ImageRead` [image, I64 sampler, x, y, z] to one channel. imm: a packed `ImageChannel`.
+///   With `pure` it may be dropped if unused, since that of another channel shows the same defects.
 /// - `ImageWrite` [image, x, y, z, red, green, blue, alpha]. imm: a `ChannelKind`.
 ///
 /// Coordinates are I32, or all F32 in a read. An array's layer follows the last one of a layer, and

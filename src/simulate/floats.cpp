@@ -2,6 +2,7 @@
 
 #include "simulate/library/special_functions.h"
 
+#include <algorithm>
 #include <array>
 #include <cfenv>
 #include <cmath>
@@ -22,6 +23,9 @@ constexpr long double rootOfTwo = std::numbers::sqrt2_v<long double>;
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 
 Bits signBit(ir::Type type) { return Bits{1} << (ir::bitsOf(type) - 1); }
+double twoTo(int exponent) {
+  return std::bit_cast<double>(static_cast<Bits>(exponent + 1023) << 52);
+}
 Bits intBits(int value) { return static_cast<std::uint32_t>(value); }
 
 /// The neighbour of a float in the given direction.
@@ -162,6 +166,30 @@ double applyUnary(MathFunction function, double x) {
 
 } // namespace
 
+double fromHalfBits(Bits bits) {
+  const Bits fraction = bits & 0x3ff;
+  const int exponent = static_cast<int>(bits >> 10 & 0x1f);
+  const double size =
+      exponent == 0x1f
+          ? std::bit_cast<double>(Bits{fraction == 0 ? 0xffeU : 0xfffU} << 51 | fraction << 42)
+          : static_cast<double>(exponent == 0 ? 2 * fraction : fraction | 0x400) *
+                twoTo(exponent - 25);
+  return std::bit_cast<double>(std::bit_cast<Bits>(size) | (bits & 0x8000) << 48);
+}
+
+Bits halfBits(double value) {
+  constexpr int lowestExponent = -14;
+  const auto bits = std::bit_cast<Bits>(value);
+  const Bits sign = bits >> 48 & 0x8000;
+  if (!(std::fabs(value) < 65520))
+    return sign | (std::isnan(value) ? 0x7e00 | (bits >> 42 & 0x3ff) : 0x7c00);
+  const int exponent = std::max(static_cast<int>(bits >> 52 & 0x7ff) - 1023, lowestExponent);
+  // The last place of this is that of the result, so adding it does the rounding.
+  const double coarse = twoTo(exponent + 42);
+  const Bits places = std::bit_cast<Bits>(std::fabs(value) + coarse) - std::bit_cast<Bits>(coarse);
+  return sign | ((static_cast<Bits>(exponent - lowestExponent) << 10) + places);
+}
+
 Bits roundToFloat(ir::Type type, long double exact, Rounding rounding) {
   const Bits nearest = fromReal(type, exact);
   if (rounding == Rounding::Nearest)
@@ -176,17 +204,17 @@ Bits roundToInteger(ir::Type type, bool isSigned, double value, Rounding roundin
     return 0;
   switch (rounding) {
   case Rounding::Nearest: value = std::nearbyint(value); break;
-  case Rounding::TowardZero: value = std::trunc(value); break;
+  case Rounding::TowardZero: break; // The casts below do that.
   case Rounding::Up: value = std::ceil(value); break;
   case Rounding::Down: value = std::floor(value); break;
   }
   const unsigned magnitudeBits = ir::bitsOf(type) - (isSigned ? 1 : 0);
-  const double limit = std::ldexp(1.0, static_cast<int>(magnitudeBits));
+  const double limit = twoTo(static_cast<int>(magnitudeBits));
   if (value >= limit)
     return lowMask(magnitudeBits);
   if (!isSigned)
     return value <= 0 ? 0 : static_cast<Bits>(value);
-  return static_cast<Bits>(static_cast<std::int64_t>(std::fmax(value, -limit))) &
+  return static_cast<Bits>(static_cast<std::int64_t>(std::max(value, -limit))) &
          lowMask(ir::bitsOf(type));
 }
 

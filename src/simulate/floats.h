@@ -13,13 +13,17 @@ namespace lockstep::simulate {
 }
 [[nodiscard]] inline Bits floatBits(float value) { return std::bit_cast<std::uint32_t>(value); }
 
+/// These give what casts of `_Float16` do, which are slow calls on most hosts.
+[[nodiscard]] double fromHalfBits(Bits bits);
+[[nodiscard]] Bits halfBits(double value);
+
 /// Exact for each float type.
 [[nodiscard]] inline double toDouble(ir::Type type, Bits bits) {
   if (type == ir::Type::F32)
     return asFloat(bits);
   if (type == ir::Type::F64)
     return std::bit_cast<double>(bits);
-  return static_cast<double>(std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits)));
+  return fromHalfBits(bits);
 }
 
 /// Rounds to nearest.
@@ -29,6 +33,9 @@ template <class Real>
     return floatBits(static_cast<float>(value));
   if (type == ir::Type::F64)
     return std::bit_cast<Bits>(static_cast<double>(value));
+  // Only a `long double` may round twice on its way through a `double`.
+  if (const auto narrowed = static_cast<double>(value); narrowed == value)
+    return halfBits(narrowed);
   return std::bit_cast<std::uint16_t>(static_cast<_Float16>(value));
 }
 

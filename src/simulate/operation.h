@@ -121,6 +121,8 @@ auto withMeaning(const Operation &operation, const Use &use) {
     return unary([=](Bits a) { return roundToFloat(type, signedOf(a), rounding); });
   case UnsignedToFloat: return unary([=](Bits a) { return roundToFloat(type, a, rounding); });
   case FloatToFloat:
+    if (rounding == ir::Rounding::Nearest)
+      return unary([=](Bits a) { return fromReal(type, toDouble(from, a)); });
     return unary([=](Bits a) { return roundToFloat(type, toDouble(from, a), rounding); });
 
   case FAdd: return withFloatArithmetic<std::plus<>>(type, use);

@@ -30,8 +30,9 @@ Value *readImage(Call &c) {
   operands.append(coordinatesIn(c, c.arguments().back()));
   ir::ImageChannel channel{kindIn(c)};
   return c.assemble(c.type(), [&](Leaf leaf) {
-    Value *value = c.primitive(Op::ImageRead, leaf.type->isHalfTy() ? c.getFloatTy() : leaf.type,
-                               operands, channel.packed());
+    Value *value = c.primitive(
+        {.op = Op::ImageRead, .pure = channel.index != 0, .immediate = channel.packed()},
+        leaf.type->isHalfTy() ? c.getFloatTy() : leaf.type, operands);
     ++channel.index;
     return c.CreateFPCast(value, leaf.type);
   });

@@ -33,6 +33,8 @@ std::vector<const BasicBlock *> topologicalOrder(const Function &function) {
 /// What must stay though nothing uses it: effects, and arithmetic that may be undefined.
 bool isObservable(const ir::Instruction &instruction) {
   using enum ir::Op;
+  if (instruction.op == ImageRead)
+    return !instruction.pure;
   return (!ir::onlyGivesValue(instruction.op) && !instruction.ghost) || instruction.noSignedWrap ||
          (instruction.op >= UDiv && instruction.op <= SRem);
 }

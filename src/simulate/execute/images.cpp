@@ -29,7 +29,10 @@ class ImageStep {
 public:
   ImageStep(Group &group, const Step &step, Action action)
       : group_(group), run_(group.run), step_(step), action_(action),
-        port_(group, step, action, 0) {}
+        port_(group, step, action, 0) {
+    for (std::size_t index = 0; index < run_.kernel[step.source].operands.size(); ++index)
+      operands_.at(index) = run_.program.operand(step, index);
+  }
 
   void query(Lane lane) {
     if (turnTo(lane))
@@ -93,9 +96,7 @@ public:
   }
 
 private:
-  [[nodiscard]] Register registerOf(std::size_t index) const {
-    return run_.program.operand(step_, index);
-  }
+  [[nodiscard]] Register registerOf(std::size_t index) const { return operands_[index]; }
   [[nodiscard]] Bits operand(std::size_t index) const {
     return group_.registers[registerOf(index)][lane_];
   }
@@ -167,7 +168,12 @@ private:
 
   Bits blend(const std::array<Taps, axes> &taps, unsigned channel) {
     double sum = -0.0;
+    unsigned flat = 0;
+    for (unsigned axis = 0; axis < axes; ++axis)
+      flat |= taps.at(axis).weight == 0 ? 1U << axis : 0;
     for (unsigned corner = 0; corner < 1U << axes; ++corner) {
+      if ((corner & flat) != 0)
+        continue;
       Texel texel;
       double weight = 1;
       for (unsigned axis = 0; axis < axes; ++axis) {
@@ -187,6 +193,7 @@ private:
   const Step &step_;
   Action action_;
   Port port_;
+  std::array<Register, 1 + axes + ir::colourChannels> operands_ = {};
   // Of the lane in hand.
   Lane lane_ = 0;
   Bits start_ = 0;

@@ -40,9 +40,9 @@ TexelFormat formatOf(const std::string &name, const launch::Image &image) {
 
 std::int64_t wholePart(double coordinate) {
   constexpr double far = 0x1p40;
-  return std::isnan(coordinate)
-             ? 0
-             : static_cast<std::int64_t>(std::floor(std::clamp(coordinate, -far, far)));
+  const double near = std::isnan(coordinate) ? 0 : std::clamp(coordinate, -far, far);
+  const auto truncated = static_cast<std::int64_t>(near);
+  return static_cast<double>(truncated) > near ? truncated - 1 : truncated;
 }
 
 /// In texels. The arithmetic is the specification's, in floats.
@@ -122,6 +122,8 @@ std::int64_t Image::reportedOffset(std::int64_t byteOffset) const {
 
 Taps Image::sample(unsigned axis, double coordinate, ir::Sampler sampler) const {
   const std::int64_t size = size_.at(axis);
+  if (axis >= dimensions_ && size == 1)
+    return {};
   if (axis >= dimensions_) {
     const std::int64_t layer = addressed(wholePart(std::nearbyint(coordinate)), size, ClampToEdge);
     return {.nearest = layer, .texels = {layer, layer}};

@@ -73,6 +73,15 @@ Bits saturated(std::int64_t value, unsigned width, bool isSigned) {
 
 } // namespace
 
+TexelFormat::TexelFormat(const Order &order, const Type &type) : order_(order), type_(type) {
+  for (unsigned channel = 0; channel < ir::colourChannels; ++channel)
+    if (order.channels == "i" || (order.channels == "l" && channel != alpha))
+      elementsOfChannels_.at(channel) = 0;
+    else if (const std::size_t found = order.channels.find(channelNames[channel]);
+             found != std::string_view::npos)
+      elementsOfChannels_.at(channel) = isPacked() ? 0 : static_cast<unsigned>(found);
+}
+
 std::optional<TexelFormat> TexelFormat::of(std::uint32_t order, std::uint32_t type) {
   const auto *const knownOrder = std::ranges::find(orders, order, &Order::number);
   const auto *const knownType = std::ranges::find(types, type, &Type::number);
@@ -106,15 +115,6 @@ TexelFormat::Field TexelFormat::fieldOf(unsigned channel) const {
 }
 
 bool TexelFormat::hasGamma(unsigned channel) const { return order_.isSrgb && channel != alpha; }
-
-std::optional<unsigned> TexelFormat::elementOf(unsigned channel) const {
-  if (order_.channels == "i" || (order_.channels == "l" && channel != alpha))
-    return 0;
-  const std::size_t found = order_.channels.find(channelNames[channel]);
-  if (found == std::string_view::npos)
-    return std::nullopt;
-  return isPacked() ? 0 : static_cast<unsigned>(found);
-}
 
 Bits TexelFormat::decode(unsigned channel, Bits element) const {
   const auto [shift, width] = fieldOf(channel);

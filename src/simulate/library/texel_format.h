@@ -25,7 +25,9 @@ public:
   [[nodiscard]] unsigned bytes() const { return elements() * elementBytes(); }
 
   /// The element that holds a channel, if one does.
-  [[nodiscard]] std::optional<unsigned> elementOf(unsigned channel) const;
+  [[nodiscard]] std::optional<unsigned> elementOf(unsigned channel) const {
+    return elementsOfChannels_.at(channel);
+  }
   [[nodiscard]] Bits decode(unsigned channel, Bits element) const;
   /// The value of a channel that no element holds.
   [[nodiscard]] Bits absent(unsigned channel) const;
@@ -57,7 +59,7 @@ public:
   };
 
 private:
-  TexelFormat(const Order &order, const Type &type) : order_(order), type_(type) {}
+  TexelFormat(const Order &order, const Type &type);
 
   [[nodiscard]] bool isPacked() const { return type_.fields[0].width != 0; }
   [[nodiscard]] Field fieldOf(unsigned channel) const;
@@ -66,6 +68,7 @@ private:
 
   Order order_;
   Type type_;
+  std::array<std::optional<unsigned>, ir::colourChannels> elementsOfChannels_;
 };
 
 } // namespace lockstep::simulate

@@ -106,6 +106,22 @@ TEST(Math, IsCloseToLongDoubles) {
       }
 }
 
+TEST(Math, ConvertsEveryHalfAsTheCompilerDoes) {
+  const auto cast = [](double value) {
+    return std::bit_cast<std::uint16_t>(static_cast<_Float16>(value));
+  };
+  for (std::uint32_t bits = 0; bits <= 0xffff; ++bits) {
+    const auto exact =
+        static_cast<double>(std::bit_cast<_Float16>(static_cast<std::uint16_t>(bits)));
+    ASSERT_EQ(std::bit_cast<Bits>(fromHalfBits(bits)), std::bit_cast<Bits>(exact)) << bits;
+    const double tie = (bits & 0x7fff) == 0x7bff ? std::copysign(65520.0, exact)
+                                                 : (exact + fromHalfBits(bits + 1)) / 2;
+    for (const double value :
+         {exact, tie, std::nextafter(tie, infinity), std::nextafter(tie, -infinity), exact * 1e-9})
+      ASSERT_EQ(halfBits(value), cast(value)) << value;
+  }
+}
+
 TEST(Math, HasOpenCLsEdgeCases) {
   struct Edge {
     MathFunction function;

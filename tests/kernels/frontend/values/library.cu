@@ -26,7 +26,8 @@ arg_out: 1 buffer float[3] 448 -0.001953125 57344
 
 [test]
 kernel_name: integers
-arg_out: 0 buffer uint[7] 0 0 1 0xffffffff 0xfffffffe 0x00050000 0x78563412
+arg_out: 0 buffer uint[12] 0 0 1 0xffffffff 0xfffffffe 0x00050000 0x78563412 0xfffffffa 17 \
+         0x7fffffff 0x3f802000 0x80000000
 
 [test]
 kernel_name: wide
@@ -133,6 +134,11 @@ __global__ void integers(unsigned *out) {
   asm volatile("sub.cc.u32 %0, 0, 1; subc.u32 %1, 0, 1;" : "=r"(out[3]), "=r"(out[4]));
   out[5] = __vimax_s16x2_relu(0x0005fffe, 0xffffffff);
   out[6] = __nv_bswap32(0x12345678);
+  asm("mul24.lo.s32 %0, 0x7fffffe, 3;" : "=r"(out[7]));
+  asm("sad.s32 %0, -3, 4, 10;" : "=r"(out[8]));
+  asm("add.sat.s32 %0, 0x7ffffff0, 100;" : "=r"(out[9]));
+  asm("cvt.rna.tf32.f32 %0, 0f3f801000;" : "=r"(out[10]));
+  asm("mul.ftz.f32 %0, 0f80000001, 0f7e000000;" : "=r"(out[11]));
 }
 
 __global__ void wide(long long *whole, double *real, unsigned long long a) {
