@@ -61,7 +61,13 @@ void Bundles::add(Bundle bundle) {
     return;
   }
   Lanes &lanes = place->lanes;
-  std::ranges::inplace_merge(lanes, lanes.insert_range(lanes.end(), bundle.lanes));
+  if (bundle.lanes.back() < lanes.front()) {
+    lanes.insert_range(lanes.begin(), bundle.lanes);
+  } else if (lanes.back() < bundle.lanes.front()) {
+    lanes.append_range(bundle.lanes);
+  } else {
+    std::ranges::inplace_merge(lanes, lanes.insert_range(lanes.end(), bundle.lanes));
+  }
 }
 
 Bundle Bundles::takeEarliest() {

@@ -25,7 +25,7 @@ using Lanes = std::vector<Lane>;
 #endif
 
 /// Here and below there must be at least one lane.
-[[nodiscard]] inline bool areConsecutive(const Lanes &lanes) {
+[[nodiscard]] inline bool areConsecutive(std::span<const Lane> lanes) {
   return lanes.back() - lanes.front() + std::size_t{1} == lanes.size();
 }
 

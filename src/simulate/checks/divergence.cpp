@@ -106,6 +106,9 @@ Dissent findDissenter(Group &group, const Step &step, std::span<const Lane> ther
     if (group.registers.mayBeTainted(r) &&
         std::ranges::any_of(there, [&](Lane lane) { return group.isInvented(step, r, lane); }))
       group.run.log.doubtWhatFollows();
+    if (areConsecutive(there) &&
+        std::equal(values + there.front(), values + there.back(), values + there.front() + 1))
+      continue;
     for (const Lane lane : there)
       if (values[lane] != values[there.front()])
         return {lane, cause};

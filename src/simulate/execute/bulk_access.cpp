@@ -112,12 +112,10 @@ public:
         *storage_->screen, screenedUse(group_.run.kernel[step_.source],
                                        step_.operation.op == ir::Op::Load ? Party::Action::Read
                                                                           : Party::Action::Write));
-    bool admitted = true;
-    forPlaces([&admitted, visit, bytes = bytes_](std::size_t lane, Bits place) {
-      admitted &= visit.admits(static_cast<Lane>(lane), static_cast<std::int64_t>(place), bytes);
-    });
-    if (!admitted)
-      group_.run.suspect(object_);
+    for (const Lane lane : lanes_)
+      if (!visit.admits(lane, static_cast<std::int64_t>(pointers_[lane] - start_), bytes_))
+          [[unlikely]]
+        return group_.run.suspect(object_);
   }
 
   void noteChange(bool hasChanged) const {
