@@ -1,0 +1,3 @@
+#ifndef FACTOR
+#define FACTOR 10
+#endif
