@@ -16,6 +16,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 GOOD = ("passed", "ran")
@@ -30,13 +31,16 @@ class Result:
 
 
 def find_tests(piglit: Path, everything: bool) -> list[Path]:
-    folders = ["tests/cl/program" if everything else "tests/cl/program/execute", "generated_tests/cl"]
+    folders = [
+        "tests/cl/program" if everything else "tests/cl/program/execute",
+        "generated_tests/cl",
+    ]
     suffixes = (".cl", ".program_test") if everything else (".cl",)
     found = (path for folder in folders for path in (piglit / folder).rglob("*"))
     return sorted(path.relative_to(piglit) for path in found if path.suffix in suffixes)
 
 
-def reasons_of(test: dict) -> list[str]:
+def reasons_of(test: dict[str, Any]) -> list[str]:
     differences = [each for output in test["outputs"] for each in output["firstDifferences"]]
     return [
         *(each["message"] for each in test["defects"] + test["doubts"]),
@@ -58,7 +62,9 @@ def run_lockstep(test: Path, options: argparse.Namespace) -> Result:
         said = [each for build in report["builds"] for each in build["diagnostics"]]
         errors = [each["message"] for each in said if each["severity"] == "error"]
         reason = [*errors, *reasons_of(wrong[0]), ""][0].partition("\n")[0]
-        return Result(wrong[0]["outcome"], f"{len(wrong)}/{len(tests)} {wrong[0]['name']}: {reason}")
+        return Result(
+            wrong[0]["outcome"], f"{len(wrong)}/{len(tests)} {wrong[0]['name']}: {reason}"
+        )
     if any(each["outcome"] in GOOD or each["message"] == BUILD_ONLY for each in tests):
         return Result("passed")
     return Result("skipped", tests[0]["message"])
@@ -67,7 +73,11 @@ def run_lockstep(test: Path, options: argparse.Namespace) -> Result:
 def run_tester(test: Path, options: argparse.Namespace) -> Result:
     try:
         done = subprocess.run(
-            [options.tester, test], cwd=options.piglit, capture_output=True, check=False, timeout=600
+            [options.tester, test],
+            cwd=options.piglit,
+            capture_output=True,
+            check=False,
+            timeout=600,
         )
     except subprocess.TimeoutExpired:
         return Result("timeout")
@@ -106,7 +116,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--lockstep", type=lambda text: Path(text).resolve(), default=ROOT / "build/bin/lockstep"
     )
-    parser.add_argument("--all", action="store_true", help="add build tests and .program_test files")
+    parser.add_argument(
+        "--all", action="store_true", help="add build tests and .program_test files"
+    )
     parser.add_argument("--filter", default="", metavar="REGEX", help="only paths that match")
     parser.add_argument("--every", type=int, default=1, metavar="K", help="only every Kth file")
     parser.add_argument("--rerun", type=Path, metavar="TSV", help="only what did not pass there")
@@ -138,7 +150,9 @@ def main() -> int:
     with ThreadPoolExecutor(options.jobs) as pool:
         for test, (ours, theirs) in zip(tests, pool.map(run_both, tests), strict=True):
             results.append((ours, theirs))
-            rows.append(f"{test}\t{ours.outcome}\t{ours.seconds:.2f}\t{theirs.outcome}\t{ours.detail}")
+            rows.append(
+                f"{test}\t{ours.outcome}\t{ours.seconds:.2f}\t{theirs.outcome}\t{ours.detail}"
+            )
             if ours.outcome != "passed" or theirs.outcome not in ("", "passed"):
                 other = f" [tester: {theirs.outcome}]" if options.tester else ""
                 print(f"{ours.outcome:8}{test}{other} {ours.detail}", flush=True)

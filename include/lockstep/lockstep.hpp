@@ -32,7 +32,8 @@ void call(Function function, Arguments... arguments) {
   lockstep_error *error = nullptr;
   if (function(arguments..., &error) == LOCKSTEP_OK)
     return;
-  const std::unique_ptr<lockstep_error, void (*)(lockstep_error *)> owner(error, lockstep_error_free);
+  const std::unique_ptr<lockstep_error, void (*)(lockstep_error *)> owner(error,
+                                                                          lockstep_error_free);
   throw Error(*error);
 }
 
@@ -106,8 +107,13 @@ public:
   /// An empty `group` lets an OpenCL driver choose.
   void run(const char *kernel, Sizes global, Sizes group,
            std::initializer_list<lockstep_argument> arguments) const {
-    run({kernel, {global[0], global[1], global[2]}, {group[0], group[1], group[2]},
-         arguments.begin(), arguments.size(), {}, 0});
+    run({kernel,
+         {global[0], global[1], global[2]},
+         {group[0], group[1], group[2]},
+         arguments.begin(),
+         arguments.size(),
+         {},
+         0});
   }
 
 private:
@@ -118,7 +124,8 @@ private:
 class Device {
 public:
   /// With no `info`, the first device that `check` would give.
-  explicit Device(const lockstep_device_info *info = nullptr, const lockstep_options &options = {}) {
+  explicit Device(const lockstep_device_info *info = nullptr,
+                  const lockstep_options &options = {}) {
     lockstep_device *device = nullptr;
     detail::call(lockstep_open, info, &options, &device);
     device_.reset(device, [](lockstep_device *open) { lockstep_close(open, nullptr); });

@@ -22,7 +22,8 @@ BOOL WINAPI DllMain(HINSTANCE self, DWORD reason, void *reserved) {
   return TRUE;
 }
 
-__declspec(dllexport) int WINAPI clGetPlatformIDs(unsigned room, void **platforms, unsigned *count) {
+__declspec(dllexport) int WINAPI clGetPlatformIDs(unsigned room, void **platforms,
+                                                  unsigned *count) {
   const int no_platform = -1001;
   misbehave();
   return no_platform;

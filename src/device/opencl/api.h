@@ -57,6 +57,11 @@ public:
 
   [[nodiscard]] std::vector<cl_platform_id> platforms() const;
 
+  /// A loader may be older than its drivers, and then hides their newer functions.
+  [[nodiscard]] bool hides(auto entry) const {
+    return exported_ && (*exported_).*entry.slot == nullptr;
+  }
+
   /// Calls the function that `owner` has, and gives its result unchecked.
   template <class Function>
   auto callFor(const void *owner, Entry<Function> entry, auto... arguments) const {

@@ -123,8 +123,8 @@ DeviceInfo describeDevice(const Api &api, Place place) {
   if (info.hasCompiler)
     info.languages = languagesOf(ask, info.version);
   info.features = featuresOf(ask, info);
-  info.hasSharedVirtualMemory =
-      info.version.major >= 2 && ask.value<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES) != 0;
+  info.hasSharedVirtualMemory = info.version.major >= 2 && !api.hides(LOCKSTEP_CL(clSVMAlloc)) &&
+                                ask.value<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES) != 0;
   info.hasSubGroups = std::ranges::contains(info.features, "__opencl_c_subgroups") ||
                       std::ranges::contains(info.extensions, "cl_khr_subgroups");
   return info;

@@ -37,15 +37,17 @@ std::optional<std::int64_t> findOutput(const Run &run, ir::ObjectId object, Tain
   });
 }
 
-/// A buffer that is declared as bytes but written otherwise may hold structs, whose padding is not known.
+/// A buffer that is declared as bytes but written otherwise may hold structs, whose padding is not
+/// known.
 bool hidesPadding(const Run &run, ir::ObjectId object) {
-const ir::Kernel &kernel = run.kernel;
+  const ir::Kernel &kernel = run.kernel;
   const ir::ShapeId shape = kernel.objects[object].shape;
   if (shape == ir::none || kernel.shapes[shape].kind != ir::Shape::Kind::Array ||
       kernel.shapes[kernel.shapes[shape].element].bytes > 1)
     return false;
   return std::ranges::any_of(kernel.instructions, [&](const ir::Instruction &write) {
-    return writes(write.op) && std::ranges::contains(run.program.flow.targets(write.operands[0]), object) &&
+    return writes(write.op) &&
+           std::ranges::contains(run.program.flow.targets(write.operands[0]), object) &&
            (write.op != ir::Op::Store || kernel[write.operands[1]].type != ir::Type::I8);
   });
 }
@@ -57,18 +59,19 @@ std::map<ir::ObjectId, std::int64_t> findUninitialisedOutputs(const Run &run) {
   std::map<ir::ObjectId, std::int64_t> found;
   if (run.options.checks.has(DefectKind::Uninitialised))
     for (const auto &[object, memory] : run.options.device->memory)
-      if (const auto offset = findOutput(run, object, uninitialised); offset && !hidesPadding(run, object))
+      if (const auto offset = findOutput(run, object, uninitialised);
+          offset && !hidesPadding(run, object))
         found[object] = *offset;
   return found;
 }
 
 void checkOutputs(Run &run) {
   for (const auto &[object, writer] : run.lastWriters)
-    
-      run.log.report({.kind = DefectKind::Uninitialised,
-                      .parties = {writer},
-                      .object = object,
-                      .byteOffset = run.plan.traced.at(object)});
+
+    run.log.report({.kind = DefectKind::Uninitialised,
+                    .parties = {writer},
+                    .object = object,
+                    .byteOffset = run.plan.traced.at(object)});
   for (const auto &[object, memory] : run.options.device->memory)
     if (const auto offset = findOutput(run, object, madeUp))
       run.log.noteReliance({.object = object, .byteOffset = *offset});

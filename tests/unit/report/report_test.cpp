@@ -141,7 +141,8 @@ TEST_F(Report, TheSummaryCountsVerdictsAndNamesOmittedChecks) {
                                     result(Verdict::Verified), result(Verdict::Defect)},
                         .notChecked = {"overflow"}};
   EXPECT_EQ(TextReport(false).summary(run),
-            "\nsummary: 2 verified, 1 with a defect, 1 error (not checked: overflow)\n");
+            "\nhelp: --save-witness DIR saves each defect's input as a test for lockstep run\n"
+            "summary: 2 verified, 1 with a defect, 1 error (not checked: overflow)\n");
 }
 
 TEST_F(Report, JsonUsesTheDocumentedNamesAndIsAlwaysUtf8) {
@@ -149,7 +150,7 @@ TEST_F(Report, JsonUsesTheDocumentedNamesAndIsAlwaysUtf8) {
   kernel.file = "caf\xe9.cl";
   kernel.reason = verify::Reason::NeedsPrecondition;
   kernel.defects = {{.kind = DefectKind::OutOfBounds}};
-  const std::string json = textOf(toJson(Run{.kernels = {kernel}}));
+  const std::string json = textOf(toJson(report::Run{.kernels = {kernel}}));
   for (const char *part : {R"("schema": 1)", "\"file\": \"caf\uFFFD.cl\"",
                            R"("verdict": "unknown")", R"("reason": "needs-precondition")",
                            R"("kind": "out-of-bounds")", R"("unknown": 1)", R"("bounds": [])"})

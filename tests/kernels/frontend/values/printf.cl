@@ -1,5 +1,5 @@
 // RUN: %lockstep run %s
-// RUN: %lockstep verify %s --block 64 --grid 4
+// RUN: %lockstep verify %s --ignore-launches --block 64 --grid 4
 /*!
 [test]
 kernel_name: print
