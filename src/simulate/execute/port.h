@@ -152,6 +152,12 @@ private:
       return storage;
     if (instruction_.ghost)
       return nullptr;
+    // With the check off, a stray read does harm only through its value.
+    if (run_.options.device && !access_.writes &&
+        !run_.options.checks.has(DefectKind::OutOfBounds)) {
+      run_.log.noteInvention(step_.source);
+      return nullptr;
+    }
     reportOutOfBounds(run_.log, access_, &storage->region);
     const ir::Space space = storage->region.space();
     const bool goesOn = storage->region.flat() == nullptr && space != ir::Space::Private &&
