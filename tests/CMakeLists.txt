@@ -11,6 +11,7 @@ foreach(layer IN LISTS layers)
   target_link_libraries(${layer}_tests PRIVATE lockstep_${layer} GTest::gtest_main GTest::gmock)
   add_test(NAME unit.${layer} COMMAND ${layer}_tests)
 endforeach()
+target_link_libraries(engine_tests PRIVATE lockstep_doctor)
 # Its tests are written as kernel source.
 target_link_libraries(simulate_tests PRIVATE lockstep_frontend lockstep_engine lockstep_report)
 

@@ -119,7 +119,10 @@ Choice choose(const std::vector<std::string> &wishes, Api api, const WorkerOptio
   Choice choice;
   std::vector<bool> isMet(parsed.size());
   std::size_t index = 0;
+  SeenLibraries seen;
   for (const Listing &listing : listings) {
+    if (!listing.devices.empty() && seen.isRepeat(listing.devices.front()))
+      continue;
     const bool isSimulator = listing.driver.kind == Driver::Kind::Simulator;
     // `all` means those that are there, and a machine may have just the small programs.
     if (isSimulator && listing.fault && listing.fault->cause == Fault::Cause::NoWorker &&

@@ -62,6 +62,8 @@ struct DeviceInfo {
   /// A PCI id such as 0x10de, or one of Khronos's from 0x10000.
   std::uint32_t vendorId = 0;
   std::string driverVersion;
+  /// The file of the OpenCL library that listed it, with links resolved.
+  std::string libraryFile;
   /// Of OpenCL, or the newest CUDA that the driver runs.
   Version version;
   /// The versions of OpenCL C that it compiles, ascending.

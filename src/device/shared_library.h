@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace lockstep::device {
@@ -9,6 +10,9 @@ class SharedLibrary {
 public:
   /// Throws Failure with the system's reason.
   explicit SharedLibrary(const std::string &nameOrPath);
+
+  /// With links resolved.
+  [[nodiscard]] std::filesystem::path file() const;
 
   /// Null if it has no such symbol.
   template <class Function>

@@ -2,6 +2,8 @@
 
 #include "device/worker.h"
 
+#include <set>
+
 namespace lockstep::device {
 
 /// This machine's drivers, in the order in which their devices are numbered. The OpenCL loader is
@@ -20,5 +22,17 @@ struct Listing {
 };
 
 [[nodiscard]] Listing listDevices(const Driver &driver, const WorkerOptions &options);
+
+/// Notices a library that is registered under several names, which loaders take only once.
+class SeenLibraries {
+public:
+  /// For one device of each driver in turn.
+  [[nodiscard]] bool isRepeat(const DeviceInfo &device) {
+    return !device.libraryFile.empty() && !files_.insert(device.libraryFile).second;
+  }
+
+private:
+  std::set<std::string> files_;
+};
 
 } // namespace lockstep::device

@@ -49,9 +49,11 @@ std::optional<device::Footprint> examineAll(const std::vector<Driver> &drivers,
 
   std::vector<device::Footprint> footprints;
   std::size_t index = 0;
+  device::SeenLibraries seen;
   for (auto &[entry, footprint] :
        inParallel(drivers, [&](const Driver &driver) { return examineDriver(driver, options); })) {
-    if (!entry || isIdleLoader(*entry))
+    if (!entry || isIdleLoader(*entry) ||
+        (!entry->devices.empty() && seen.isRepeat(entry->devices.front().info)))
       continue;
     for (DeviceReport &device : entry->devices)
       device.index = index++;

@@ -11,11 +11,17 @@ using Words = KnownAnswer::Words;
 using Word = std::uint32_t;
 using device::Version;
 
-/// Lets the kernels below be written once, in OpenCL C.
+// These let the kernels below be written once. CUDA's `__global__` expands to the word `global`, so
+// that cannot be a macro.
+
+constexpr std::string_view openClDialect = R"(
+#define BUFFERS global const uint *in, global uint *out
+)";
+
 constexpr std::string_view cudaDialect = R"(
 typedef unsigned int uint;
 #define kernel extern "C" __global__
-#define global
+#define BUFFERS const uint *in, uint *out
 #define local __shared__
 #define get_global_id(d) (blockIdx.x * blockDim.x + threadIdx.x)
 #define get_local_id(d) threadIdx.x
@@ -30,20 +36,20 @@ typedef unsigned int uint;
 
 /// Only the forms that every program uses: all compilers have faults in rarer ones.
 constexpr std::string_view basicKernels = R"(
-kernel void integers(global const uint *in, global uint *out) {
+kernel void integers(BUFFERS) {
   uint i = get_global_id(0), a = in[i], b = in[i ^ 1];
   int quotient = (int)a / (int)(b >> 20 | 1);
   out[i] = (a * b + a % (b >> 8 | 1)) ^ mul_hi(a, b) ^ (uint)(quotient >> 3) ^ (a << (b & 31));
 }
 
-kernel void floats(global const uint *in, global uint *out) {
+kernel void floats(BUFFERS) {
   uint i = get_global_id(0);
   float x = (float)(in[i] & 4095) - 2048.0f, y = (float)((in[i] >> 20) + 1) * 0.25f;
   float rounded = floor(x * y / y + 0.5f) + floor(sqrt(y * y) * 4.0f + 0.5f);
   out[i] = as_uint(x * y + 0.125f) + (uint)(int)rounded;
 }
 
-kernel void barriers(global const uint *in, global uint *out) {
+kernel void barriers(BUFFERS) {
   local uint sums[64];
   uint i = get_global_id(0), t = get_local_id(0), n = get_local_size(0);
   sums[t] = in[i];
@@ -58,7 +64,7 @@ kernel void barriers(global const uint *in, global uint *out) {
 }
 
 #if !defined(__OPENCL_VERSION__) || __OPENCL_VERSION__ > 100
-kernel void atomics(global const uint *in, global uint *out) {
+kernel void atomics(BUFFERS) {
   local uint largest;
   uint i = get_global_id(0), t = get_local_id(0);
   if (t == 0) largest = 0;
@@ -74,7 +80,7 @@ constexpr std::string_view doublesKernel = R"(
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
-kernel void doubles(global const uint *in, global uint *out) {
+kernel void doubles(BUFFERS) {
   uint i = get_global_id(0);
   double x = ((double)in[i] * 1048576.0 + 1.0) / ((double)in[i ^ 1] + 3.0);
   out[i] = (uint)as_ulong(x) ^ (uint)(as_ulong(x) >> 32);
@@ -93,7 +99,7 @@ constexpr std::string_view subGroupsKernel = R"(
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
-kernel void sub_groups(global const uint *in, global uint *out) {
+kernel void sub_groups(BUFFERS) {
   uint i = get_global_id(0), lane = get_sub_group_local_id(), n = get_sub_group_size();
   uint sum = sub_group_reduce_add(lane), before = sub_group_scan_exclusive_add(1u);
   uint last = sub_group_broadcast(lane + 7, n - 1);
@@ -151,7 +157,8 @@ std::vector<KnownAnswer> knownAnswersFor(const device::DeviceInfo &device) {
   const bool isCuda = device.api == launch::Api::Cuda;
   const auto sourceOf = [&](std::string_view kernels) {
     return launch::Source{.api = device.api,
-                          .text = std::string(isCuda ? cudaDialect : "").append(kernels)};
+                          .text =
+                              std::string(isCuda ? cudaDialect : openClDialect).append(kernels)};
   };
   const launch::Source basic = sourceOf(basicKernels);
   std::vector<KnownAnswer> tests = {

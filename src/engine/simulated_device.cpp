@@ -143,7 +143,9 @@ private:
 
   void bindVariables(const launch::Job &job, const frontend::Runnable &runnable,
                      std::map<ir::ObjectId, launch::Argument> &memory) {
-
+    // As on the CUDA back end.
+    if (runnable.kernel.language == ir::Language::Cuda)
+      variables_.clear();
     for (const auto &[name, given] : job.variables) {
       const std::optional<ir::Object> declared = program_->variable(name);
       if (!declared || !declared->bytes)
@@ -169,7 +171,7 @@ private:
                           .input = held->second};
   }
 
-  /// As on any device, a variable keeps its value from one launch to the next.
+  /// In OpenCL a variable keeps its value from one launch to the next.
   void keepVariables(const frontend::Runnable &runnable, const simulate::Simulator &simulator) {
     for (const auto &[name, id] : runnable.variables) {
       if (!simulator.mayWrite(id))

@@ -107,6 +107,10 @@ std::string conclusionOf(const Diagnosis &diagnosis, const TextReport &text) {
                                                indices.size() > 1 ? "s" : "", join(indices, ", ")));
   if (const auto broken = std::ranges::count_if(report.drivers, &doctor::DriverReport::isBroken))
     line += std::format(" {} {} broken.", countOf(broken, "driver"), broken == 1 ? "is" : "are");
+  if (!report.loaderIsSafe && std::ranges::any_of(answer.usable, [](const auto &usable) {
+        return usable.device().info.api == launch::Api::OpenCL;
+      }))
+    line += " A program that loads all drivers, as most do, may fail until the above is mended.";
   if (report.isCached)
     line += " (From the cache; --no-cache tests again.)";
   line += '\n';

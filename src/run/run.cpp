@@ -110,6 +110,9 @@ private:
             {.kernels = std::ranges::any_of(file_.tests, needsParameters), .times = true});
         result.succeeded = built.build.program != nullptr;
         result.diagnostics = compile::readLog(built.build.log, result.source, !result.succeeded);
+        std::erase_if(result.diagnostics, [&](const compile::Diagnostic &diagnostic) {
+          return result.succeeded && diagnostic.severity == compile::Diagnostic::Severity::Remark;
+        });
       } catch (const std::runtime_error &) {
         built.failure = std::current_exception();
       }
@@ -192,7 +195,8 @@ void noteFault(const device::Fault &fault, bool isSimulator, TestResult &result)
   }
   if (fault.cause == Hang)
     result.hints.emplace_back("if it is only slow, raise --timeout");
-  else if (fault.cause == Crash && fault.stage == device::Stage::Launch && !isSimulator)
+  else if (result.outcome == Outcome::Broken && fault.cause != Garbage &&
+           fault.stage == device::Stage::Launch)
     result.hints.emplace_back(
         "a kernel that leaves its arrays can do this; the simulator shows where");
 }

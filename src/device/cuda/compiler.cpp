@@ -28,7 +28,8 @@ std::vector<std::string> spelledForNvrtc(const std::vector<std::string> &words) 
   }
   std::erase_if(options, [](std::string_view option) {
     return option == "-g" || (option.size() == 3 && option.starts_with("-O")) ||
-           option.starts_with("--expt-") || option == "--extended-lambda";
+           option.starts_with("--expt-") || option == "--extended-lambda" ||
+           option.ends_with("-device-int128");
   });
   for (std::string &option : options)
     for (const std::string_view alias : {"--gpu-architecture=", "--arch="})
@@ -128,6 +129,11 @@ Compiled compileSource(const Nvrtc &nvrtc, const launch::Source &source, Version
   if (chosen.empty() || chosen.ends_with("=native"))
     chosen = native;
   unit.options.insert(unit.options.end(), {chosen, "--ptxas-options=-v"});
+#ifndef _WIN32
+  // As nvcc does.
+  if (nvrtc.version() >= Version{11, 5})
+    unit.options.emplace_back("--device-int128");
+#endif
 
   std::string macros;
   for (const Macro &macro : sorted.macros) {

@@ -156,8 +156,7 @@ private:
   /// No call gives the driver's release, but on Linux it ends the library's name.
   [[nodiscard]] std::string release() const {
     constexpr std::string_view stem = "libcuda.so.";
-    const std::string file =
-        libraryOf(reinterpret_cast<void *>(api_->init.function)).filename().string();
+    const std::string file = api_->file().filename().string();
     return file.starts_with(stem) && file.size() > stem.size() + 3 ? file.substr(stem.size())
                                                                    : textOf(version_);
   }

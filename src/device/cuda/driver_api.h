@@ -21,6 +21,8 @@ public:
   DriverApi(const std::string &library, Trace trace)
       : library_(library), trace_(std::move(trace)) {}
 
+  [[nodiscard]] std::filesystem::path file() const { return library_.file(); }
+
   /// Makes a call and gives its result.
   template <class Function, class... Arguments>
   CUresult attempt(const Entry<Function> &entry, Arguments... arguments) const {

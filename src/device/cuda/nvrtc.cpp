@@ -51,7 +51,7 @@ Nvrtc::Nvrtc(unsigned driverMajor, Trace trace)
   int minor = 0;
   call(getVersion_, &major, &minor);
   version_ = {static_cast<unsigned>(major), static_cast<unsigned>(minor)};
-  const std::filesystem::path file = libraryOf(reinterpret_cast<void *>(getVersion_.function));
+  const std::filesystem::path file = library_.file();
   preloadBuiltins(file, major, minor);
   folders_ = headersOf(file);
 }

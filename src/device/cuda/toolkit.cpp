@@ -9,12 +9,6 @@
 #include <array>
 #include <format>
 
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <dlfcn.h>
-#endif
-
 namespace lockstep::device::cuda {
 namespace {
 
@@ -97,21 +91,6 @@ SharedLibrary findNvrtc(unsigned driverMajor) {
                      "from 11.2 to 13, or conda-forge's cuda-nvrtc, and set CUDA_PATH if it "
                      "is in an unusual place",
                      problem)});
-}
-
-fs::path libraryOf(const void *function) {
-#ifdef _WIN32
-  constexpr DWORD longestPath = 32768;
-  HMODULE module = nullptr;
-  GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, static_cast<LPCWSTR>(function),
-                     &module);
-  std::wstring path(longestPath, L'\0');
-  path.resize(GetModuleFileNameW(module, path.data(), longestPath));
-  return absolutePath(path);
-#else
-  Dl_info info{};
-  return dladdr(function, &info) == 0 ? fs::path() : absolutePath(info.dli_fname);
-#endif
 }
 
 void preloadBuiltins(const fs::path &nvrtc, int major, int minor) {

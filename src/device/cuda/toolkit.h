@@ -12,9 +12,6 @@ namespace lockstep::device::cuda {
 /// `driverMajor` is preferred. Throws Failure, which says what to install.
 [[nodiscard]] SharedLibrary findNvrtc(unsigned driverMajor);
 
-/// The file of the loaded library that holds this function, with links resolved.
-[[nodiscard]] std::filesystem::path libraryOf(const void *function);
-
 /// Loads the library that NVRTC opens by name, from NVRTC's folder, which the system may not
 /// search.
 void preloadBuiltins(const std::filesystem::path &nvrtc, int major, int minor);

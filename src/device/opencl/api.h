@@ -55,6 +55,7 @@ class Api {
 public:
   Api(const Driver &driver, Trace trace);
 
+  [[nodiscard]] std::filesystem::path file() const { return library_.file(); }
   [[nodiscard]] std::vector<cl_platform_id> platforms() const;
 
   /// A loader may be older than its drivers, and then hides their newer functions.

@@ -180,7 +180,8 @@ std::optional<double> Commands::finish() {
       return api_.value<cl_ulong>(LOCKSTEP_CL(clGetEventProfilingInfo), kernelEvent_, name);
     };
     const cl_ulong start = moment(CL_PROFILING_COMMAND_START);
-    if (const cl_ulong end = moment(CL_PROFILING_COMMAND_END); end > start)
+    // Drivers with no timer give consecutive numbers.
+    if (const cl_ulong end = moment(CL_PROFILING_COMMAND_END); end > start + 1)
       seconds = static_cast<double>(end - start) * 1e-9;
   }
   for (Bound &bound : bound_) {

@@ -122,6 +122,7 @@ DeviceInfo describeDevice(const Api &api, Place place) {
     info.extensions.push_back(word);
   if (info.hasCompiler)
     info.languages = languagesOf(ask, info.version);
+  info.libraryFile = api.file().string();
   info.features = featuresOf(ask, info);
   info.hasSharedVirtualMemory = info.version.major >= 2 && !api.hides(LOCKSTEP_CL(clSVMAlloc)) &&
                                 ask.value<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES) != 0;

@@ -189,18 +189,14 @@ std::unique_ptr<Process> Process::start(const fs::path &program) {
 }
 
 std::vector<fs::path> placesOf(const std::string &program) {
-  constexpr DWORD longestPath = 32768;
   HMODULE library = nullptr;
   GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
                          GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
                      reinterpret_cast<LPCWSTR>(&placesOf), &library);
   std::vector<fs::path> places;
-  for (const HMODULE module : {library, HMODULE{}}) {
-    std::wstring path(longestPath, L'\0');
-    path.resize(GetModuleFileNameW(module, path.data(), longestPath));
-    if (!path.empty())
-      places.push_back(fs::path(path).replace_filename(program + ".exe"));
-  }
+  for (const HMODULE module : {library, HMODULE{}})
+    if (fs::path path = fileOf(module); !path.empty())
+      places.push_back(path.replace_filename(program + ".exe"));
   return places;
 }
 

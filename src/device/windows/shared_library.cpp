@@ -2,8 +2,8 @@
 
 #include "device/fault.h"
 #include "device/windows/system.h"
+#include "support/files.h"
 
-#include <filesystem>
 #include <format>
 
 namespace lockstep::device {
@@ -19,6 +19,10 @@ SharedLibrary::SharedLibrary(const std::string &nameOrPath)
                  .detail = std::format("{}{}: {}", nameOrPath,
                                        error == ERROR_MOD_NOT_FOUND ? "" : " is there, but",
                                        errorText(error))});
+}
+
+std::filesystem::path SharedLibrary::file() const {
+  return absolutePath(fileOf(static_cast<HMODULE>(handle_)));
 }
 
 void *SharedLibrary::address(const char *symbol) const {

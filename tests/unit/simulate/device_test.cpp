@@ -117,7 +117,7 @@ TEST(Binding, StructsNullAndLocalMemory) {
   EXPECT_EQ(trial.findings(), "out-of-bounds");
 }
 
-TEST(Binding, TemplatesAndVariablesThatLast) {
+TEST(Binding, TemplatesAndVariablesThatStartAfresh) {
   DeviceTrial trial({.api = launch::Api::Cuda,
                      .text = R"(
     __constant__ int step;
@@ -137,8 +137,8 @@ TEST(Binding, TemplatesAndVariablesThatLast) {
   EXPECT_EQ(trial.findings(), "");
   trial.job.kernel = "k<2>";
   EXPECT_EQ(trial.findings(), "");
-  EXPECT_THAT(trial.output(), ElementsAre(25));
-  EXPECT_EQ(total, 25);
+  EXPECT_THAT(trial.output(), ElementsAre(10));
+  EXPECT_EQ(total, 10);
   trial.job.variables[0].name = "stop";
   EXPECT_THAT([&] { trial.findings(); }, isRefusedWith("no variable named 'stop'"));
 }
