@@ -21,6 +21,8 @@ endif()
 
 option(LOCKSTEP_LIBRARY_ONLY "Build just the library and its worker, which need no LLVM" ${WIN32})
 
+# Other packages ask for this later, and a second configuration would then change every command.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 # The library looks for its worker in ../bin.
 set(CMAKE_INSTALL_LIBDIR lib)

@@ -107,7 +107,7 @@ TEST(DeviceChecks, ARunInDoubtIsNotClean) {
   EXPECT_EQ(cudaDevice("while (atomicAdd(out, 0) == 0) {}", 4, 8).findings(), "run: cut short");
   EXPECT_EQ(openClDevice("__assume(in[t] < 2); out[0] = t;").findings(),
             "run: assumption is false");
-  DeviceTrial unchecked = openClDevice("out[t] = in[t + 1];");
+  DeviceTrial unchecked = openClDevice("out[t + 1] = in[t];");
   unchecked.job.simulation.checks.kinds = {DefectKind::Race};
   EXPECT_EQ(unchecked.findings(), "run: undefined behaviour");
 }
