@@ -128,8 +128,11 @@ void CompileOptions::addClccOptions(CLI::App &parser) {
       [&](const std::string &text) { filter.device = text; });
   add("--platform_index,-p", "N", "The Nth platform that has a device",
       [&](const std::string &text) { filter.platformIndex = parseIndex(text); });
-  add("--device_index,-d", "N", "The Nth device of a platform",
-      [&](const std::string &text) { filter.deviceIndex = parseIndex(text); });
+  add("--device_index,-d", "N", "The Nth device of a platform", [&](const std::string &text) {
+    if (text.find_first_not_of("-0123456789") != std::string::npos)
+      throw InputError(std::format("it takes a number, as in CLCC; write --device {}", text));
+    filter.deviceIndex = parseIndex(text);
+  });
   add("--clpath", "LIBRARY", "The OpenCL library to load",
       [&](const std::string &text) { filter.library = text; });
   add("--output_file", "FILE", "As -o", [this](const std::string &text) { output = text; });

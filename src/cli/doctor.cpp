@@ -3,6 +3,7 @@
 #include "cli/option_values.h"
 
 #include "doctor/examine.h"
+#include "doctor/users_tests.h"
 #include "report/doctor.h"
 #include "support/text.h"
 
@@ -22,6 +23,7 @@ ExitStatus runDoctor(DoctorOptions options, Output &output) {
   const std::string text = join(options.requirements, ",");
   const bool hasRequirements = !options.requirements.empty();
   const doctor::Requirements requirements(text);
+  doctor::checkLanguages(options.examination.selfTests, requirements.api());
   options.examination.usesCache = !options.ignoresCache;
   const doctor::Report report = [&] {
     try {

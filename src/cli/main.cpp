@@ -18,6 +18,8 @@ Format formatOf(const std::vector<std::string> &arguments) {
   Format format = Format::Text;
   std::string_view previous;
   for (const std::string &argument : arguments) {
+    if (argument == "--")
+      break;
     if (previous == "--format" || argument.starts_with("--format="))
       format = argument == "json" || argument == "--format=json" ? Format::Json : Format::Text;
     previous = argument;

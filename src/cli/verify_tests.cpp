@@ -28,6 +28,10 @@ protocol::SourceFile buildOf(const protocol::SourceFile &named, const TestFile &
   built.build.arch = std::move(flags.arch);
   if (!flags.unknown.empty())
     built.invocation.notes.push_back("compiled without the flags " + join(flags.unknown, " "));
+  // These say which device the source was built for.
+  for (const std::string &option : file.simulatorOptions)
+    if (option.starts_with("-cl-ext=") || option.starts_with("-D"))
+      built.build.flags.push_back(option);
   const auto isVersion = [](const std::string &flag) { return flag.starts_with("-cl-std="); };
   if (const unsigned least = file.requirements.leastLanguage.value_or(0);
       least >= 20 && std::ranges::none_of(built.build.flags, isVersion) &&
@@ -71,6 +75,7 @@ std::vector<protocol::TestArgument> argumentsOf(const launch::Test &test, const 
     for (const Operand &operand : *operands) {
       protocol::TestArgument &argument = arguments.emplace_back(
           operand.name, operand.position(), operand.kind, operand.bytes(file.api));
+      argument.sameAs = operand.sameAs;
       if (operand.kind == Operand::Kind::Value || operand.kind == Operand::Kind::Struct)
         for (const std::byte byte : launch::wholeDataOf(operand, file))
           argument.value.push_back(std::to_integer<std::uint8_t>(byte));

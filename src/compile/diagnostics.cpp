@@ -98,9 +98,7 @@ private:
   }
 
   void readLine(std::string_view line) {
-    if (line.empty() || isChatter(line)) {
-      state_ = State::Between;
-    } else if (hasMargin(line) || isCaretLine(line)) {
+    if (line.empty() || isChatter(line) || hasMargin(line) || isCaretLine(line)) {
       state_ = State::Between;
     } else if (const std::optional<Place> place = readInclusion(line)) {
       if (Diagnostic note = at(place, Severity::Note, "included from here"); note.line != 0)

@@ -12,8 +12,8 @@ namespace lockstep::device {
 using namespace messages;
 using Clock = std::chrono::steady_clock;
 
-Connection::Connection(const std::filesystem::path &program, const WorkerOptions &options)
-    : options_(options), process_(Process::start(program)) {
+Connection::Connection(const std::filesystem::path &program, WorkerOptions options)
+    : options_(std::move(options)), process_(Process::start(program)) {
   startClock(Stage::Load);
   try {
     receive();

@@ -8,7 +8,7 @@ namespace lockstep::device {
 /// One worker process, from its start to its end. For one thread at a time.
 class Connection {
 public:
-  Connection(const std::filesystem::path &program, const WorkerOptions &options);
+  Connection(const std::filesystem::path &program, WorkerOptions options);
 
   /// Sends a request and waits for its reply. A job's outputs are written too.
   /// Throws InputError, or Failure at `stage`, after which this may no longer be `isUsable`.

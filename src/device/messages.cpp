@@ -14,14 +14,16 @@ LOCKSTEP_FIELDS(launch::Source, api, name, text, options, kernels)
 LOCKSTEP_FIELDS(launch::Image, type, channelOrder, channelType, size)
 LOCKSTEP_FIELDS(launch::Sampler, normalisedCoordinates, addressing, filter)
 LOCKSTEP_FIELDS(launch::Argument, kind, bytes, input, cells, isUninitialised, isSharedVirtual,
-                output, image, sampler)
+                output, image, sampler, sameAs, isUnknown)
+LOCKSTEP_FIELDS(launch::Range, begin, end)
+LOCKSTEP_FIELDS(launch::Use, mayRead, mayWrite, steers, reads, writes)
 LOCKSTEP_FIELDS(launch::Variable, name, memory)
 LOCKSTEP_FIELDS(launch::Simulation, checks, threads, groups, interleaves, subGroupSize,
-                stepsAfterDefect)
+                stepsAfterDefect, survey)
 LOCKSTEP_FIELDS(launch::Job, kernel, dimensions, global, local, offset, sharedBytes, arguments,
                 variables, simulation)
 
-LOCKSTEP_FIELDS(Results, printed, seconds, findings)
+LOCKSTEP_FIELDS(Results, printed, seconds, findings, uses, isRepeatable)
 LOCKSTEP_FIELDS(Parameter, name, type, kind)
 LOCKSTEP_FIELDS(KernelInfo, name, parameters, requiredGroup, largestGroup, groupMultiple,
                 localBytes, privateBytes, constantBytes, registers)

@@ -25,6 +25,11 @@ struct Results {
   /// From the simulator: a verify::KernelResult as protocol::encode writes it. Empty if the run
   /// finished and nothing was seen.
   std::string findings;
+  /// From a survey, one for each argument.
+  std::vector<launch::Use> uses;
+  /// From a survey: neither the schedule nor a size that a driver chooses can change what a run
+  /// with no race does.
+  bool isRepeatable = false;
 };
 
 class Program {

@@ -94,7 +94,7 @@ Test versionTest(std::string_view name, Version wanted) {
   const bool isLanguage = name == "opencl-c";
   return [=](const DeviceInfo &device) {
     const Version language = device.languages.empty() ? Version{} : device.languages.back();
-    const Shortfall older =
+    Shortfall older =
         isLanguage ? below("OpenCL C", language, wanted) : below("OpenCL", device.version, wanted);
     if (older || wanted.major != 2 || device.version.major < 3)
       return older;

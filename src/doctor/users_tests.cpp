@@ -2,6 +2,7 @@
 
 #include "doctor/advice.h"
 #include "run/run.h"
+#include "support/error.h"
 
 #include <algorithm>
 #include <format>
@@ -44,6 +45,14 @@ std::optional<Problem> runSelfTest(const launch::TestFile &file, const device::D
                                        "the driver is at fault",
                                        file.path),
                  .test = file.path};
+}
+
+void checkLanguages(const std::vector<launch::TestFile> &files, launch::Api wanted) {
+  for (const launch::TestFile &file : files)
+    if (file.api != wanted)
+      throw InputError(file.path + (wanted == launch::Api::Cuda
+                                        ? " is for OpenCL, but the requirements are about CUDA"
+                                        : " is for CUDA, so it needs the requirement 'cuda'"));
 }
 
 } // namespace lockstep::doctor

@@ -13,4 +13,7 @@ namespace lockstep::doctor {
                                                  const device::DeviceInfo &device,
                                                  device::Session &session);
 
+/// Throws InputError for a file that no device of that interface could run.
+void checkLanguages(const std::vector<launch::TestFile> &files, launch::Api wanted);
+
 } // namespace lockstep::doctor

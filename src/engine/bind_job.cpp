@@ -24,7 +24,7 @@ constexpr unsigned mostBufferBits = 46;
 
 /// Exact below 2^64, and large above.
 long double volumeOf(const Dim3 &sizes) {
-  return std::ranges::fold_left(sizes, 1.0L, std::multiplies<long double>());
+  return std::ranges::fold_left(sizes, 1.0L, std::multiplies());
 }
 
 std::string textOf(const Dim3 &sizes) {
@@ -118,7 +118,8 @@ public:
     }
     if (wanted == Kind::Image)
       describeImage(argument.name, given);
-    bindMemory(argument.name, given);
+    // No pointer leads to the object of an argument that shares another's.
+    bindMemory(argument.name, given.sameAs ? launch::Argument{.kind = Kind::Null} : given);
   }
 
 private:

@@ -1,4 +1,5 @@
 #include "device/serve.h"
+#include "engine/host_lines.h"
 #include "engine/scheduler.h"
 #include "engine/simulated_device.h"
 #include "frontend/compiler.h"
@@ -25,8 +26,14 @@ int main(int argc, char **argv) try {
   const auto request = client.receive();
   if (!request)
     throw std::invalid_argument("no request arrived");
+  protocol::Message asked = protocol::decode(*request);
+  if (auto *const host = std::get_if<protocol::HostPlaces>(&asked)) {
+    engine::findSourceLines(*host);
+    client.send(protocol::encode(asked));
+    _exit(EXIT_SUCCESS);
+  }
   engine::run(
-      std::get<protocol::Request>(protocol::decode(*request)),
+      std::get<protocol::Request>(asked),
       {.compile = frontend::compile, .check = verify::checkKernel, .cache = engine::usualCache()},
       [&](const protocol::Message &message) { client.send(protocol::encode(message)); });
   // The static destructors of LLVM and Z3 only cost time.

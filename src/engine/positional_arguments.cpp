@@ -2,6 +2,7 @@
 
 #include "ir/lookup.h"
 #include "ir/scalar_text.h"
+#include "ir/share_buffer.h"
 #include "launch/syntax.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -188,8 +189,16 @@ void bindArguments(const std::vector<protocol::TestArgument> &given, ir::Kernel 
     if (argument.kind == Kind::Value)
       bindTestValue(each, argument, kernel, launch);
     else if (const auto object = objectOf(kernel, argument);
-             object && argument.kind == Kind::Pointer)
+             object && argument.kind == Kind::Pointer && each.sameAs.empty())
       bindTestMemory(each, *object, kernel);
+  }
+  for (const protocol::TestArgument &each : given) {
+    if (each.sameAs.empty())
+      continue;
+    const auto owner = std::ranges::find(given, each.sameAs, &protocol::TestArgument::name);
+    if (owner == given.end() || owner->kind != launch::Operand::Kind::Buffer)
+      throw InputError(std::format("no line of this test gives '{}' a buffer", each.sameAs));
+    ir::shareBuffer(kernel, argumentFor(each, kernel), argumentFor(*owner, kernel));
   }
 }
 

@@ -1,7 +1,9 @@
 #include "engine/simulated_device.h"
 
 #include "engine/bind_job.h"
+#include "engine/survey.h"
 #include "frontend/source/driver_options.h"
+#include "ir/share_buffer.h"
 #include "protocol/messages.h"
 #include "support/text.h"
 #include "verify/describe_run.h"
@@ -59,6 +61,18 @@ void addResources(device::KernelInfo &info, const ir::Kernel &kernel) {
   info.constantBytes = bytesIn(ir::Space::Constant);
 }
 
+/// Nothing if no argument shares a buffer.
+std::optional<ir::Kernel> withSharedBuffers(const ir::Kernel &kernel, const launch::Job &job) {
+  std::optional<ir::Kernel> shared;
+  if (job.arguments.size() != kernel.arguments.size())
+    return shared;
+  for (const auto &[given, argument] : std::views::zip(job.arguments, kernel.arguments))
+    if (given.sameAs)
+      ir::shareBuffer(shared ? *shared : shared.emplace(kernel), argument,
+                      kernel.arguments[*given.sameAs]);
+  return shared;
+}
+
 class SimulatedProgram : public device::Program {
 public:
   SimulatedProgram(frontend::Built built, bool isTimed)
@@ -88,9 +102,12 @@ public:
     const std::scoped_lock lock(mutex_);
     const std::size_t index = findKernel(job.kernel);
     const frontend::Runnable &runnable = lowered(index);
-    const ir::Kernel &kernel = runnable.kernel;
+    const std::optional<ir::Kernel> shared = withSharedBuffers(runnable.kernel, job);
+    const ir::Kernel &kernel = shared ? *shared : runnable.kernel;
     BoundJob bound = bindJob(job, kernel, program_->formalsOf(index), allowsPartialGroups_);
     bindVariables(job, runnable, bound.options.device->memory);
+    if (job.simulation.survey != launch::Survey::None)
+      return survey(kernel, job, bound);
 
     const auto start = std::chrono::steady_clock::now();
     simulate::Simulator simulator(kernel);

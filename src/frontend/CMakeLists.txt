@@ -8,7 +8,7 @@ foreach(part CodeGen Frontend Options Parse Serialization Sema APINotes Analysis
   list(APPEND clang_archives $<TARGET_FILE:clang${part}>)
 endforeach()
 llvm_map_components_to_libnames(llvm_archives core transformutils coverage frontenddriver
-  frontendhlsl frontendopenmp frontendoffloading option passes lto windowsdriver)
+  frontendhlsl frontendopenmp frontendoffloading option passes lto windowsdriver symbolize)
 lockstep_layer(frontend PUBLIC lockstep_ir lockstep_launch PRIVATE ${clang_archives} ${llvm_archives})
 target_include_directories(lockstep_frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIRS})
 

@@ -53,6 +53,10 @@ void validate(const Job &job) {
   for (std::size_t index = 0; index < job.arguments.size(); ++index) {
     try {
       validate(job.arguments[index]);
+      if (const std::optional<std::size_t> owner = job.arguments[index].sameAs;
+          owner && (*owner >= job.arguments.size() || job.arguments[*owner].sameAs ||
+                    job.arguments[*owner].kind != Argument::Kind::Buffer))
+        throw InputError("the argument whose buffer it is to share has none");
     } catch (const InputError &error) {
       throw InputError(std::format("argument {}: {}", index, error.what()));
     }

@@ -68,12 +68,43 @@ struct Argument {
   std::span<std::byte> output;
   Image image;
   Sampler sampler;
+  /// For a buffer with no data of its own: the place of the argument whose memory it is.
+  std::optional<std::size_t> sameAs;
+  /// The simulator is to treat the contents as made up.
+  bool isUnknown = false;
 };
 
 /// A CUDA `__device__` or `__constant__` variable that the host sets or reads, as a buffer.
 struct Variable {
   std::string name;
   Argument memory;
+};
+
+/// The bytes [begin, end).
+struct Range {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+
+  friend auto operator<=>(const Range &, const Range &) = default;
+};
+
+/// What a kernel does with one argument.
+struct Use {
+  // On some input.
+  bool mayRead = false;
+  bool mayWrite = false;
+  /// Its value or its contents seem to decide which accesses are made.
+  bool steers = false;
+  // Ascending and apart. They are surely accessed in this launch, and so may others be.
+  std::vector<Range> reads;
+  std::vector<Range> writes;
+};
+
+/// How much the simulator is to find out about each argument's use.
+enum class Survey : std::uint8_t {
+  None,
+  Code,     ///< All but the ranges, without a run.
+  Accesses, ///< In a run of limited length, which starts with groups from all over the grid.
 };
 
 /// What only the simulator heeds.
@@ -87,6 +118,7 @@ struct Simulation {
   std::uint64_t subGroupSize = 32;
   /// Instructions, summed over threads, to run once a defect is seen. Zero for no limit.
   std::uint64_t stepsAfterDefect = 0;
+  Survey survey = Survey::None;
 };
 
 /// One launch of one kernel.

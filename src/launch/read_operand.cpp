@@ -47,6 +47,8 @@ public:
                                    operand.name));
     else if (words_.accept("local"))
       readLocal(operand);
+    else if (words_.accept("same_as"))
+      readSame(operand);
     else if (words_.accept("sampler"))
       readSampler(operand);
     else
@@ -58,7 +60,8 @@ public:
 
 private:
   void checkName(Operand &operand) const {
-    constexpr auto kinds = std::to_array<std::string_view>({"buffer", "local", "struct"});
+    constexpr auto kinds =
+        std::to_array<std::string_view>({"buffer", "local", "struct", "same_as"});
     const bool startsWithType = operand.name.contains('[') ||
                                 std::ranges::contains(kinds, operand.name) ||
                                 (typeNamed(operand.name) && isNumber(words_.peek()));
@@ -247,7 +250,7 @@ private:
   }
 
   void readTolerance(Operand &operand) {
-    const double amount = std::bit_cast<double>(number(Scalar::Double, "the tolerance"));
+    const auto amount = std::bit_cast<double>(number(Scalar::Double, "the tolerance"));
     if (!(amount >= 0))
       throw InputError("a tolerance is 0 or more");
     if (words_.accept("ulp") || words_.accept("ulps")) {
@@ -291,6 +294,11 @@ private:
     // A stray word in a list would otherwise be reported as a list that is too short.
     if (words_.peek().empty())
       settleLength(operand);
+  }
+
+  void readSame(Operand &operand) {
+    operand.kind = Kind::Same;
+    operand.sameAs = words_.take("the other argument");
   }
 
   void readLocal(Operand &operand) {

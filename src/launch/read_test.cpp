@@ -160,14 +160,14 @@ void TestReader::add(Operands &operands, bool isOutput, const Input &input) {
 void TestReader::finishSizes(Test &test) const {
   // Three numbers are the traditional way to write any size, with 0 or 1 for what is unused.
   const auto rankOf = [](const std::vector<std::uint64_t> &sizes) {
-    unsigned rank = static_cast<unsigned>(sizes.size());
-    while (rank > 1 && sizes[rank - 1] <= (sizes.size() == 3 ? 1 : 0))
+    auto rank = static_cast<unsigned>(sizes.size());
+    while (rank > 1 && sizes[rank - 1] <= (sizes.size() == 3 ? 1U : 0U))
       --rank;
     return rank;
   };
   test.dimensions = dimensions_.value_or(std::max(rankOf(extent_), rankOf(local_)));
   for (const auto *sizes : {&extent_, &local_, &offset_})
-    if (sizes->size() == 2 && test.dimensions == 1 && sizes->back() > (sizes == &offset_ ? 0 : 1))
+    if (sizes->size() == 2 && test.dimensions == 1 && sizes->back() > (sizes == &offset_ ? 0U : 1U))
       throw InputError("a size has 2 numbers, but the launch has 1 dimension");
   const auto padded = [&](const std::vector<std::uint64_t> &sizes, std::uint64_t unused) {
     Dim3 all = {unused, unused, unused};

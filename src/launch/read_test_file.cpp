@@ -138,6 +138,11 @@ private:
     if (!comment->ends_with("!*/"))
       throw LineError(line + static_cast<std::uint32_t>(std::ranges::count(*comment, '\n')),
                       "the comment that holds the tests must end with !*/");
+    const std::string_view after = text_.substr(before.size() + comment->size());
+    if (const std::optional<std::string_view> second = findTestComment(after))
+      throw LineError(
+          static_cast<std::uint32_t>(std::count(text_.data(), second->data(), '\n') + 1),
+          std::format("a second comment holds tests; move them into the one on line {}", line));
     return {comment->substr(3, comment->size() - 6), line};
   }
 
@@ -259,7 +264,10 @@ private:
 } // namespace
 
 bool isTestFile(const std::string &path, std::string_view text) {
-  return isProgramTest(path) || findTestComment(text).has_value();
+  // So that UTF-16 is refused, and not passed over.
+  std::string narrow(text);
+  std::erase(narrow, '\0');
+  return isProgramTest(path) || findTestComment(narrow).has_value();
 }
 
 TestFile parseTestFile(const std::string &path, std::string_view text) {

@@ -51,7 +51,9 @@ std::optional<std::string_view> titleOf(std::string_view line) {
 }
 
 bool startsTests(std::string_view line) {
-  const std::string_view title = titleOf(line).value_or("");
+  // With a star before it the comment is at fault, but still meant to hold tests.
+  line = trim(line);
+  const std::string_view title = titleOf(line.substr(line.starts_with('*') ? 1 : 0)).value_or("");
   return equalInAnyCase(title, "config") || equalInAnyCase(title, "test");
 }
 

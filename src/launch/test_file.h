@@ -57,7 +57,8 @@ struct Tolerance {
 /// What an argument or a variable holds before a launch, or is to hold after it.
 struct Operand {
   /// Null is a null pointer, or local memory where the parameter points to that.
-  enum class Kind : std::uint8_t { Value, Struct, Buffer, Null, Local, Image, Sampler };
+  /// Same is the buffer of the argument that `sameAs` names.
+  enum class Kind : std::uint8_t { Value, Struct, Buffer, Null, Local, Image, Sampler, Same };
 
   /// A name, or the digits of an argument's position. Empty for a member of a struct.
   std::string name;
@@ -73,6 +74,8 @@ struct Operand {
   /// Where to save an output, relative to the launch file.
   std::string saveAs;
   std::uint32_t line = 0;
+  /// As that argument is named in its own line.
+  std::string sameAs;
 
   [[nodiscard]] std::optional<std::size_t> position() const;
   /// "float4[8][8]"

@@ -192,6 +192,7 @@ private:
       writeContents(operand, isOutput);
       writeImage(operand.image);
       break;
+    case Same: word("same_as " + operand.sameAs); break;
     case Local: word("local " + operand.typeName()); break;
     case Null: word(operand.typeName() + " NULL"); break;
     case Value:
@@ -240,7 +241,7 @@ private:
 } // namespace
 
 std::string textOf(const TestFile &file) {
-  const std::string tests = Writer(file).write();
+  std::string tests = Writer(file).write();
   if (!file.sourceFile.empty())
     return tests;
   std::string source = file.source;

@@ -1,6 +1,7 @@
 #include "library/check.h"
 
 #include "doctor/answer.h"
+#include "doctor/users_tests.h"
 #include "library/errors.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -60,6 +61,7 @@ void check(std::string_view text, const lockstep_options &options, OwnedReport &
   examination.timeout = timeoutOf(options, examination.timeout);
   for (const char *const *test = options.self_tests; test != nullptr && *test != nullptr; ++test)
     examination.selfTests.push_back(launch::readTestFile(*test));
+  doctor::checkLanguages(examination.selfTests, requirements.api());
 
   const doctor::Report report = doctor::examine(examination);
   const doctor::Answer answer = doctor::answer(report, requirements);

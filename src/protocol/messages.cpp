@@ -33,7 +33,7 @@ LOCKSTEP_FIELDS(Patch, element, values)
 LOCKSTEP_FIELDS(Contents, kind, values, seed, file, patches)
 LOCKSTEP_FIELDS(Tolerance, absolute, relative, ulps)
 LOCKSTEP_FIELDS(Operand, name, kind, type, shape, contents, members, image, sampler, tolerance,
-                saveAs, line)
+                saveAs, line, sameAs)
 LOCKSTEP_FIELDS(Operands, inputs, outputs)
 LOCKSTEP_FIELDS(SimulatorSettings, checks, groups, interleaves, toleratesBenignRaces,
                 racesBetweenGroups, lockStepWidth, subGroupSize, stepsAfterDefect)
@@ -79,7 +79,7 @@ namespace protocol {
 LOCKSTEP_FIELDS(PositionalArguments, scalars, arrayBytes, isArray)
 LOCKSTEP_FIELDS(Invocation, label, entries, kernel, kernelMustExist, flags, assumptions, launch,
                 arguments, notes, testArguments, passedOver)
-LOCKSTEP_FIELDS(TestArgument, name, position, kind, bytes, value)
+LOCKSTEP_FIELDS(TestArgument, name, position, kind, bytes, value, sameAs)
 LOCKSTEP_FIELDS(Build, root, flags, arch, isCuda, preceding, instances, macros, assumptions)
 LOCKSTEP_FIELDS(SourceFile, path, discovered, invocation, build)
 LOCKSTEP_FIELDS(Selector, kernels, site, macros)
@@ -89,6 +89,8 @@ LOCKSTEP_FIELDS(Request, files, kernels, compile, check, timeoutSeconds, memoryM
                 rules, mostInstances, reuseVerdicts)
 LOCKSTEP_FIELDS(Progress, done, total)
 LOCKSTEP_FIELDS(Finished, errors, checkedAny)
+LOCKSTEP_FIELDS(HostPlaces::Place, module, address, frames)
+LOCKSTEP_FIELDS(HostPlaces, places)
 LOCKSTEP_FIELDS(Subject, entry, definition, launch, assumptions)
 LOCKSTEP_FIELDS(InputList, paths, searches)
 LOCKSTEP_FIELDS(FileCompiled, error, selected, allNames, instantiated, unusedOptions, inputs)

@@ -34,6 +34,8 @@ struct TestArgument {
   launch::Operand::Kind kind = launch::Operand::Kind::Value;
   std::uint64_t bytes = 0;
   std::vector<std::uint8_t> value;
+  /// The `name` of another.
+  std::string sameAs;
 };
 
 /// What one launch of a file adds to the options of the whole run.
@@ -136,6 +138,19 @@ struct Finished {
   bool checkedAny = false;
 };
 
+/// Places in the code of host programs. It takes the place of a Request, and the engine sends it
+/// back with the frames filled in.
+struct HostPlaces {
+  struct Place {
+    std::string module;
+    /// As the module's file has it.
+    std::uint64_t address = 0;
+    /// The innermost first, where calls were inlined. Empty if nothing is known.
+    std::vector<verify::Frame> frames;
+  };
+  std::vector<Place> places;
+};
+
 // The rest pass only within the engine.
 
 /// One kernel under one launch.
@@ -201,8 +216,9 @@ struct FileRecord {
   std::vector<KernelChecked> checked;
 };
 
-using Message = std::variant<Request, Progress, verify::KernelResult, Finished, FileCompiled,
-                             StartKernel, KernelLowered, Proceed, KernelChecked, FileRecord>;
+using Message =
+    std::variant<Request, Progress, verify::KernelResult, Finished, FileCompiled, StartKernel,
+                 KernelLowered, Proceed, KernelChecked, FileRecord, HostPlaces>;
 
 /// Strings keep their bytes, whether or not those are UTF-8.
 [[nodiscard]] std::string encode(const Message &message);

@@ -96,6 +96,7 @@ private:
 std::string conclusionOf(const Diagnosis &diagnosis, const TextReport &text) {
   const auto &[report, answer, requirements] = diagnosis;
   std::vector<std::string> indices;
+  indices.reserve(answer.usable.size());
   for (const doctor::Answer::Usable &usable : answer.usable)
     indices.push_back(std::to_string(usable.device().index));
   const std::string what =

@@ -53,7 +53,7 @@ Json toJson(std::span<const run::FileResult> results, const Tally &tally,
     for (const run::TestResult &test : result.tests)
       document["tests"].push_back(toJson(result, test, read));
   }
-  for (int number = 0; number <= std::to_underlying(run::Outcome::Broken); ++number) {
+  for (int number = 0; number <= static_cast<int>(run::Outcome::Broken); ++number) {
     const auto outcome = static_cast<run::Outcome>(number);
     document["summary"][std::string(nameOf(outcome))] =
         tally.contains(outcome) ? tally.at(outcome) : 0;

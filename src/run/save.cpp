@@ -9,6 +9,22 @@
 #include <ranges>
 
 namespace lockstep::run {
+namespace {
+
+bool isReadBy(const launch::TestFile &file, const std::filesystem::path &path) {
+  const auto is = [&](const std::filesystem::path &other) {
+    return absolutePath(other) == absolutePath(path);
+  };
+  for (const launch::Test &test : file.tests)
+    for (const launch::Operands *operands : {&test.arguments, &test.variables})
+      for (const auto *list : {&operands->inputs, &operands->outputs})
+        for (const launch::Operand &operand : *list)
+          if (!operand.contents.file.empty() && is(file.resolve(operand.contents.file)))
+            return true;
+  return is(file.path) || (!file.sourceFile.empty() && is(file.resolve(file.sourceFile)));
+}
+
+} // namespace
 
 void saveOutputs(const launch::TestFile &file, std::span<FileResult> results, bool overwrites) {
   std::map<std::filesystem::path, std::size_t> savedBy;
@@ -18,6 +34,8 @@ void saveOutputs(const launch::TestFile &file, std::span<FileResult> results, bo
     if (!isNew)
       return owner->second == test ? "" : "another test saves a file of that name";
     const std::string bytes = launch::dataFileOf(output.saveAs, output, file.api, seen.data);
+    if (isReadBy(file, path) && readFile(path) != bytes)
+      return "the tests read that file; choose another name";
     if (isPresent(path) && !overwrites && readFile(path) != bytes)
       return "it exists with other contents; to replace it, add --overwrite";
     if ((overwrites || !isPresent(path)) && !replaceFile(path, bytes))

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 
 namespace lockstep::run {
 namespace {
@@ -17,6 +18,7 @@ Argument::Kind kindOf(const Binding &binding) {
   switch (binding.operand().kind) {
   case Operand::Kind::Value:
   case Operand::Kind::Struct: return Argument::Kind::Value;
+  case Operand::Kind::Same:
   case Operand::Kind::Buffer: return Argument::Kind::Buffer;
   case Operand::Kind::Local: return Argument::Kind::Local;
   case Operand::Kind::Image: return Argument::Kind::Image;
@@ -68,8 +70,21 @@ Trial::Trial(const launch::TestFile &file, const launch::Test &test,
            .simulation = simulationOf(test.simulator, options)} {
   for (const Binding &binding : bindArguments(file, test, kernels))
     job_.arguments.push_back(prepare(binding, false));
+  for (auto [argument, slot] : std::views::zip(job_.arguments, slots_))
+    if (const Operand &operand = slot.binding.operand(); operand.kind == Operand::Kind::Same)
+      argument = sharing(operand);
   for (const Binding &binding : bindVariables(file, test))
     job_.variables.push_back({binding.name, prepare(binding, true)});
+}
+
+Argument Trial::sharing(const Operand &operand) const {
+  for (std::size_t place = 0; place < slots_.size(); ++place)
+    if (const Operand &owner = slots_[place].binding.operand();
+        owner.name == operand.sameAs && owner.kind == Operand::Kind::Buffer)
+      return {
+          .kind = Argument::Kind::Buffer, .bytes = job_.arguments[place].bytes, .sameAs = place};
+  throw launch::LineError(operand.line,
+                          std::format("no line of this test gives '{}' a buffer", operand.sameAs));
 }
 
 Argument Trial::prepare(Binding binding, bool isVariable) {
@@ -139,9 +154,9 @@ void Trial::judge(TestResult &result) && {
         std::ranges::find(slots_, output, [](const Slot &each) { return each.binding.output; });
     const OutputResult &seen = result.outputs.emplace_back(inspect(*slot));
     isCompared = isCompared || seen.isCompared;
-    agrees = agrees && seen.differing == 0;
+    agrees = agrees && seen.differing == 0 && seen.unwritten == 0;
   }
-  if (!isCompared)
+  if (!isCompared && agrees)
     result.outcome = Outcome::Ran;
   else
     result.outcome = agrees == test_.expectsMismatch ? Outcome::Failed : Outcome::Passed;

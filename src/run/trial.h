@@ -27,6 +27,7 @@ private:
     bool isPoisoned = false;
   };
 
+  [[nodiscard]] launch::Argument sharing(const launch::Operand &operand) const;
   launch::Argument prepare(Binding binding, bool isVariable);
   void prepareOutput(Slot &slot, bool startsEmpty) const;
   [[nodiscard]] OutputResult inspect(Slot &slot) const;

@@ -104,7 +104,8 @@ void Contents::readBound(std::int64_t begin, std::int64_t end, std::uint8_t *val
   const std::int64_t last = std::min(end, static_cast<std::int64_t>(bound_->bytes));
   if (first >= last)
     return;
-  std::fill_n(taints + (first - begin), last - first, bound_->isUninitialised ? unwritten : 0);
+  if (!bound_->isUnknown)
+    std::fill_n(taints + (first - begin), last - first, bound_->isUninitialised ? unwritten : 0);
   const std::int64_t period = std::ssize(bound_->input);
   std::uint8_t *to = values + (first - begin);
   for (std::int64_t done = 0, bytes = 0; period != 0 && done < last - first; done += bytes) {

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -86,6 +87,9 @@ struct DeviceRun {
   launch::Dim3 globalSize = {1, 1, 1};
   /// Of the host. Zero for `hostThreads()`.
   unsigned threads = 0;
+  /// If set, it is told of each access within a global object whose place is not made up. The run
+  /// must then name its groups.
+  std::function<void(ir::ObjectId, launch::Range, bool writes)> onAccess;
 };
 
 struct RunOptions {

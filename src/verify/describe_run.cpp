@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 #include <set>
 
 namespace lockstep::verify {
@@ -82,6 +83,19 @@ Doubt doubtOfUnchecked(const ir::Kernel &kernel, const Sighting &sighting) {
           std::move(defect.sites), std::move(defect.help)};
 }
 
+std::vector<std::string> toleratedRaces(const ir::Kernel &kernel, const simulate::RunResult &run) {
+  std::set<std::pair<std::uint32_t, std::uint32_t>> pairs;
+  for (const auto &[first, second] : run.tolerated)
+    pairs.insert(std::minmax({lineOf(kernel, first), lineOf(kernel, second)}));
+  std::vector<std::string> notes;
+  for (const auto &[first, second] : pairs | std::views::take(mostDefects))
+    notes.push_back(std::format(
+        "tolerated a race at {} that changes no value on this input; other data may show it",
+        first == second ? std::format("line {}", first)
+                        : std::format("lines {} and {}", first, second)));
+  return notes;
+}
+
 } // namespace
 
 std::optional<KernelResult> describeRun(const ir::Kernel &kernel, const launch::Launch &input,
@@ -116,8 +130,11 @@ std::optional<KernelResult> describeRun(const ir::Kernel &kernel, const launch::
       result.doubts.push_back(doubtOfInvention(kernel, run));
     }
   }
-  if (result.doubts.empty())
-    return std::nullopt;
+  if (result.doubts.empty()) {
+    result.verdict = Verdict::Verified;
+    result.notes = toleratedRaces(kernel, run);
+    return result.notes.empty() ? std::nullopt : std::optional(result);
+  }
   result.verdict = Verdict::Unknown;
   result.reason = run.end == End::OutOfSteps || run.end == End::AssumptionFailed
                       ? Reason::Unproved

@@ -145,6 +145,8 @@ std::vector<bool> Steering::sliceFor(std::span<const ir::ValueId> sites) const {
       return;
     if (instruction.op == Op::Store || instruction.op == Op::Atomic || instruction.op == Op::Warp)
       roots.push_back(instruction.operands[0]);
+    else if (instruction.op == Op::ImageWrite)
+      roots.append_range(std::span(instruction.operands).first(4));
     else
       roots.append_range(instruction.operands);
   };

@@ -41,7 +41,7 @@ constexpr auto forDevice = std::to_array<std::string_view>({
 });
 
 constexpr auto forHost = std::to_array<std::string_view>({
-    "int main() { k<<<1, 1>>>({}); puts(\"}\\\"\"); }",
+    R"(int main() { k<<<1, 1>>>({}); puts("}\""); })",
     "static void launch() {\n  each([] __device__(int) {});\n}",
     "struct Timer { std::vector<int> laps; };",
     "Timer::Timer() : laps{1}, more{2} { start(); }",
@@ -58,6 +58,7 @@ constexpr auto forHost = std::to_array<std::string_view>({
 TEST(HostCode, GoesAndDeviceCodeStaysInAnyOrder) {
   std::mt19937 random(1);
   std::vector<std::pair<std::string, std::string>> pieces;
+  pieces.reserve(forDevice.size() + forHost.size());
   for (const std::string_view piece : forDevice)
     pieces.emplace_back(piece, piece);
   for (const std::string_view piece : forHost)

@@ -53,8 +53,8 @@ inline int countRightLaunches(Program &program, int threads, int launchesEach) {
       for (int launch = 0; launch < launchesEach; ++launch) {
         std::vector<int> data(std::size_t{32} * (1 + launch % 7));
         std::vector<int> expected(data.size());
-        std::iota(data.begin(), data.end(), launch);
-        std::iota(expected.begin(), expected.end(), launch + thread);
+        std::ranges::iota(data, launch);
+        std::ranges::iota(expected, launch + thread);
         program.run(jobOf("add", data.size(), 32, {bufferOf(data), valueOf(thread)}));
         right += static_cast<int>(data == expected);
       }

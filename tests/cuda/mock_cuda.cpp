@@ -47,14 +47,15 @@ template <class Handle>
 CUresult create(Handle *handle, std::size_t bytes = 1) {
   return serve(Kind::InContext, [&] {
     std::vector<char> object(bytes, '?');
-    *handle = std::bit_cast<Handle>(object.data());
+    *handle = reinterpret_cast<Handle>(object.data());
     state.objects.emplace(object.data(), std::move(object));
   });
 }
 
 CUresult destroy(auto handle) {
   return serve(Kind::Release, [&] {
-    state.misuses += static_cast<int>(state.objects.erase(std::bit_cast<void *>(handle)) == 0);
+    state.misuses += static_cast<int>(state.objects.erase(reinterpret_cast<void *>(handle)) ==
+                                      0); // NOLINT(*-no-int-to-ptr)
   });
 }
 
@@ -177,7 +178,7 @@ CUresult cuLaunchKernel(CUfunction, unsigned blocks, unsigned, unsigned, unsigne
                         unsigned, unsigned sharedBytes, CUstream stream, void **parameters,
                         void **) {
   return onStream(stream, [&] {
-    state.misuses += static_cast<int>(static_cast<int>(sharedBytes) > state.sharedBytes);
+    state.misuses += static_cast<int>(std::cmp_greater(sharedBytes, state.sharedBytes));
     int *const data = *static_cast<int **>(parameters[0]);
     std::for_each_n(data, blocks * threads,
                     [&](int &element) { element += *static_cast<int *>(parameters[1]); });

@@ -88,7 +88,9 @@ Compiled compileDeviceCode(const Nvrtc &nvrtc, Unit unit, SourceTree tree,
                            const std::vector<std::string> &libraries, std::string_view context) {
   std::vector<std::string> skipped;
   for (const std::string &name : tree.missing) {
-    const auto holdsIt = [&](const std::string &folder) { return isPresent(folder + '/' + name); };
+    const auto holdsIt = [&](const std::string &folder) {
+      return isPresent(std::filesystem::path(folder) / name);
+    };
     if (!std::ranges::contains(unit.headers, name, &Header::name) &&
         (name.starts_with("thrust/") || std::ranges::none_of(libraries, holdsIt))) {
       unit.headers.emplace_back(name, "\n");
@@ -168,7 +170,8 @@ Compiled compileSource(const Nvrtc &nvrtc, const launch::Source &source, Version
     addFiles(plain, tree);
   Compiled compiled = nvrtc.compile(plain);
 
-  if (!compiled.succeeded && asksForNvcc(compiled.log, unit.headers = standIns()))
+  unit.headers = standIns();
+  if (!compiled.succeeded && asksForNvcc(compiled.log, unit.headers))
     compiled = compileDeviceCode(nvrtc, std::move(unit), std::move(tree), libraries,
                                  macros + join(kernels, " "));
   // `sm_90a` is for the same GPUs as `sm_90`.

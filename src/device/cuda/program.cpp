@@ -85,7 +85,7 @@ public:
     }
     CUdeviceptr &address = addresses_.emplace_back();
     parameters_.push_back(&address);
-    if (argument.kind == Argument::Kind::Null)
+    if (argument.kind == Argument::Kind::Null || argument.sameAs)
       return;
     address =
         buffers_.emplace_back(api_, Stage::Launch, api_.deallocate, api_.allocate, argument.bytes)
@@ -94,6 +94,8 @@ public:
       api_.call(Stage::Launch, api_.fill, address, 0, argument.bytes, stream_.get());
     addMemory(argument, address);
   }
+
+  void share(std::size_t place, std::size_t owner) { parameters_[place] = parameters_[owner]; }
 
   /// With no input it keeps what it holds.
   void addMemory(const Argument &memory, CUdeviceptr address) {
@@ -252,6 +254,9 @@ Results CudaProgram::run(const launch::Job &job) {
                   module.variable(lookUp(contents_.variables, name, "variable"), memory.bytes));
   for (const Argument &argument : job.arguments)
     run.addArgument(argument);
+  for (std::size_t place = 0; place < job.arguments.size(); ++place)
+    if (const std::optional<std::size_t> owner = job.arguments[place].sameAs)
+      run.share(place, *owner);
   CUevent start = isTimed_ ? run.mark() : nullptr;
   run.launch(function, shape, static_cast<unsigned>(job.sharedBytes), kernel.isCooperative);
   CUevent end = isTimed_ ? run.mark() : nullptr;

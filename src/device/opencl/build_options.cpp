@@ -54,7 +54,7 @@ std::string fingerprintOf(const SourceTree &tree) {
 std::string unshadowed(const SourceTree &tree, const SourceFile::Inclusion &inclusion,
                        BuildInput &input) {
   namespace fs = std::filesystem;
-  const std::string spelt = tree.files.front().text.substr(inclusion.offset, inclusion.length);
+  std::string spelt = tree.files.front().text.substr(inclusion.offset, inclusion.length);
   const fs::path rival = spelt.substr(1, spelt.size() - 2);
   const fs::path meant = tree.files[inclusion.file].path;
   if (std::error_code unknown; !isPresent(rival) || fs::equivalent(rival, meant, unknown))

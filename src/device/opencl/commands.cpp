@@ -130,6 +130,12 @@ void Commands::bind(cl_kernel kernel, cl_uint index, const launch::Argument &arg
   }
 }
 
+void Commands::bindAgain(cl_kernel kernel, cl_uint index, const launch::Argument &owner) {
+  cl_mem buffer = std::ranges::find(bound_, &owner, &Bound::argument)->buffer.get();
+  api_.call(LOCKSTEP_CL(clSetKernelArg), kernel, index, sizeof(void *),
+            static_cast<const void *>(&buffer));
+}
+
 void Commands::launch(cl_kernel kernel, const launch::Job &job) {
   const Sizes offset = sizesOf(job.offset);
   const Sizes local = sizesOf(job.local.value_or(launch::Dim3{}));

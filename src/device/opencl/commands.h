@@ -18,6 +18,8 @@ public:
 
   /// Makes and fills the argument's memory.
   void bind(cl_kernel kernel, cl_uint index, const launch::Argument &argument);
+  /// Passes the buffer of an argument that is bound already.
+  void bindAgain(cl_kernel kernel, cl_uint index, const launch::Argument &owner);
   void launch(cl_kernel kernel, const launch::Job &job);
   /// Reads the outputs and waits. Gives the kernel's time if that was asked for.
   std::optional<double> finish();

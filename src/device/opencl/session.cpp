@@ -51,7 +51,11 @@ public:
       checkFit(job, kernel.parameters);
       Commands commands(*context_, isTimed_);
       for (cl_uint index = 0; index < job.arguments.size(); ++index)
-        commands.bind(kernel.handle.get(), index, job.arguments[index]);
+        if (!job.arguments[index].sameAs)
+          commands.bind(kernel.handle.get(), index, job.arguments[index]);
+      for (cl_uint index = 0; index < job.arguments.size(); ++index)
+        if (const std::optional<std::size_t> owner = job.arguments[index].sameAs)
+          commands.bindAgain(kernel.handle.get(), index, job.arguments[*owner]);
       commands.launch(kernel.handle.get(), job);
       Results results = {.seconds = commands.finish()};
       kernels_.put(job.kernel, std::move(kernel));

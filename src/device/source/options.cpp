@@ -30,7 +30,8 @@ SortedOptions sortOptions(const std::vector<std::string> &words) {
         return word->substr(flag.size());
       if (*word != flag)
         return std::nullopt;
-      if (++word == words.end() || word->empty())
+      ++word;
+      if (word == words.end() || word->empty())
         throw InputError("the build option " + std::string(flag) + " needs a value");
       return *word;
     };

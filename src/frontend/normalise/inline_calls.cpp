@@ -23,7 +23,7 @@ constexpr StringLiteral addressTaken = "lockstep-address-taken";
 
 class Inliner {
 public:
-  Inliner(Function &root, bool unfolds) : root_(root), unfolds_(unfolds) {
+  Inliner(Function &root, bool isForRun) : root_(root), isForRun_(isForRun) {
     for (CallInst *call : allOf<CallInst>(root))
       work_.emplace_back(call, nullptr);
   }
@@ -36,7 +36,7 @@ public:
       for (const auto &[handle, frame] : std::exchange(recursive_, {}))
         if (handle != nullptr)
           recurse(*cast<CallInst>(handle), frame,
-                  unfolds_ && depth < maxUnfoldings && size_ < sizeLimit);
+                  isForRun_ && depth < maxUnfoldings && size_ < sizeLimit);
       inlineWork();
     }
   }
@@ -54,7 +54,7 @@ private:
                          ++recursions_ <= maxRecursions))
       inlineCall(call, callee, frame);
     else
-      giveUp(call, (unfolds_ ? "recursion this deep in '" : "recursion in '") +
+      giveUp(call, (isForRun_ ? "recursion this deep in '" : "recursion in '") +
                        demangle(callee.getName()) + "'");
   }
 
@@ -187,7 +187,7 @@ private:
   }
 
   void inlineCall(CallInst &call, Function &callee, const Frame *caller) {
-    prepare(callee);
+    prepare(callee, isForRun_);
     size_ += callee.getInstructionCount();
     if (size_ > maxInstructions)
       throw InputError(std::format(
@@ -240,7 +240,7 @@ private:
   }
 
   Function &root_;
-  bool unfolds_;
+  bool isForRun_;
   std::vector<std::pair<CallInst *, const Frame *>> work_;
   std::vector<std::pair<WeakVH, const Frame *>> recursive_;
   std::size_t recursions_ = 0;
@@ -256,6 +256,6 @@ void markAddressTaken(Module &module) {
       function.addFnAttr(addressTaken);
 }
 
-void inlineCalls(Function &root, bool unfolds) { Inliner(root, unfolds).run(); }
+void inlineCalls(Function &root, bool isForRun) { Inliner(root, isForRun).run(); }
 
 } // namespace lockstep::frontend

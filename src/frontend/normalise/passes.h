@@ -17,7 +17,8 @@ class Value;
 namespace lockstep::frontend {
 
 /// Records what only Clang's untouched output shows, then simplifies. Does nothing a second time.
-void prepare(llvm::Function &function);
+/// With `forgetsValues`, a variable becomes uninitialised each time its declaration is reached.
+void prepare(llvm::Function &function, bool forgetsValues);
 
 /// Marks the code of annotations. Moves postconditions to the returns, and function-wide invariants
 /// to the heads of the loops.
@@ -48,8 +49,8 @@ void splitAccesses(llvm::Function &function);
 void markAddressTaken(llvm::Module &module);
 
 /// Inlines every call to a function with a body. Throws InputError past a limit of size.
-/// With `unfolds`, recursion on any arguments is followed to some depth.
-void inlineCalls(llvm::Function &root, bool unfolds);
+/// For a run, recursion on any arguments is followed to some depth.
+void inlineCalls(llvm::Function &root, bool isForRun);
 
 /// Folds constants and promotes variables until neither finds anything.
 void simplify(llvm::Function &function);

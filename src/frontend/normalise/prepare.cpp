@@ -3,17 +3,49 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace lockstep::frontend {
 using namespace llvm;
 namespace {
 
-void nameVariables(Function &function) {
+/// Whether the code at a declaration goes on to set the whole variable.
+bool isInitialised(const AllocaInst &variable, const Instruction &declaration) {
+  for (const Instruction *next = &declaration; next != nullptr; next = next->getNextNode())
+    if (is_contained(next->operands(), &variable)) {
+      const auto *store = dyn_cast<StoreInst>(next);
+      return isa<MemIntrinsic>(next) ||
+             (store != nullptr && store->getPointerOperand() == &variable &&
+              store->getValueOperand()->getType() == variable.getAllocatedType());
+    }
+  return false;
+}
+
+/// All variables are made once, at the start. Without this, one that is declared in a loop would
+/// keep its value from the iteration before.
+void forgetValue(AllocaInst &variable, Instruction &declaration) {
+  Emitter emit(&declaration);
+  Type *type = variable.getAllocatedType();
+  if (type->isIntOrPtrTy() || type->isFloatingPointTy())
+    emit.CreateStore(emit.primitive(ir::Op::Undefined, type), &variable);
+  else
+    emit.CreateMemSet(&variable, emit.primitive(ir::Op::Undefined, emit.getInt8Ty()),
+                      emit.layout().getTypeAllocSize(type), variable.getAlign());
+}
+
+void nameVariables(Function &function, bool forgetsValues) {
   for (Instruction *instruction : allOf<Instruction>(function)) {
+    SmallVector<AllocaInst *> declared;
     for (const DbgVariableRecord &record : filterDbgVars(instruction->getDbgRecordRange()))
-      if (auto *variable = dyn_cast_or_null<AllocaInst>(record.getVariableLocationOp(0)))
+      if (auto *variable = dyn_cast_or_null<AllocaInst>(record.getVariableLocationOp(0))) {
         variable->setMetadata(variableMark, record.getVariable());
+        if (forgetsValues && !record.getVariable()->isParameter() && variable->isStaticAlloca() &&
+            !isInitialised(*variable, *instruction))
+          declared.push_back(variable);
+      }
     instruction->dropDbgRecords();
+    for (AllocaInst *variable : declared)
+      forgetValue(*variable, *instruction);
   }
 }
 
@@ -99,12 +131,12 @@ void mendHalfAtomics(Function &function) {
 
 } // namespace
 
-void prepare(Function &function) {
+void prepare(Function &function, bool forgetsValues) {
   constexpr StringLiteral done = "lockstep-prepared";
   if (function.hasFnAttribute(done))
     return;
   function.addFnAttr(done);
-  nameVariables(function);
+  nameVariables(function, forgetsValues);
   placeAnnotations(function);
   for (SwitchInst *choice : allOf<SwitchInst>(function))
     lowerSwitch(*choice);

@@ -26,6 +26,9 @@ const Vendor *vendorOf(std::string_view extension) {
 } // namespace
 
 std::optional<Device> deviceFor(std::string_view source, const std::vector<std::string> &flags) {
+  if (std::ranges::any_of(flags,
+                          [](std::string_view flag) { return flag.starts_with("-cl-ext="); }))
+    return std::nullopt;
   const Vendor *vendor = nullptr;
   for (const std::string_view flag : flags)
     if (vendor == nullptr)

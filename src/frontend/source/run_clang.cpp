@@ -2,6 +2,7 @@
 
 #include "frontend/recovery/recovery.h"
 #include "frontend/recovery/wreck.h"
+#include "frontend/source/cast_alignment.h"
 #include "frontend/source/device_variables.h"
 #include "frontend/source/dialects.h"
 #include "frontend/source/instances.h"
@@ -71,6 +72,8 @@ protected:
     acceptDialects(compiler.getPreprocessor());
     addInstancePragma(compiler, options_.instances);
     recovery_ = std::make_unique<Recovery>(compiler, hasHostCode && isLenient, result_);
+    if (options_.purpose == ir::Purpose::Run)
+      consumers.push_back(makeCastAligner());
     consumers.push_back(recovery_->analyser());
     consumers.push_back(makeKernelCollector(compiler, *generator, *recovery_, options_, result_));
     consumers.push_back(recovery_->guard(std::move(generator)));

@@ -16,6 +16,14 @@ struct Operand {
 /// A carry runs upwards.
 Bits fromLowest(Bits bits) { return bits | -bits; }
 
+/// Memory counts a byte that is partly set as set.
+Bits inWholeBytes(Bits bits) {
+  for (unsigned shift = 0; shift < 64; shift += 8)
+    if ((bits >> shift & 0xff) != 0)
+      bits |= Bits{0xff} << shift;
+  return bits;
+}
+
 Bits unknownResult(const Operation &operation, Operand a, Operand b, Operand c) {
   using enum ir::Op;
   const Bits either = a.unknown | b.unknown;
@@ -32,8 +40,8 @@ Bits unknownResult(const Operation &operation, Operand a, Operand b, Operand c) 
   case Shl:
   case LShr:
   case AShr: return b.unknown != 0 ? all : applyPure(operation, a.unknown, b.value);
+  case ZExt: return operation.operandType == ir::Type::I1 ? inWholeBytes(a.unknown) : a.unknown;
   case Trunc:
-  case ZExt:
   case SExt:
   case Bitcast:
   case PointerToInt:
@@ -43,7 +51,7 @@ Bits unknownResult(const Operation &operation, Operand a, Operand b, Operand c) 
   case Select:
     if (a.unknown == 0)
       return a.value != 0 ? b.unknown : c.unknown;
-    return b.unknown | c.unknown | (b.value ^ c.value);
+    return b.unknown | c.unknown | inWholeBytes(b.value ^ c.value);
   default: return all;
   }
 }

@@ -16,7 +16,8 @@ public:
         handsOff_(isAtomic(instruction_) && run_.followsHandOffs()),
         isTraced_(action != Action::Write && run_.options.traced.contains(step_.source)),
         takesNote_(handsOff_ || isTraced_ ||
-                   (run_.program.watchesEntries && step_.operation.op != ir::Op::Store)) {
+                   (run_.program.watchesEntries && step_.operation.op != ir::Op::Store)),
+        isSurveyed_(run_.options.device && run_.options.device->onAccess) {
     access_.instruction = step_.source;
     access_.action = isAtomic(instruction_) ? Action::Atomic : action;
     access_.writes = action != Action::Read && action != Action::AsyncRead;
@@ -148,8 +149,11 @@ private:
     }
     access_.object = pointers_.object(pointer);
     Storage *storage = group_.storage[access_.object];
-    if (isAllowed(access_, storage->region)) [[likely]]
+    if (isAllowed(access_, storage->region)) [[likely]] {
+      if (isSurveyed_) [[unlikely]]
+        tellOfAccess(storage->region);
       return storage;
+    }
     if (instruction_.ghost)
       return nullptr;
     // With the check off, a stray read does harm only through its value.
@@ -163,6 +167,16 @@ private:
     const bool goesOn = storage->region.flat() == nullptr && space != ir::Space::Private &&
                         !(access_.writes && space == ir::Space::Constant);
     return goesOn ? storage : nullptr;
+  }
+
+  [[gnu::noinline]] void tellOfAccess(const Region &region) const {
+    if (access_.invented || instruction_.ghost || region.space() < ir::Space::Global)
+      return;
+    const auto begin = static_cast<std::uint64_t>(access_.offset);
+    const auto &onAccess = run_.options.device->onAccess; // NOLINT(*-unchecked-optional-access)
+    onAccess(access_.object, {begin, begin + access_.bytes}, access_.writes);
+    if (instruction_.op == ir::Op::Atomic)
+      onAccess(access_.object, {begin, begin + access_.bytes}, false);
   }
 
   void missObjects(Bits pointer) {
@@ -225,6 +239,7 @@ private:
   bool isTraced_;
   /// Whether more than the race check wants to know of reads.
   bool takesNote_;
+  bool isSurveyed_;
   bool hasCastDoubt_ = false;
   bool isRelaxedRead_ = false;
   Access access_;

@@ -10,7 +10,7 @@
 
 namespace lockstep::compile {
 
-void PrintTo(const Diagnostic &diagnostic, std::ostream *stream) {
+static void PrintTo(const Diagnostic &diagnostic, std::ostream *stream) {
   *stream << std::format("{}:{}:{}: {}: {}", diagnostic.file, diagnostic.line, diagnostic.column,
                          nameOf(diagnostic.severity), diagnostic.message);
 }

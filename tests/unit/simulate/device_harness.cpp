@@ -60,6 +60,7 @@ std::string DeviceTrial::findings() {
   result = report.empty() ? verify::KernelResult()
                           : std::get<verify::KernelResult>(protocol::decode(report));
   std::vector<std::string> names;
+  names.reserve(result.defects.size() + result.doubts.size());
   for (const verify::Defect &defect : result.defects)
     names.emplace_back(report::nameOf(defect.kind));
   for (const verify::Doubt &doubt : result.doubts)

@@ -57,7 +57,7 @@ public:
     meetings.resize(static_cast<std::size_t>(rounds));
     for (int &meeting : meetings)
       meeting = below(3);
-    leftAt_.assign(static_cast<std::size_t>(block * groups), rounds);
+    leftAt_.assign(static_cast<std::size_t>(block) * groups, rounds);
     // Most random accesses race, so add only those that do not, and in the end perhaps any one.
     for (int tries = 20 + below(400); tries > 0; --tries)
       add(false);
