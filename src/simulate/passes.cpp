@@ -42,6 +42,8 @@ bool runInTeam(Run &first, const launch::Launch &launch) {
     first.log.spend(helper.run.log.steps());
     for (const ir::ValueId source : helper.run.log.inventions())
       first.log.noteInvention(source);
+    for (const auto &[one, other] : helper.run.log.take().tolerated)
+      first.log.noteTolerated(one, other);
     first.suspects.merge(helper.run.suspects);
   }
   return !first.team->hasGivenUp();

@@ -2,6 +2,8 @@
 #include "frontend/normalise/passes.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -33,14 +35,27 @@ void forgetValue(AllocaInst &variable, Instruction &declaration) {
                       emit.layout().getTypeAllocSize(type), variable.getAlign());
 }
 
+/// Those that one thread may run more than once.
+SmallPtrSet<const BasicBlock *, 16> repeatedBlocks(const Function &function) {
+  const bool isKernel =
+      function.hasKernelCallingConv() || function.getName().starts_with("__clang_ocl_kern_imp_");
+  SmallPtrSet<const BasicBlock *, 16> blocks;
+  for (auto part = scc_begin(&function); !part.isAtEnd(); ++part)
+    if (!isKernel || part.hasCycle())
+      blocks.insert_range(*part);
+  return blocks;
+}
+
 void nameVariables(Function &function, bool forgetsValues) {
+  const auto repeated =
+      forgetsValues ? repeatedBlocks(function) : SmallPtrSet<const BasicBlock *, 16>();
   for (Instruction *instruction : allOf<Instruction>(function)) {
     SmallVector<AllocaInst *> declared;
     for (const DbgVariableRecord &record : filterDbgVars(instruction->getDbgRecordRange()))
       if (auto *variable = dyn_cast_or_null<AllocaInst>(record.getVariableLocationOp(0))) {
         variable->setMetadata(variableMark, record.getVariable());
-        if (forgetsValues && !record.getVariable()->isParameter() && variable->isStaticAlloca() &&
-            !isInitialised(*variable, *instruction))
+        if (repeated.contains(instruction->getParent()) && !record.getVariable()->isParameter() &&
+            variable->isStaticAlloca() && !isInitialised(*variable, *instruction))
           declared.push_back(variable);
       }
     instruction->dropDbgRecords();

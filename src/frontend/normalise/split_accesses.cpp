@@ -205,6 +205,8 @@ SmallVector<Leaf> transferredLeaves(MemIntrinsic &transfer) {
 Value *repeatByte(Emitter &emit, Value *byte, Type *type) {
   if (const auto *constant = dyn_cast<Constant>(byte); constant && constant->isNullValue())
     return Constant::getNullValue(type);
+  if (immediateOf(byte, ir::Op::Undefined))
+    return emit.primitive(ir::Op::Undefined, type);
   const unsigned bits = emit.layout().getTypeStoreSizeInBits(type);
   return emit.reinterpret(emit.CreateMul(emit.CreateZExt(byte, emit.getIntNTy(bits)),
                                          emit.getInt(APInt::getSplat(bits, APInt(8, 1)))),

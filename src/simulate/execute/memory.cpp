@@ -71,9 +71,11 @@ void readModifyWrite(Group &group, const Step &step, const Lanes &lanes) {
       if (failsRelaxed)
         port.setRelaxedRead(before.bits != registers[step.in[2]][lane]);
       const Taint kept = op == ir::AtomicOp::Exchange ? 0 : before.taint();
+      const Taint given =
+          wordOf(registers, step.in[1], lane).taint() | wordOf(registers, step.in[2], lane).taint();
       return Word::of(applyAtomic(op, type, before.bits, registers[step.in[1]][lane],
                                   registers[step.in[2]][lane]),
-                      kept | registers.taint(step.in[1], lane) | registers.taint(step.in[2], lane));
+                      kept | given);
     });
     registers.set(step.result, lane, old.bits, old.taint());
   }

@@ -61,7 +61,8 @@ template <int Width> __global__ void rows(int *out) {
 
 __global__ void compare(int *out) {
   __shared__ int keys[2];
-  out[threadIdx.x] = keys[threadIdx.x] != 77;
+  out[threadIdx.x] = 0;
+  atomicAdd(out + threadIdx.x, keys[threadIdx.x] != 77);
 }
 
 template <int Set> __global__ void scalar(int *out) {

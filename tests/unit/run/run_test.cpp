@@ -116,7 +116,7 @@ TEST(Run, DevicesAreComparedWithinTheTolerance) {
     results.back().device = std::to_string(filling);
   }
   compareDevices(file, results, 4);
-  EXPECT_THAT(results[1].tests, ElementsAre(is(Outcome::Passed), is(Outcome::Ran)));
+  EXPECT_THAT(results[1].tests, ElementsAre(is(Outcome::Passed), is(Outcome::Failed)));
   const TestResult &odd = results[2].tests[0];
   EXPECT_EQ(odd.outcome, Outcome::Failed);
   EXPECT_EQ(odd.comparedWith, "1");
