@@ -43,7 +43,12 @@ if(LOCKSTEP_LIBRARY_ONLY)
   return()
 endif()
 
-foreach(layer ir frontend simulate prove verify report protocol project engine cli)
+block()
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  add_subdirectory(src/trace)
+  add_subdirectory(src/layer)
+endblock()
+foreach(layer ir frontend simulate prove verify protocol watch report project engine cli)
   add_subdirectory(src/${layer})
 endforeach()
 

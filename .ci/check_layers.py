@@ -18,10 +18,12 @@ LEVELS = [
     ["simulate"],
     ["prove"],
     ["verify"],
-    ["report"],
     ["protocol"],
+    ["trace"],
+    ["watch"],
+    ["report"],
     ["project"],
-    ["cli", "engine", "library", "worker"],
+    ["cli", "engine", "layer", "library", "worker"],
 ]
 LEVEL_OF = {layer: level for level, layers in enumerate(LEVELS) for layer in layers}
 OWNERS = {r"(llvm|clang)(-c)?/": "frontend", r"z3": "prove"}

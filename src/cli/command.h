@@ -23,5 +23,6 @@ struct Command {
 [[nodiscard]] Command addCompile(CLI::App &app);
 [[nodiscard]] Command addRun(CLI::App &app);
 [[nodiscard]] Command addDoctor(CLI::App &app);
+[[nodiscard]] Command addWatch(CLI::App &app);
 
 } // namespace lockstep::cli

@@ -61,4 +61,14 @@ bool runEngine(const protocol::Request &request, Output &output,
   return finished->checkedAny;
 }
 
+void findSourceLines(protocol::HostPlaces &host) {
+  Children children;
+  children.start(0, {}, becomeEngine);
+  children.send(0, protocol::encode(host));
+  if (const std::optional<std::string> reply = children.wait().message)
+    if (protocol::Message message = protocol::decode(*reply);
+        auto *const found = std::get_if<protocol::HostPlaces>(&message))
+      host = std::move(*found);
+}
+
 } // namespace lockstep::cli

@@ -13,4 +13,7 @@ namespace lockstep::cli {
 [[nodiscard]] bool runEngine(const protocol::Request &request, Output &output,
                              const std::function<void(verify::KernelResult &)> &amend);
 
+/// Leaves the places as they are if the engine is missing, or fails on a damaged file.
+void findSourceLines(protocol::HostPlaces &host);
+
 } // namespace lockstep::cli

@@ -54,7 +54,8 @@ ExitStatus run(std::vector<std::string> arguments) {
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Example:\n  lockstep verify examples/scan.cl");
   app.require_subcommand(0, 1);
-  const std::array commands = {addVerify(app), addCompile(app), addRun(app), addDoctor(app)};
+  const std::array commands = {addVerify(app), addCompile(app), addRun(app), addDoctor(app),
+                               addWatch(app)};
   for (const Command &command : commands) {
     command.parser->set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     command.parser->add_option("--format", "Format of the results (default: text)")

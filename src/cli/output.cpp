@@ -93,6 +93,12 @@ void Output::hideProgress() {
     std::cerr << "\r\x1b[K";
 }
 
+void Output::redirect(int descriptor) {
+  std::cout.flush();
+  dup2(descriptor, STDOUT_FILENO);
+  results_ = report::TextReport(wantsColour(STDOUT_FILENO));
+}
+
 void Output::finishText() {
   const bool isDigest = detail_ == Detail::Digest ||
                         (detail_ == Detail::DigestIfMany && run_.kernels.size() > mostShownInFull);

@@ -47,13 +47,15 @@ public:
   void setSilent(bool silent) { silent_ = silent; }
   /// Draws a bar on stderr, if that is a terminal.
   void showProgress(std::size_t done, std::size_t total, std::string_view unit = "kernels");
+  void hideProgress();
+  /// Has what would go to stdout go to this descriptor from now on.
+  void redirect(int descriptor);
   /// Returns whether everything could be written.
   [[nodiscard]] bool finish();
 
   [[nodiscard]] const report::Run &run() const { return run_; }
 
 private:
-  void hideProgress();
   void finishText();
   void finishJson() const;
   void show(const verify::KernelResult &result);

@@ -31,7 +31,11 @@ public:
   /// One message, and the source line of its place if that can be read.
   [[nodiscard]] std::string diagnostic(const verify::Frame &place, Style style,
                                        std::string_view severity, std::string_view message);
-  /// A line that adds to the message above it. Empty if `text` is.
+  /// A message at the first of the places, and each place with its source line and its label.
+  [[nodiscard]] std::string headline(const std::vector<verify::Site> &sites, Style style,
+                                     std::string_view severity, std::string_view message) const;
+  [[nodiscard]] std::string markedSites(const std::vector<verify::Site> &sites,
+                                        const verify::Witness &input, Style style);
 
   /// Quotes from this text from now on, whatever the file holds.
   void setSource(const std::string &file, std::string_view text) { sources_.set(file, text); }
@@ -48,10 +52,6 @@ private:
 
   [[nodiscard]] std::string verdictLine(const verify::KernelResult &result,
                                         std::size_t others) const;
-  [[nodiscard]] std::string headline(const std::vector<verify::Site> &sites, Style style,
-                                     std::string_view severity, std::string_view message) const;
-  [[nodiscard]] std::string markedSites(const std::vector<verify::Site> &sites,
-                                        const verify::Witness &input, Style style);
   [[nodiscard]] std::string markedSite(const verify::Site &site, const std::string &label,
                                        Style style);
   [[nodiscard]] std::string evidence(const verify::Defect &defect, Style style);

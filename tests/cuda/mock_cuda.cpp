@@ -55,8 +55,8 @@ CUresult create(Handle *handle, std::size_t bytes = 1) {
 
 CUresult destroy(auto handle) {
   return serve(Kind::Release, [&] {
-    state.misuses += static_cast<int>(state.objects.erase(reinterpret_cast<void *>(handle)) ==
-                                      0); // NOLINT(*-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    state.misuses += static_cast<int>(state.objects.erase(reinterpret_cast<void *>(handle)) == 0);
   });
 }
 

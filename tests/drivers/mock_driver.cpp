@@ -134,7 +134,8 @@ Result CL_API_CALL intercept(Arguments... arguments) {
   const std::tuple all(arguments...);
   [[maybe_unused]] const auto last = std::get<sizeof...(Arguments) - 1>(all);
   const std::string_view fault = misbehave(name);
-  const bool fails = fault == "error" || (callsBeforeFailure >= 0 && callsBeforeFailure-- == 0);
+  const bool fails =
+      fault == "error" || (callsBeforeFailure >= 0 && callsBeforeFailure.fetch_sub(1) == 0);
   if (fails)
     failedCall = nameOf<Slot>;
 

@@ -2,7 +2,8 @@
 
 %lockstep and %dump-ir are the programs. `%exits N COMMAND...` runs a command and succeeds only if
 its exit status is N. Folders named Inputs hold files that are not tests. The only driver is PoCL,
-and `%vendors FOLDER NAME...` makes a folder for OCL_ICD_VENDORS with mock drivers.
+and `%vendors FOLDER NAME...` makes a folder for OCL_ICD_VENDORS with mock drivers. `%host`
+compiles an OpenCL program in C. The parameter `vendors` names a folder to use in place of PoCL's.
 """
 
 import os
@@ -17,7 +18,7 @@ build = Path(lit_config.params.get("build", here.parents[1] / "build"))
 
 config.name = "lockstep"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".cl", ".clcpp", ".cu", ".test"]
+config.suffixes = [".c", ".cl", ".clcpp", ".cu", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "tests/kernels")
@@ -39,8 +40,20 @@ for name in (
     "XDG_CACHE_HOME",
 ):
     config.environment[name] = drivers[name]
+if vendors := lit_config.params.get("vendors"):
+    config.environment["OCL_ICD_VENDORS"] = vendors
+host_compiler = [
+    lit_config.params.get("cc", "cc"),
+    *("-g", "-pthread", "-Wall", "-Werror", f"-I{here / 'watch/Inputs'}"),
+    f"-idirafter{lit_config.params.get('opencl', '/usr/include')}",
+    *("-Wl,--no-as-needed,--allow-shlib-undefined", f"{drivers['LD_LIBRARY_PATH']}/libOpenCL.so.1"),
+]
+config.substitutions.append(("%host", shlex.join(host_compiler)))
 config.environment["MOCK_DRIVER"] = str(build / "tests/drivers/libmock_driver.so")
 if llvm_tools := lit_config.params.get("llvm_tools"):
     config.environment["PATH"] = llvm_tools + os.pathsep + config.environment["PATH"]
 if lit_config.params.get("sanitize"):
     config.available_features.add("sanitizers")
+paranoia = Path("/proc/sys/kernel/perf_event_paranoid")
+if Path("/sys/bus/event_source/devices/breakpoint").exists() and int(paranoia.read_text()) <= 2:
+    config.available_features.add("breakpoints")

@@ -16,7 +16,7 @@
   __LOCKSTEP_VECTORS(declare, int)                                                                 \
   __LOCKSTEP_VECTORS(declare, uint)                                                                \
   __LOCKSTEP_VECTORS(declare, float)                                                               \
-  declare(long) declare(ulong) declare(half) declare(double)
+  declare(long) declare(ulong)
 
 // Adreno's waves have 128 work-items. The test lets an expression that folds count as a constant.
 #define qcom_reqd_sub_group_size(wave)                                                             \
@@ -51,6 +51,12 @@ typedef float float32 __attribute__((ext_vector_type(32)));
   __LOCKSTEP_FUNCTION T intel_sub_group_broadcast(T, uint);                                        \
   __LOCKSTEP_QCOM_SHUFFLE(T, xor)
 __LOCKSTEP_NUMBERS(__LOCKSTEP_SHUFFLES)
+#ifdef cl_khr_fp16
+__LOCKSTEP_SHUFFLES(half)
+#endif
+#ifdef cl_khr_fp64
+__LOCKSTEP_SHUFFLES(double)
+#endif
 
 #define __LOCKSTEP_SCANS(T, op)                                                                    \
   __LOCKSTEP_FUNCTION T intel_sub_group_reduce_##op(T);                                            \

@@ -80,7 +80,8 @@ public:
         flags().emplace_back("-D__FAST_RELAXED_MATH__=1");
       } else if (word_ == "-cl-uniform-work-group-size") {
         isUniform = true;
-      } else if (isAmong(word_, "-w -Werror -cl-single-precision-constant")) {
+      } else if (isAmong(word_, "-w -Werror -cl-single-precision-constant") ||
+                 word_.starts_with("-cl-ext=")) {
         flags().emplace_back(word_);
       } else if (!isAmong(word_, idleInOpenCL)) {
         readPreprocessorOption();

@@ -10,7 +10,8 @@
 
 namespace lockstep::compile {
 
-static void PrintTo(const Diagnostic &diagnostic, std::ostream *stream) {
+// NOLINTNEXTLINE(misc-use-internal-linkage): GoogleTest looks for it beside its type.
+void PrintTo(const Diagnostic &diagnostic, std::ostream *stream) {
   *stream << std::format("{}:{}:{}: {}: {}", diagnostic.file, diagnostic.line, diagnostic.column,
                          nameOf(diagnostic.severity), diagnostic.message);
 }

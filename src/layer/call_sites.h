@@ -1,0 +1,60 @@
+#pragma once
+
+#include "layer/words.h"
+
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+namespace lockstep::layer {
+
+struct Thread;
+
+/// A function and the stack from which it is called.
+struct Site {
+  /// As in records. Zero once there are too many.
+  std::uint32_t number = 0;
+  /// The same in each run of the program.
+  Word identity = 0;
+};
+
+struct Module {
+  std::string path;
+  /// How far it has been moved from the addresses in its file.
+  Word shift = 0;
+};
+
+/// The path is empty if no module holds the address.
+[[nodiscard]] Module moduleAt(Word address);
+
+class SiteTable {
+public:
+  /// Records a site if it is new. Each address is that of the instruction after a call or an
+  /// access.
+  Site intern(Thread &thread, Function function, std::span<const Word> addresses);
+
+private:
+  std::mutex mutex_;
+  std::unordered_map<Word, std::uint32_t> numbers_;
+};
+
+/// Unwinding a stack takes microseconds. But a return address says which frame comes next, and so
+/// where the next return address is. This remembers those places, and then only reads them.
+class StackCache {
+public:
+  [[nodiscard]] Site siteOfCall(Thread &thread, Function function);
+
+private:
+  struct Step {
+    /// Null at the end of a stack.
+    const Word *next = nullptr;
+    Site site;
+  };
+
+  Site unwind(Thread &thread, Function function, Word key);
+
+  /// By a hash of the stack pointer and the return addresses so far.
+  std::unordered_map<Word, Step> steps_;
+};
+
+} // namespace lockstep::layer

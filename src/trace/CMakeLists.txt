@@ -1,0 +1,2 @@
+lockstep_layer(trace PUBLIC lockstep_launch)
+target_include_directories(lockstep_trace SYSTEM PUBLIC ${LOCKSTEP_OPENCL_INCLUDE_DIR})

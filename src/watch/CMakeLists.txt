@@ -1,0 +1,1 @@
+lockstep_layer(watch PUBLIC lockstep_trace lockstep_run lockstep_protocol)

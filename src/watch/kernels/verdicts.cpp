@@ -1,0 +1,229 @@
+#include "watch/kernels/verdicts.h"
+
+#include "support/text.h"
+#include "watch/kernels/questions.h"
+#include "watch/kernels/settle.h"
+
+#include <algorithm>
+#include <chrono>
+#include <format>
+#include <ranges>
+
+namespace lockstep::watch {
+namespace {
+
+using verify::KernelResult;
+using verify::Verdict;
+using Clock = std::chrono::steady_clock;
+
+/// A proof for many launches at once is only a short cut.
+constexpr double secondsForShortCut = 3;
+constexpr std::size_t mostSaved = 32;
+constexpr std::size_t mostRemarks = 12;
+
+int rankOf(Verdict verdict) {
+  if (verdict == Verdict::Verified)
+    return 0;
+  return verdict == Verdict::Defect ? 2 : 1;
+}
+
+void addNew(std::vector<std::string> &to, const std::vector<std::string> &texts) {
+  for (const std::string &text : texts)
+    if (!std::ranges::contains(to, text))
+      to.push_back(text);
+}
+
+/// The questions about one kernel, and the answers so far.
+class Case {
+public:
+  Case(const KernelLog &log, Workbench &workbench, const VerdictOptions &options)
+      : log_(log), workbench_(workbench), options_(options) {}
+
+  /// The shapes that have several launches.
+  [[nodiscard]] std::vector<Question> shortCuts() {
+    std::vector<Question> questions;
+    for (const Shape &shape : log_.shapes)
+      if (shape.distinct.size() + shape.others > 1 && checks_ < options_.mostChecks) {
+        questions.push_back(questionForAll(shape));
+        ++checks_;
+      }
+    return questions;
+  }
+
+  void answerShortCut(const Question &question, KernelResult result) {
+    if (result.verdict != Verdict::Verified || !result.bounds.empty()) {
+      --checks_;
+      return;
+    }
+    proved_.insert(question.launch);
+    take(question, std::move(result));
+  }
+
+  [[nodiscard]] std::vector<Question> remaining() {
+    std::vector<Question> questions;
+    for (const Shape &shape : log_.shapes) {
+      if (proved_.contains(&shape.least))
+        continue;
+      std::vector<launch::Use> uses(shape.varies.size(), {.steers = true});
+      try {
+        if (shape.distinct.size() + shape.others > 1)
+          uses = workbench_.survey(shape.least, launch::Survey::Code).uses;
+      } catch (const InputError &) { // NOLINT(bugprone-empty-catch): each question meets it again.
+      }
+      questions.append_range(questionsForEach(shape, uses));
+    }
+    // The last launches are as likely as the first to be at an edge.
+    const std::size_t room = std::max<std::size_t>(options_.mostChecks - checks_, 1);
+    if (questions.size() > room)
+      questions.erase(questions.begin() + static_cast<long>(room - (room / 2)),
+                      questions.end() - static_cast<long>(room / 2));
+    return questions;
+  }
+
+  void answer(const Question &question, KernelResult result) {
+    const Launch &launch = *question.launch;
+    if (worst_ && worst_->verdict == Verdict::Defect)
+      return;
+    if (result.verdict != Verdict::Verified) {
+      if (simulated_ > std::chrono::duration<double>(options_.seconds))
+        return;
+      const Clock::time_point start = Clock::now();
+      result = settle(std::move(result), launch, workbench_);
+      simulated_ += Clock::now() - start;
+    }
+    take(question, std::move(result));
+  }
+
+  [[nodiscard]] KernelVerdict conclude() && {
+    KernelVerdict verdict = {.result = worst_.value_or(notChecked("no time was left")),
+                             .call = worstLaunch_ != nullptr ? worstLaunch_->call : log_.firstCall,
+                             .launches = log_.count,
+                             .source = log_.build->source};
+    KernelResult &result = verdict.result;
+    const bool isAboutOne = worst_ && result.verdict != Verdict::Verified && log_.count > 1;
+    if (result.verdict == Verdict::Verified && answered_ < log_.count) {
+      result.verdict = Verdict::Unknown;
+      result.reason = verify::Reason::Unproved;
+      result.doubts.push_back(
+          {.cause = "watch: too many launches",
+           .message =
+               std::format("{} of its {} launches are verified, and the rest were not checked",
+                           answered_, log_.count),
+           .help = "raise --max-launches or --kernel-timeout"});
+    }
+    result.name = log_.name;
+    if (log_.build->whyUnknown.empty() && result.file.empty())
+      result.file = workbench_.sourceOf(*log_.build);
+    result.launch = isAboutOne
+                        ? std::format("launch {} of {}", worstLaunch_->number, log_.count)
+                        : std::format("{} launch{}", log_.count, log_.count == 1 ? "" : "es");
+    if (const auto ignored = workbench_.ignoredOptions(*log_.build); !ignored.empty())
+      result.notes.push_back("compiled without the options " + join(ignored, " "));
+    result.entries.clear();
+    result.seconds.reset();
+    if (options_.saves)
+      save(verdict);
+    return verdict;
+  }
+
+private:
+  /// A proof takes two arguments to be apart or the same.
+  [[nodiscard]] bool writesOverlap(const Launch &launch) const try {
+    if (std::ranges::none_of(launch.arguments, &Argument::overlaps))
+      return false;
+    return std::ranges::any_of(
+        std::views::zip(launch.arguments, workbench_.survey(launch, launch::Survey::Code).uses),
+        [](const auto &pair) { return std::get<0>(pair).overlaps && std::get<1>(pair).mayWrite; });
+  } catch (const InputError &) {
+    return true;
+  }
+
+  void take(const Question &question, KernelResult result) {
+    if (result.verdict == Verdict::Verified && writesOverlap(*question.launch))
+      result = notChecked("it writes to an argument that overlaps another");
+    // The program itself has shown that the arguments are apart, and of these lengths.
+    std::erase_if(result.assumptions, [](const std::string &assumption) {
+      return assumption.ends_with(" do not overlap") ||
+             assumption.contains(" is the same buffer as ");
+    });
+    if (result.verdict == Verdict::Verified)
+      answered_ += question.count;
+    if (!worst_ || rankOf(result.verdict) > rankOf(worst_->verdict)) {
+      worst_ = std::move(result);
+      worstLaunch_ = question.launch;
+    } else if (worst_->verdict == Verdict::Verified) {
+      addNew(worst_->assumptions, result.assumptions);
+      addNew(worst_->bounds, result.bounds);
+      if (worst_->notes.size() < mostRemarks)
+        addNew(worst_->notes, result.notes);
+    }
+  }
+
+  void save(KernelVerdict &verdict) {
+    std::vector<const Launch *> launches;
+    for (const Shape &shape : log_.shapes)
+      for (const std::shared_ptr<Launch> &launch : shape.distinct)
+        launches.push_back(launch.get());
+    std::ranges::stable_sort(launches, std::greater(), [&](const Launch *launch) {
+      return std::pair(launch == worstLaunch_, workbench_.hasCapture(*launch));
+    });
+    try {
+      for (const Launch *launch : launches | std::views::take(mostSaved))
+        verdict.savedFiles.push_back(workbench_.save(*launch));
+    } catch (const InputError &error) {
+      verdict.result.notes.push_back(std::format("not saved: {}", error.what()));
+    }
+  }
+
+  const KernelLog &log_;
+  Workbench &workbench_;
+  const VerdictOptions &options_;
+  std::size_t checks_ = 0;
+  std::set<const Launch *> proved_;
+  std::uint64_t answered_ = 0;
+  Clock::duration simulated_{};
+  std::optional<KernelResult> worst_;
+  const Launch *worstLaunch_ = nullptr;
+};
+
+/// Puts the questions of all cases to the prover at once, so that it can use every core.
+void ask(std::vector<Case> &cases, std::vector<Question> (Case::*questionsOf)(),
+         void (Case::*answer)(const Question &, KernelResult), Workbench &workbench,
+         const Prover &prove, double seconds) {
+  std::vector<std::pair<Case *, Question>> asked;
+  std::vector<ProofTask> tasks;
+  for (Case &each : cases) {
+    for (const Question &question : (each.*questionsOf)()) {
+      try {
+        tasks.push_back({workbench.write(workbench.fileFor(*question.launch)), question.open});
+        asked.emplace_back(&each, question);
+      } catch (const InputError &error) {
+        (each.*answer)(question, notChecked(error.what()));
+      }
+    }
+  }
+  if (tasks.empty())
+    return;
+  for (auto [entry, result] : std::views::zip(asked, prove(tasks, seconds)))
+    (entry.first->*answer)(entry.second, std::move(result));
+}
+
+} // namespace
+
+std::vector<KernelVerdict> judgeKernels(const LaunchLog &log, Workbench &workbench,
+                                        const Prover &prove, const VerdictOptions &options) {
+  std::vector<Case> cases;
+  cases.reserve(log.kernels.size());
+  for (const std::unique_ptr<KernelLog> &kernel : log.kernels)
+    cases.emplace_back(*kernel, workbench, options);
+  ask(cases, &Case::shortCuts, &Case::answerShortCut, workbench, prove,
+      std::min(secondsForShortCut, options.seconds));
+  ask(cases, &Case::remaining, &Case::answer, workbench, prove, options.seconds);
+  std::vector<KernelVerdict> verdicts;
+  verdicts.reserve(cases.size());
+  for (Case &each : cases)
+    verdicts.push_back(std::move(each).conclude());
+  return verdicts;
+}
+
+} // namespace lockstep::watch
