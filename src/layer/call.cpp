@@ -23,10 +23,12 @@ public:
     thread_.tripwires.report(thread_);
     if (mayEndTransfers(function_, arguments_))
       process_.transfers.settle(thread_);
-    if (trace::blocks(function_, arguments_))
-      thread_.tripwires.remove();
     trace::Builder &record = thread_.begin(Kind::Enter, function_, arguments_, site_.number);
     addNotesOnEntry(record, function_, arguments_);
+    if (trace::blocks(function_, arguments_)) {
+      record.addValue(Note::Facts, thread_.id);
+      thread_.tripwires.remove();
+    }
     if (name != nullptr)
       record.addText(Note::Name, name);
     thread_.send();

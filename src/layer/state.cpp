@@ -3,6 +3,7 @@
 #include "support/environment.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace lockstep::layer {
@@ -48,7 +49,7 @@ Process &thisProcess() {
 Thread &thisThread() {
   if (thread == nullptr) {
     const pthread_key_t key = threadKey();
-    thread = new Thread{.number = ++thisProcess().threads};
+    thread = new Thread{.number = ++thisProcess().threads, .id = wordOf(syscall(SYS_gettid))};
     pthread_setspecific(key, thread);
   }
   return *thread;

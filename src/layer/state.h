@@ -19,6 +19,8 @@ struct Thread {
   void send();
 
   std::uint32_t number = 0;
+  /// As the system knows it.
+  Word id = 0;
   unsigned callbacks = 0;
   StackCache stacks;
   Tripwires tripwires;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 namespace lockstep::simulate {
@@ -26,6 +27,11 @@ bool Log::isNews(DefectKind kind, ir::ValueId first, ir::ValueId second, bool in
   return earlier == reported_.end() || (earlier->second && !invented && !inDoubt_);
 }
 
+void Log::limitStepsAfterFinding() {
+  if (result_.steps < stepLimit_)
+    stepLimit_ = result_.steps + std::min(options_.stepsAfterFinding, stepLimit_ - result_.steps);
+}
+
 void Log::report(Finding finding) {
   const Key key = keyOf(finding);
   const auto [kind, first, second] = key;
@@ -37,8 +43,8 @@ void Log::report(Finding finding) {
   // A witness takes the place of an invented finding.
   if (!reported_.insert_or_assign(key, finding.invented).second)
     std::erase_if(result_.findings, [&](const Finding &other) { return keyOf(other) == key; });
-  if (isChecked && !finding.invented && result_.steps < stepLimit_)
-    stepLimit_ = result_.steps + std::min(options_.stepsAfterFinding, stepLimit_ - result_.steps);
+  if (isChecked && !finding.invented)
+    limitStepsAfterFinding();
   result_.findings.push_back(std::move(finding));
 }
 
@@ -60,8 +66,13 @@ void Log::warn(Warning::Kind kind, Thread thread, ir::ValueId instruction, Party
 void Log::noteUse(Taint taint, Thread thread, ir::ValueId instruction) {
   if ((taint & (uninitialised | partlyUninitialised)) != 0)
     warn(Warning::Kind::UninitialisedUse, thread, instruction, Party::Action::Compute);
-  if ((taint & madeUp) != 0 && !result_.reliance)
-    noteReliance({party(thread, instruction, Party::Action::Compute)});
+  if ((taint & madeUp) == 0 || result_.reliance)
+    return;
+  noteReliance({party(thread, instruction, Party::Action::Compute)});
+  // A loop over unknown contents may never end.
+  if (options_.device && std::ranges::any_of(options_.device->memory | std::views::values,
+                                             &launch::Argument::isUnknown))
+    limitStepsAfterFinding();
 }
 
 void Log::doubtEverything() {

@@ -74,6 +74,7 @@ private:
 
   [[nodiscard]] static Key keyOf(DefectKind kind, ir::ValueId first, ir::ValueId second);
   [[nodiscard]] static Key keyOf(const Finding &finding);
+  void limitStepsAfterFinding();
   void endForSteps();
 
   const Grid &grid_;

@@ -23,7 +23,7 @@ inline constexpr cl_int injectedError = CL_OUT_OF_HOST_MEMORY;
 enum class Kind : std::uint8_t {
   Start,    ///< [process id]
   Stack,    ///< [identity, addresses...], and the modules in a `Name`, each ended by a zero.
-  Enter,    ///< [arguments...]
+  Enter,    ///< [arguments...]. The `Facts` of one that blocks are the system's id of its thread.
   Leave,    ///< [status, result, new event, whether the failure is injected]
   Kernel,   ///< [kernel, program, number of arguments], within the call that makes it.
   Callback, ///< [object, execution status]. `function` is the one that registered it.

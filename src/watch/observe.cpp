@@ -161,9 +161,12 @@ private:
   void lookForDeadlock() {
     for (Stream &stream : streams_) {
       const auto quiet = Clock::now() - stream.lastHeard;
-      if (quiet < quietBeforeCheck * (stream.stuckChecks + 1) || !stream.judge.isStuck())
+      if (quiet < quietBeforeCheck * (stream.stuckChecks + 1))
         continue;
-      if (isDeadlocked(static_cast<pid_t>(stream.judge.processId())) ||
+      const std::set<Word> stuck = stream.judge.stuckThreads();
+      if (stuck.empty())
+        continue;
+      if (isDeadlocked(static_cast<pid_t>(stream.judge.processId()), stuck) ||
           stream.judge.isStuckForGood()) {
         if (++stream.stuckChecks == checksForDeadlock)
           return stop(Cause::Deadlocked);

@@ -126,7 +126,7 @@ void RunningProgram::killAll() {
   status_ = status_.value_or(W_EXITCODE(0, SIGKILL));
 }
 
-bool isDeadlocked(pid_t process) {
+bool isDeadlocked(pid_t process, const std::set<std::uint64_t> &stuck) {
   std::error_code gone;
   bool hasThread = false;
   for (const fs::directory_entry &task :
@@ -135,7 +135,8 @@ bool isDeadlocked(pid_t process) {
     std::array<std::string, 4> arguments;
     std::ifstream(task.path() / "syscall") >> call >> arguments[0] >> arguments[1] >>
         arguments[2] >> arguments[3];
-    if (call != SYS_futex || arguments[3] != "0x0")
+    if ((call != SYS_futex || arguments[3] != "0x0") &&
+        !stuck.contains(std::stoull(task.path().filename())))
       return false;
     hasThread = true;
   }

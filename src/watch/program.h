@@ -4,6 +4,7 @@
 #include <csignal>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -49,7 +50,7 @@ private:
   unsigned interruptions_ = 0;
 };
 
-/// Whether each thread of a process waits for another with no time limit.
-[[nodiscard]] bool isDeadlocked(pid_t process);
+/// Whether each thread of a process is known to be stuck, or waits for another with no time limit.
+[[nodiscard]] bool isDeadlocked(pid_t process, const std::set<std::uint64_t> &stuck);
 
 } // namespace lockstep::watch

@@ -220,9 +220,12 @@ std::vector<Call> Judge::openCalls() const {
   return calls;
 }
 
-bool Judge::isStuck() const {
-  return std::ranges::any_of(openCalls(),
-                             [&](const Call &call) { return timeline_.isStuckIn(call); });
+std::set<Word> Judge::stuckThreads() const {
+  std::set<Word> threads;
+  for (const Call &call : openCalls())
+    if (timeline_.isStuckIn(call))
+      threads.insert(call.entry.value<Word>(Note::Facts).value_or(0));
+  return threads;
 }
 
 bool Judge::isStuckForGood() const {

@@ -3,6 +3,8 @@
 #include "watch/judge/host_transfers.h"
 #include "watch/judge/kernels.h"
 
+#include <set>
+
 namespace lockstep::watch {
 
 /// Reads the records of one process in their order, and applies the rules.
@@ -16,9 +18,9 @@ public:
 
   /// Zero until the first record.
   [[nodiscard]] std::uint32_t processId() const { return process_; }
-  /// Whether a thread is in a call that only a further call of the program's could end.
-  [[nodiscard]] bool isStuck() const;
-  /// The same, where the program has released what such a call would need.
+  /// The system's ids of the threads in calls that only a further call of the program's could end.
+  [[nodiscard]] std::set<Word> stuckThreads() const;
+  /// Whether the program has released what such a call would need.
   [[nodiscard]] bool isStuckForGood() const;
 
 private:

@@ -1,7 +1,6 @@
 // RUN: %host %s -o %t
 // RUN: %exits 1 %lockstep watch -- %t bad 2>&1 | FileCheck %s
 // RUN: %lockstep watch -- %t good
-// CHECK: early_read.c:19:{{.*}} error: the program uses host memory before the transfer into it is known to be complete
 // REQUIRES: breakpoints
 
 #include "host.h"
@@ -13,8 +12,7 @@ int main(int argc, char **argv) {
   CHECK(clFlush(queue));
   if (!bad)
     CHECK(clFinish(queue));
-  // The processor stops after the instruction, so this line has one more.
-  volatile int seen =
-      result + 1;
+  // CHECK: early_read.c:[[# @LINE + 1]]:{{.*}} error: the program uses host memory before the transfer
+  volatile int seen = result;
   return stop() * seen;
 }

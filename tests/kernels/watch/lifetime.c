@@ -39,8 +39,9 @@ int main(int argc, char **argv) {
     kernel = kernel_named("fill");
     clReleaseProgram(program);
     CHECK(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof same, &same, NULL));
-    if (!bad)
-      CHECK(clRetainProgram(same));
+    clGetProgramInfo(same, CL_PROGRAM_NUM_DEVICES, sizeof argc, &argc, NULL);
+    // This is released below.
+    program = bad ? same : NULL;
   }
   return stop();
 }
