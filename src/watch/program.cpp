@@ -77,12 +77,12 @@ RunningProgram::RunningProgram(const Invocation &invocation) {
   }
   std::signal(SIGCHLD, SIG_DFL);
   sigprocmask(SIG_BLOCK, &awaited_, &blockedBefore_);
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   if (const int error = spawn(first_, invocation, blockedBefore_)) {
     sigprocmask(SIG_SETMASK, &blockedBefore_, nullptr);
     throw InputError(std::format("cannot start {}: {}", invocation.command.front(),
                                  std::generic_category().message(error)));
   }
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
 RunningProgram::~RunningProgram() {

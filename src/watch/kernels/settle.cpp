@@ -40,6 +40,13 @@ KernelResult provedByRun(KernelResult run, const KernelResult &proof, const Laun
   return run;
 }
 
+/// With unknown contents a kernel may never end.
+KernelResult runOnUnknownContents(const Launch &launch, Workbench &workbench) try {
+  return workbench.run(launch, Contents::Unknown, checksOfRun(false));
+} catch (const InputError &error) {
+  return notChecked(error.what());
+}
+
 /// The prover's witness may need contents that the program never passes.
 KernelResult undecided(KernelResult proof, std::string message, std::string help) {
   if (!proof.defects.empty())
@@ -99,7 +106,9 @@ KernelResult settle(KernelResult proof, const Launch &launch, Workbench &workben
         survey.uses, [](const launch::Use &use) { return use.steers && use.mayRead; });
     if (hasWitness && !dependsOnContents)
       return proof;
-    KernelResult run = workbench.run(launch, Contents::Unknown, checksOfRun(false));
+    KernelResult run = dependsOnContents
+                           ? runOnUnknownContents(launch, workbench)
+                           : workbench.run(launch, Contents::Unknown, checksOfRun(false));
     if (showsAnyOf(run, proof))
       return proof;
     if (run.verdict != Verdict::Verified)

@@ -112,8 +112,9 @@ public:
            .help = "raise --max-launches or --kernel-timeout"});
     }
     result.name = log_.name;
-    if (log_.build->whyUnknown.empty() && result.file.empty())
-      result.file = workbench_.sourceOf(*log_.build);
+    if (const std::filesystem::path source = workbench_.sourceOf(*log_.build);
+        log_.build->whyUnknown.empty() && (result.file.empty() || result.file == absolute(source)))
+      result.file = source;
     result.launch = isAboutOne
                         ? std::format("launch {} of {}", worstLaunch_->number, log_.count)
                         : std::format("{} launch{}", log_.count, log_.count == 1 ? "" : "es");
