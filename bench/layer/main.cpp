@@ -53,7 +53,8 @@ void measureAll(int calls) {
   std::array<cl_int, count> data{};
 
   measure("query", calls, 1, [&](int) {
-    std::ignore = api.value<std::size_t>(LOCKSTEP_CL(clGetMemObjectInfo), memory, CL_MEM_SIZE);
+    std::ignore =
+        api.value<cl_uint>(LOCKSTEP_CL(clGetKernelInfo), kernel.get(), CL_KERNEL_NUM_ARGS);
   });
   measure("set an argument", calls, 1, set);
   measure("create and release", calls, 2, [&](int) { newBuffer(); });

@@ -89,10 +89,11 @@ void addOptions(CLI::App &parser, WatchOptions &options) {
       "Check only the calls, with no rule that needs a kernel's code");
   parser.add_flag_callback(
       "--no-capture", [&] { watch.capturesMemory = false; }, "Copy no buffer's contents");
-  addValue(parser, "--kernel-timeout", "SECONDS", "For each proof and each run (default: 20)",
+  addValue(parser, "--kernel-timeout", "SECONDS",
+           "For each proof and run, and to start more on one kernel (default: 20)",
            [&](const std::string &text) { watch.verdicts.seconds = parseSeconds(text); });
   addValue(parser, "--max-launches", "N",
-           "Different launches to check of each kernel (default: 100)",
+           "Different launches to check of each kernel (default: 2048)",
            [&](const std::string &text) {
              watch.verdicts.mostChecks = parseInteger(text, 1, largestSize);
            });

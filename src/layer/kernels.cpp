@@ -25,7 +25,10 @@ constexpr std::size_t mostArguments = 4096;
 template <class Objects>
 void count(Objects &objects, Word handle, bool isRelease) {
   const auto found = objects.find(handle);
-  if (found != objects.end() && (found->second.references += isRelease ? -1 : 1) == 0)
+  if (found == objects.end())
+    return;
+  found->second.references += isRelease ? -1 : 1;
+  if (found->second.references == 0)
     objects.erase(found);
 }
 

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-struct perf_event_mmap_page;
+struct perf_event_mmap_page; // NOLINT(readability-identifier-naming): the name is Linux's.
 
 namespace lockstep::layer {
 

@@ -14,7 +14,7 @@ namespace lockstep::trace {
 /// Any argument or result of an OpenCL function.
 using Word = std::uint64_t;
 
-enum class Function : std::uint16_t {
+enum class Function : std::uint16_t { // NOLINT(performance-enum-size): it fills a record's header.
 #define LOCKSTEP_ENUMERATE(name) name,
   LOCKSTEP_TRACED_FUNCTIONS(LOCKSTEP_ENUMERATE)
 #undef LOCKSTEP_ENUMERATE

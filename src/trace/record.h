@@ -36,7 +36,7 @@ enum class Kind : std::uint8_t {
 enum class Touch : std::uint8_t { Changed, Freed, Used };
 
 /// A lower number is the place of an argument, and the note holds what that points to.
-enum class Note : std::uint32_t {
+enum class Note : std::uint32_t { // NOLINT(performance-enum-size): it fills a note's header.
   Name = 32,
   Facts,
   /// The start of what a query gave.

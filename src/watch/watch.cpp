@@ -65,7 +65,8 @@ void addErrors(const Options &options, const Evidence &evidence, Report &report)
   if (evidence.calls == 0)
     report.errors.emplace_back(
         "no OpenCL call was seen. The program may not have made one, may clear its environment, or "
-        "may use a loader with no layers: that takes ocl-icd 2.3 or Khronos's loader of 2021");
+        "may use a libOpenCL with no layers, as the CUDA toolkit's is. Then put ocl-icd 2.3 or "
+        "later first, as with LD_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu");
   else if (options.injectsErrors && !report.ending.isSuccess())
     report.errors.emplace_back("no error was injected, since the program fails without one");
   if (evidence.launches.isFull && options.verifiesKernels)

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <deque>
 #include <format>
 #include <ranges>
 
@@ -15,9 +16,12 @@ namespace {
 using verify::KernelResult;
 using verify::Verdict;
 using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
 
 /// A proof for many launches at once is only a short cut.
 constexpr double secondsForShortCut = 3;
+constexpr std::size_t leastInRound = 4;
+constexpr std::size_t mostInRound = 128;
 constexpr std::size_t mostSaved = 32;
 constexpr std::size_t mostRemarks = 12;
 
@@ -33,6 +37,17 @@ void addNew(std::vector<std::string> &to, const std::vector<std::string> &texts)
       to.push_back(text);
 }
 
+bool isShownBy(const Launch &launch, const std::string &assumption) {
+  if (assumption.starts_with("groups are whole"))
+    return launch.local && launch.offset == launch::Dim3{} &&
+           std::ranges::all_of(std::views::zip(launch.global, *launch.local),
+                               [](const auto &sizes) {
+                                 const auto [global, local] = sizes;
+                                 return local != 0 && global % local == 0;
+                               });
+  return assumption.ends_with(" do not overlap") || assumption.contains(" is the same buffer as ");
+}
+
 /// The questions about one kernel, and the answers so far.
 class Case {
 public:
@@ -40,14 +55,10 @@ public:
       : log_(log), workbench_(workbench), options_(options) {}
 
   /// The shapes that have several launches.
-  [[nodiscard]] std::vector<Question> shortCuts() {
-    std::vector<Question> questions;
+  void planShortCuts() {
     for (const Shape &shape : log_.shapes)
-      if (shape.distinct.size() + shape.others > 1 && checks_ < options_.mostChecks) {
-        questions.push_back(questionForAll(shape));
-        ++checks_;
-      }
-    return questions;
+      if (shape.distinct.size() + shape.others > 1)
+        waiting_.push_back(questionForAll(shape));
   }
 
   void answerShortCut(const Question &question, KernelResult result) {
@@ -59,8 +70,9 @@ public:
     take(question, std::move(result));
   }
 
-  [[nodiscard]] std::vector<Question> remaining() {
-    std::vector<Question> questions;
+  void planTheRest() {
+    waiting_.clear();
+    proving_ = {};
     for (const Shape &shape : log_.shapes) {
       if (proved_.contains(&shape.least))
         continue;
@@ -70,22 +82,33 @@ public:
           uses = workbench_.survey(shape.least, launch::Survey::Code).uses;
       } catch (const InputError &) { // NOLINT(bugprone-empty-catch): each question meets it again.
       }
-      questions.append_range(questionsForEach(shape, uses));
+      waiting_.append_range(questionsForEach(shape, uses));
     }
-    // The last launches are as likely as the first to be at an edge.
-    const std::size_t room = std::max<std::size_t>(options_.mostChecks - checks_, 1);
-    if (questions.size() > room)
-      questions.erase(questions.begin() + static_cast<long>(room - (room / 2)),
-                      questions.end() - static_cast<long>(room / 2));
-    return questions;
   }
+
+  /// Rounds grow for as long as there is time.
+  [[nodiscard]] std::vector<Question> nextRound() {
+    std::vector<Question> round;
+    if (hasDefect() || proving_ > Seconds(options_.seconds))
+      return round;
+    const std::size_t size = std::clamp(checks_, leastInRound, mostInRound);
+    while (round.size() < size && checks_ < options_.mostChecks && !waiting_.empty()) {
+      // The last launches are as likely as the first to be at an edge.
+      const auto next = checks_++ % 2 == 0 ? waiting_.begin() : waiting_.end() - 1;
+      round.push_back(std::move(*next));
+      waiting_.erase(next);
+    }
+    return round;
+  }
+
+  void charge(Seconds time) { proving_ += time; }
 
   void answer(const Question &question, KernelResult result) {
     const Launch &launch = *question.launch;
-    if (worst_ && worst_->verdict == Verdict::Defect)
+    if (hasDefect())
       return;
     if (result.verdict != Verdict::Verified) {
-      if (simulated_ > std::chrono::duration<double>(options_.seconds))
+      if (simulated_ > Seconds(options_.seconds))
         return;
       const Clock::time_point start = Clock::now();
       result = settle(std::move(result), launch, workbench_);
@@ -128,6 +151,8 @@ public:
   }
 
 private:
+  [[nodiscard]] bool hasDefect() const { return worst_ && worst_->verdict == Verdict::Defect; }
+
   /// A proof takes two arguments to be apart or the same.
   [[nodiscard]] bool writesOverlap(const Launch &launch) const try {
     if (std::ranges::none_of(launch.arguments, &Argument::overlaps))
@@ -142,10 +167,8 @@ private:
   void take(const Question &question, KernelResult result) {
     if (result.verdict == Verdict::Verified && writesOverlap(*question.launch))
       result = notChecked("it writes to an argument that overlaps another");
-    // The program itself has shown that the arguments are apart, and of these lengths.
-    std::erase_if(result.assumptions, [](const std::string &assumption) {
-      return assumption.ends_with(" do not overlap") ||
-             assumption.contains(" is the same buffer as ");
+    std::erase_if(result.assumptions, [&](const std::string &assumption) {
+      return isShownBy(*question.launch, assumption);
     });
     if (result.verdict == Verdict::Verified)
       answered_ += question.count;
@@ -179,7 +202,9 @@ private:
   const KernelLog &log_;
   Workbench &workbench_;
   const VerdictOptions &options_;
+  std::deque<Question> waiting_;
   std::size_t checks_ = 0;
+  Seconds proving_{};
   std::set<const Launch *> proved_;
   std::uint64_t answered_ = 0;
   Clock::duration simulated_{};
@@ -187,14 +212,16 @@ private:
   const Launch *worstLaunch_ = nullptr;
 };
 
-/// Puts the questions of all cases to the prover at once, so that it can use every core.
-void ask(std::vector<Case> &cases, std::vector<Question> (Case::*questionsOf)(),
-         void (Case::*answer)(const Question &, KernelResult), Workbench &workbench,
-         const Prover &prove, double seconds) {
+/// Puts a round of all cases to the prover at once, so that it can use every core. Says whether
+/// there was any question.
+bool ask(std::vector<Case> &cases, void (Case::*answer)(const Question &, KernelResult),
+         Workbench &workbench, const Prover &prove, double seconds) {
+  bool hasAsked = false;
   std::vector<std::pair<Case *, Question>> asked;
   std::vector<ProofTask> tasks;
   for (Case &each : cases) {
-    for (const Question &question : (each.*questionsOf)()) {
+    for (const Question &question : each.nextRound()) {
+      hasAsked = true;
       try {
         tasks.push_back({workbench.write(workbench.fileFor(*question.launch)), question.open});
         asked.emplace_back(&each, question);
@@ -204,9 +231,16 @@ void ask(std::vector<Case> &cases, std::vector<Question> (Case::*questionsOf)(),
     }
   }
   if (tasks.empty())
-    return;
-  for (auto [entry, result] : std::views::zip(asked, prove(tasks, seconds)))
+    return hasAsked;
+  const Clock::time_point start = Clock::now();
+  std::vector<KernelResult> results = prove(tasks, seconds);
+  // A result's own time leaves out the compiler's.
+  const Seconds mean = Seconds(Clock::now() - start) / tasks.size();
+  for (auto [entry, result] : std::views::zip(asked, results)) {
+    entry.first->charge(std::max(Seconds(result.seconds.value_or(0)), std::min(mean, Seconds(1))));
     (entry.first->*answer)(entry.second, std::move(result));
+  }
+  return true;
 }
 
 } // namespace
@@ -217,9 +251,13 @@ std::vector<KernelVerdict> judgeKernels(const LaunchLog &log, Workbench &workben
   cases.reserve(log.kernels.size());
   for (const std::unique_ptr<KernelLog> &kernel : log.kernels)
     cases.emplace_back(*kernel, workbench, options);
-  ask(cases, &Case::shortCuts, &Case::answerShortCut, workbench, prove,
-      std::min(secondsForShortCut, options.seconds));
-  ask(cases, &Case::remaining, &Case::answer, workbench, prove, options.seconds);
+  std::ranges::for_each(cases, &Case::planShortCuts);
+  while (ask(cases, &Case::answerShortCut, workbench, prove,
+             std::min(secondsForShortCut, options.seconds))) {
+  }
+  std::ranges::for_each(cases, &Case::planTheRest);
+  while (ask(cases, &Case::answer, workbench, prove, options.seconds)) {
+  }
   std::vector<KernelVerdict> verdicts;
   verdicts.reserve(cases.size());
   for (Case &each : cases)

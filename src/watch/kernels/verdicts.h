@@ -30,7 +30,7 @@ struct KernelVerdict {
 struct VerdictOptions {
   double seconds = 20;
   /// For each kernel.
-  std::size_t mostChecks = 100;
+  std::size_t mostChecks = 2048;
   bool saves = false;
 };
 
