@@ -23,7 +23,7 @@ LOCKSTEP_FIELDS(launch::Simulation, checks, threads, groups, interleaves, subGro
 LOCKSTEP_FIELDS(launch::Job, kernel, dimensions, global, local, offset, sharedBytes, arguments,
                 variables, simulation)
 
-LOCKSTEP_FIELDS(Results, printed, seconds, findings, uses, isRepeatable)
+LOCKSTEP_FIELDS(Results, printed, seconds, findings, uses, isRepeatable, variables)
 LOCKSTEP_FIELDS(Parameter, name, type, kind)
 LOCKSTEP_FIELDS(KernelInfo, name, parameters, requiredGroup, largestGroup, groupMultiple,
                 localBytes, privateBytes, constantBytes, registers)

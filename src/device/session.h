@@ -30,6 +30,8 @@ struct Results {
   /// From a survey: neither the schedule nor a size that a driver chooses can change what a run
   /// with no race does.
   bool isRepeatable = false;
+  /// From a survey: of all the variables at program scope that a kernel can change.
+  launch::Use variables;
 };
 
 class Program {

@@ -173,6 +173,12 @@ device::Results survey(const ir::Kernel &kernel, const launch::Job &job, BoundJo
     launch::Use &use = results.uses.emplace_back(object ? uses[*object] : launch::Use());
     use.steers = use.steers || valueSteers(kernel, argument, steering);
   }
+  for (const auto &[object, use] : std::views::zip(kernel.objects, uses))
+    if (object.origin == ir::Object::Origin::Variable && object.space == ir::Space::Global) {
+      results.variables.mayRead = results.variables.mayRead || use.mayRead;
+      results.variables.steers = results.variables.steers || use.steers;
+    }
+  results.isRepeatable = results.isRepeatable && !results.variables.mayRead;
   return results;
 }
 

@@ -127,12 +127,8 @@ private:
       const trace::MemoryFacts facts = factsOf(as<cl_mem>(result_));
       record.addValue(Note::Facts, facts);
       process_.kernels.addMemory(result_, facts);
-      if ((facts.flags & CL_MEM_USE_HOST_PTR) != 0) {
-        const auto property = [&](cl_uint name) {
-          return ask<Word>(driver.clGetMemObjectInfo, as<cl_mem>(result_), name);
-        };
-        process_.transfers.shareWithDevice(property(CL_MEM_HOST_PTR), property(CL_MEM_SIZE));
-      }
+      if (facts.host != 0)
+        process_.transfers.shareWithDevice(facts.host, facts.hostBytes);
     } else if (function_ == Function::SVMAlloc) {
       process_.transfers.shareWithDevice(result_, arguments_[2]);
     } else if (std::optional host = hostMemoryOf(function_, arguments_, result_)) {

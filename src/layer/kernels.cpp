@@ -17,7 +17,9 @@ constexpr unsigned mostPausesForKernel = 24;
 constexpr unsigned mostPauses = 96;
 constexpr std::chrono::milliseconds pause{1};
 
-constexpr std::size_t mostCapturesOfKernel = 32;
+constexpr std::size_t mostKindsOfLaunch = 32;
+constexpr unsigned mostRepeats = 256;
+constexpr Word mostBytesOfRepeats = Word{128} << 20U;
 constexpr Word mostBytesOfLaunch = Word{256} << 20U;
 constexpr Word mostBytes = Word{1} << 30U;
 constexpr std::size_t mostArguments = 4096;
@@ -129,8 +131,8 @@ std::vector<Kernels::Wanted> Kernels::chooseCapture(Word handle, Word sizes) {
   if (found == kernels_.end() || !openUserEvents_.empty() || sharesMemory_)
     return {};
   const Kernel &kernel = found->second;
-  std::set<Word> &captured = captured_[kernel.program][kernel.name];
-  if (captured.size() == mostCapturesOfKernel)
+  Captured &captured = captured_[kernel.program][kernel.name];
+  if (captured.kinds.size() == mostKindsOfLaunch && captured.repeats == mostRepeats)
     return {};
   std::vector<Wanted> wanted;
   Word hash = sizes;
@@ -149,9 +151,16 @@ std::vector<Kernels::Wanted> Kernels::chooseCapture(Word handle, Word sizes) {
     wanted.push_back({place, argument.handle, memory->second.facts});
     bytes += memory->second.facts.bytes;
   }
-  if (bytes > mostBytesOfLaunch || capturedBytes_ + bytes > mostBytes ||
-      !captured.insert(hash).second)
+  if (bytes > mostBytesOfLaunch || capturedBytes_ + bytes > mostBytes)
     return {};
+  if (captured.kinds.size() == mostKindsOfLaunch || !captured.kinds.insert(hash).second) {
+    // Half is kept for the kernels that are yet to come.
+    if (captured.repeats == mostRepeats || captured.repeatedBytes + bytes > mostBytesOfRepeats ||
+        capturedBytes_ + bytes > mostBytes / 2)
+      return {};
+    ++captured.repeats;
+    captured.repeatedBytes += bytes;
+  }
   capturedBytes_ += bytes;
   return wanted;
 }

@@ -50,6 +50,13 @@ private:
     Word references = 1;
     trace::MemoryFacts facts;
   };
+  struct Captured {
+    /// The hashes of sizes and values.
+    std::set<Word> kinds;
+    /// All but the first launch of each of those.
+    unsigned repeats = 0;
+    Word repeatedBytes = 0;
+  };
   struct Wanted {
     std::size_t place = 0;
     Word handle = 0;
@@ -63,8 +70,8 @@ private:
   std::mutex mutex_;
   std::unordered_map<Word, Kernel> kernels_;
   std::unordered_map<Word, Memory> memories_;
-  /// By program and name, the hashes of the launches that were captured.
-  std::unordered_map<Word, std::unordered_map<Word, std::set<Word>>> captured_;
+  /// By program and name.
+  std::unordered_map<Word, std::unordered_map<Word, Captured>> captured_;
   Word capturedBytes_ = 0;
   unsigned captures_ = 0;
   unsigned pauses_ = 0;

@@ -2,6 +2,7 @@
 
 #include "layer/driver.h"
 
+#include <chrono>
 #include <filesystem>
 
 namespace lockstep::layer {
@@ -48,6 +49,7 @@ void addSurroundings(Builder &record, Words arguments) {
     for (const cl_name_version &feature :
          askList<cl_name_version>(driver.clGetDeviceInfo, devices[0], CL_DEVICE_OPENCL_C_FEATURES))
       names.append(" ").append(static_cast<const char *>(feature.name));
+  record.addText(Note::Name, askText(driver.clGetDeviceInfo, devices[0], CL_DEVICE_NAME));
   record.addText(Note::Version, version);
   record.addText(Note::Extensions, names);
 }
@@ -85,6 +87,10 @@ void addNotesOnEntry(Builder &record, Function function, Words arguments) {
     else if (type == Type::Text && arguments[place] != 0)
       record.addText(behind(place), as<const char *>(arguments[place]));
   }
+  if (function == Function::BuildProgram || function == Function::CompileProgram)
+    record.addValue(
+        Note::Time,
+        std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count());
   // It may be an object that has been released. The size may be too large for the value.
   if (function == Function::SetKernelArg && arguments[2] == sizeof(Word) &&
       arguments[3] % smallestPage <= smallestPage - sizeof(Word))
@@ -129,8 +135,12 @@ trace::MemoryFacts factsOf(cl_mem memory) {
   };
   trace::MemoryFacts facts = {.bytes = property(CL_MEM_SIZE), .flags = property(CL_MEM_FLAGS)};
   const auto type = ask<cl_mem_object_type>(driver.clGetMemObjectInfo, memory, CL_MEM_TYPE);
+  facts.parent = property(CL_MEM_ASSOCIATED_MEMOBJECT);
+  if ((facts.flags & CL_MEM_USE_HOST_PTR) != 0) {
+    facts.host = property(CL_MEM_HOST_PTR);
+    facts.hostBytes = facts.bytes;
+  }
   if (type == CL_MEM_OBJECT_BUFFER) {
-    facts.parent = property(CL_MEM_ASSOCIATED_MEMOBJECT);
     facts.offset = property(CL_MEM_OFFSET);
     return facts;
   }

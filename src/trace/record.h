@@ -43,6 +43,8 @@ enum class Note : std::uint32_t { // NOLINT(performance-enum-size): it fills a n
   Answer,
   Host,
   Folder,
+  /// In nanoseconds, by the clock of files.
+  Time,
   Version,
   Extensions,
   /// The start of the names of the files that hold the contents of a launch's memory.
@@ -55,8 +57,12 @@ enum class Note : std::uint32_t { // NOLINT(performance-enum-size): it fills a n
 struct MemoryFacts {
   Word bytes = 0;
   Word flags = 0;
+  /// Of a sub-buffer, or of an image that was made from another object.
   Word parent = 0;
   Word offset = 0;
+  /// The host's memory that it uses as its own, or zero.
+  Word host = 0;
+  Word hostBytes = 0;
   /// Zero unless it is an image.
   Word pixelBytes = 0;
   launch::Image image;

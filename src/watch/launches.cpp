@@ -13,6 +13,8 @@ constexpr std::size_t mostInAll = 1U << 16U;
 } // namespace
 
 KernelLog *LaunchLog::logOf(const std::shared_ptr<const Build> &build, const std::string &kernel) {
+  if (const auto first = builds_.find(build->digest); first != builds_.end())
+    first->second->time = std::min(first->second->time, build->time);
   const std::pair key(build->digest, kernel);
   if (const auto known = byName_.find(key); known != byName_.end())
     return known->second;

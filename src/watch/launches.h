@@ -2,6 +2,7 @@
 
 #include "watch/sites.h"
 
+#include <chrono>
 #include <memory>
 
 namespace lockstep::watch {
@@ -12,7 +13,8 @@ struct Build {
   std::string options;
   /// The working folder of the build.
   std::string folder;
-  /// Of the device: "OpenCL 3.0 ...", and its extensions and features.
+  /// Of the device: its name, "OpenCL 3.0 ...", and its extensions and features.
+  std::string device;
   std::string version;
   std::string extensions;
   /// The texts of headers that the host supplied, by name.
@@ -21,6 +23,8 @@ struct Build {
   std::string whyUnknown;
   /// Of all the above.
   std::string digest;
+  /// When the first with this digest began, by the clock of files.
+  mutable std::chrono::nanoseconds time{};
 };
 
 /// What the host passed. Only a kernel's source tells some kinds apart.
@@ -58,7 +62,7 @@ struct Launch {
   CallId call;
   /// Among its kernel's launches, from 1.
   std::uint64_t number = 0;
-  /// How many were just like it but for the contents of memory.
+  /// How many were just like it but for the contents of memory. It is 1 if those were captured.
   std::uint64_t count = 1;
 };
 

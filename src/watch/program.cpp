@@ -59,7 +59,7 @@ int spawn(pid_t &process, Invocation invocation, const sigset_t &blocked) {
 }
 
 void signalChildren(int signal) {
-  std::ifstream children(std::format("/proc/self/task/{}/children", getpid()));
+  std::ifstream children("/proc/thread-self/children");
   for (pid_t child = 0; children >> child;)
     kill(child, signal);
 }

@@ -44,6 +44,13 @@ void HostTransfers::add(const Call &call, const trace::HostMemory &memory,
   pending_.push_back(std::move(added));
 }
 
+void HostTransfers::checkRead(const Call &call, Word begin, Word bytes) {
+  for (const Transfer &transfer : pending_)
+    if (transfer.isToHost && transfer.memory.begin < begin + bytes &&
+        begin < transfer.memory.sureEnd)
+      touch(transfer.memory.transfer, trace::Touch::Used, call.id);
+}
+
 void HostTransfers::touch(Word transfer, trace::Touch what, CallId place) {
   const auto found = std::ranges::find(pending_, transfer,
                                        [](const Transfer &each) { return each.memory.transfer; });

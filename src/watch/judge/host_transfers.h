@@ -10,6 +10,8 @@ public:
   explicit HostTransfers(Findings &findings) : findings_(findings) {}
 
   void add(const Call &call, const trace::HostMemory &memory, const CommandPointer &command);
+  /// For a call that reads the host's memory before it returns.
+  void checkRead(const Call &call, Word begin, Word bytes);
   /// `place` is the access, or else the call by which it had happened.
   void touch(Word transfer, trace::Touch what, CallId place);
   /// For a process that has ended in the normal way.

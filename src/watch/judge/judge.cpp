@@ -160,6 +160,8 @@ void Judge::succeed(const Call &call, const Outcome &outcome, const std::vector<
   evidence_.sites[call.id.site].hasSucceeded = true;
   if (signature.result == Type::Memory) {
     memory_.create(call, outcome);
+    if (call.function() == Function::CreateBuffer && (call[1] & CL_MEM_COPY_HOST_PTR) != 0)
+      transfers_.checkRead(call, call[3], call[2]);
   } else if (signature.result == Type::Context) {
     objects_.add(outcome.result(), Type::Context, std::make_shared<Object>(), call.id);
   } else if (signature.result == Type::Sampler) {

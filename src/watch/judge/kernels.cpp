@@ -14,6 +14,7 @@ using Slot = Kernel::Slot;
 
 constexpr std::size_t mostArguments = 4096;
 constexpr std::size_t mostLosses = 64;
+constexpr std::size_t mostLaunchers = 256;
 
 Word hashOf(std::span<const std::byte> bytes) {
   return std::hash<std::string_view>()(
@@ -67,6 +68,25 @@ void Kernels::beginChange(const Call &call, Kernel &kernel) {
   kernel.changers.push_back(call.id);
 }
 
+void Kernels::checkUsurped(const Call &call, Kernel &kernel) {
+  if (!std::ranges::contains(kernel.launchers, call.id.thread)) {
+    if (kernel.launchers.size() == mostLaunchers)
+      kernel.launchers.erase(kernel.launchers.begin());
+    kernel.launchers.push_back(call.id.thread);
+  }
+  std::erase_if(kernel.usurped, [&](const auto &entry) {
+    const auto &[place, roles] = entry;
+    if (!std::ranges::contains(kernel.launchers, roles.back().call.thread))
+      return false;
+    evidence_.findings.add(Rule::OverwrittenArgument, {roles[0], roles[1], roles[2]}, [&] {
+      return std::format("argument {} of kernel {} was set by this thread, but another overwrote "
+                         "it before the launch",
+                         place, kernel.name);
+    });
+    return true;
+  });
+}
+
 void Kernels::checkLaunch(const Call &call, Kernel &kernel) {
   Findings &findings = evidence_.findings;
   const Role launcher = {call.id, "launches it"};
@@ -89,13 +109,15 @@ void Kernels::checkLaunch(const Call &call, Kernel &kernel) {
     const auto loss = std::ranges::find(slot.losses, call.id.thread,
                                         [](const auto &each) { return each.first.thread; });
     if (loss != slot.losses.end()) {
-      findings.add(Rule::OverwrittenArgument,
-                   {launcher, {loss->first, "set it"}, {loss->second, "overwrote it"}},
-                   about("was set by this thread, but another overwrote it before the launch"));
+      if (kernel.usurped.size() < mostLosses)
+        kernel.usurped.emplace_back(
+            place,
+            std::vector<Role>{launcher, {loss->first, "set it"}, {loss->second, "overwrote it"}});
       slot.losses.erase(loss);
     }
     slot.isFresh = false;
   }
+  checkUsurped(call, kernel);
 }
 
 void Kernels::enter(const Call &call) {
@@ -165,8 +187,6 @@ std::vector<Usage> Kernels::launch(const Call &call, const Outcome &outcome, Ker
   const bool isNew = !launch;
   if (isNew)
     launch = std::make_shared<Launch>(launchOf(call, outcome, kernel));
-  if (launch->capture.empty())
-    launch->capture = outcome.exit.text(Note::Capture);
   if (isNew && log != nullptr)
     evidence_.launches.add(*log, hashes, launch);
 

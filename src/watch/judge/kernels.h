@@ -34,6 +34,11 @@ struct Kernel : Object {
   std::vector<Slot> slots;
   /// The calls that are changing it now.
   std::vector<CallId> changers;
+  /// The latest threads to have launched it.
+  std::vector<std::uint32_t> launchers;
+  /// Launches that had another thread's value, with the places of the arguments. Unless that thread
+  /// launches too, it has set the value for them.
+  std::vector<std::pair<std::size_t, std::vector<Role>>> usurped;
   /// A function of an extension may have set arguments.
   bool isOpaque = false;
   KernelLog *log = nullptr;
@@ -53,6 +58,7 @@ public:
 private:
   void beginChange(const Call &call, Kernel &kernel);
   void set(const Call &call, const Outcome &outcome, Kernel::Slot &slot);
+  void checkUsurped(const Call &call, Kernel &kernel);
   void checkLaunch(const Call &call, Kernel &kernel);
   std::vector<Usage> launch(const Call &call, const Outcome &outcome, Kernel &kernel);
 

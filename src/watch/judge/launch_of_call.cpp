@@ -23,8 +23,7 @@ void forEachOverlap(const Kernel &kernel, const auto &visit) {
     if (const Memory *const one = memoryIn(kernel.slots[later]))
       for (std::size_t earlier = 0; earlier < later; ++earlier)
         if (const Memory *const other = memoryIn(kernel.slots[earlier]);
-            other != nullptr && other->storage == one->storage &&
-            other->whole().mayOverlap(one->whole()))
+            other != nullptr && other->mayAlias(*one))
           visit(earlier, later, *other, *one);
 }
 
@@ -45,6 +44,7 @@ Launch launchOf(const Call &call, const Outcome &outcome, const Kernel &kernel) 
                        static_cast<unsigned>(std::clamp<std::size_t>(global.size(), 1, 3)),
                    .global = padded(global, 1),
                    .offset = padded(outcome.exit.list(behind(offsetPlace)), 0),
+                   .capture = std::string(outcome.exit.text(Note::Capture)),
                    .call = call.id};
   if (!local.empty() || call.function() == Function::EnqueueTask)
     launch.local = padded(local, 1);
@@ -68,7 +68,9 @@ LaunchLog::Hashes hashesOf(const Outcome &outcome, const Kernel &kernel) {
     for (const Word size : outcome.exit.list(behind(place)))
       shape = mixed(shape, size);
   }
-  Word values = 0;
+  // What was captured holds for that launch alone.
+  const std::string_view capture = outcome.exit.text(Note::Capture);
+  Word values = capture.empty() ? 0 : std::hash<std::string_view>()(capture);
   for (const Kernel::Slot &slot : kernel.slots) {
     const Argument &argument = slot.argument;
     shape = mixed(shape, std::to_underlying(argument.kind));

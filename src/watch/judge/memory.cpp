@@ -36,6 +36,13 @@ Party withRole(Party party, std::string_view text) {
 
 } // namespace
 
+bool Memory::mayAlias(const Memory &other) const {
+  if (storage == other.storage)
+    return whole().mayOverlap(other.whole());
+  return origin == other.origin || (facts.host < other.facts.host + other.facts.hostBytes &&
+                                    other.facts.host < facts.host + facts.hostBytes);
+}
+
 void MemoryRules::suspect(const Suspicion &suspicion) {
   evidence_.suspicions.add(suspicion, evidence_.findings);
 }
@@ -45,7 +52,9 @@ void MemoryRules::create(const Call &call, const Outcome &outcome) {
   memory->facts =
       outcome.exit.value<trace::MemoryFacts>(Note::Facts).value_or(trace::MemoryFacts());
   const std::shared_ptr<Memory> parent = objects_.find<Memory>(memory->facts.parent);
-  memory->storage = parent ? parent->storage : std::make_shared<Storage>();
+  memory->storage =
+      parent && memory->facts.image.type == 0 ? parent->storage : std::make_shared<Storage>();
+  memory->origin = parent ? parent->origin : memory->storage;
   objects_.add(outcome.result(), Type::Memory, std::move(memory), call.id);
 }
 

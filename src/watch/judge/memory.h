@@ -29,9 +29,12 @@ struct Storage {
 
 struct Memory : Object {
   [[nodiscard]] Area whole() const { return {.begin = facts.offset, .rowBytes = facts.bytes}; }
+  [[nodiscard]] bool mayAlias(const Memory &other) const;
 
   trace::MemoryFacts facts;
   std::shared_ptr<Storage> storage;
+  /// Differs from `storage` where an image lays out another object's bytes in its own way.
+  std::shared_ptr<Storage> origin;
 };
 
 /// What a call does to one memory object.

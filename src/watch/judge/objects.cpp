@@ -94,7 +94,10 @@ std::shared_ptr<Object> Objects::enter(const Call &call) {
   Entry &entry = found->second;
   if (signature.releases)
     return release(call, entry);
-  if (entry.isUsable() && entry.references++ == 0 && (entry.owner = entry.object.lock()))
+  if (!entry.isUsable() || entry.references++ != 0)
+    return nullptr;
+  entry.owner = entry.object.lock();
+  if (entry.owner)
     entry.owner->release.reset();
   return nullptr;
 }

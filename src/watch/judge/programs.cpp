@@ -2,6 +2,7 @@
 
 #include "support/files.h"
 #include "support/text.h"
+#include "watch/judge/link.h"
 
 #include <format>
 #include <ranges>
@@ -12,11 +13,11 @@ namespace {
 constexpr std::size_t mostBinaries = 4096;
 
 std::shared_ptr<const Build> finished(Build build) {
-  build.digest =
-      digestOf(std::format("{:?}{:?}{:?}{:?}{:?}{}", digestOf(build.source), build.options,
-                           build.version, build.extensions, build.whyUnknown, build.headers) +
-               // Only a source that includes something depends on its folder.
-               (build.source.contains("include") ? build.folder : ""));
+  build.digest = digestOf(std::format("{:?}{:?}{:?}{:?}{:?}{}", digestOf(build.source),
+                                      build.options, build.device + build.version, build.extensions,
+                                      build.whyUnknown, build.headers) +
+                          // Only a source that includes something depends on its folder.
+                          (build.source.contains("include") ? build.folder : ""));
   return std::make_shared<const Build>(std::move(build));
 }
 
@@ -51,21 +52,14 @@ void Programs::enter(const Call &call) {
 }
 
 std::shared_ptr<const Build> Programs::linked(const Call &call) const {
-  std::optional<Build> whole;
+  std::vector<const Build *> units;
   for (const Word handle : call.entry.list(behind(5))) {
     const std::shared_ptr<Program> part = objects_.find<Program>(handle);
     if (!part || !part->build->whyUnknown.empty())
       return unknownBuild("from linking a binary");
-    if (!whole) {
-      whole = *part->build;
-    } else if (whole->options == part->build->options) {
-      whole->source += '\n' + part->source;
-      whole->headers.insert_range(part->build->headers);
-    } else {
-      return unknownBuild("from linking sources that were compiled with different options");
-    }
+    units.push_back(part->build.get());
   }
-  return finished(whole.value_or(Build{.whyUnknown = "it came from linking nothing"}));
+  return finished(link(std::move(units)));
 }
 
 void Programs::create(const Call &call, const Outcome &outcome) {
@@ -94,8 +88,10 @@ void Programs::build(const Call &call, const Outcome &outcome, Program &program)
   Build build = {.source = program.source,
                  .options = std::string(call.entry.text(behind(3))),
                  .folder = std::string(outcome.exit.text(Note::Folder)),
+                 .device = std::string(outcome.exit.text(Note::Name)),
                  .version = std::string(outcome.exit.text(Note::Version)),
-                 .extensions = std::string(outcome.exit.text(Note::Extensions))};
+                 .extensions = std::string(outcome.exit.text(Note::Extensions)),
+                 .time = std::chrono::nanoseconds(call.entry.value<Word>(Note::Time).value_or(0))};
   for (const auto [name, handle] :
        std::views::zip(split(outcome.exit.text(behind(6)), '\0'), call.entry.list(behind(5))))
     if (const std::shared_ptr<Program> header = objects_.find<Program>(handle))

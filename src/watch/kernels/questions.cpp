@@ -35,6 +35,7 @@ std::vector<Question> questionsForEach(const Shape &shape, const std::vector<lau
     const auto [entry, isNew] = places.try_emplace(std::move(key), questions.size());
     Question &question = isNew ? questions.emplace_back(launch.get()) : questions[entry->second];
     question.count += launch->count;
+    question.members.push_back(launch.get());
     for (std::size_t place = 0; place < uses.size(); ++place)
       if (launch->arguments[place].value != question.launch->arguments[place].value)
         question.open.insert(place);

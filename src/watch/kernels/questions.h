@@ -13,6 +13,8 @@ struct Question {
   std::set<std::size_t> open;
   /// How many launches that is.
   std::uint64_t count = 0;
+  /// Those of them that were kept. A run tells of only one.
+  std::vector<const Launch *> members;
 };
 
 /// For all of a shape's launches: each value that varies is open, and each buffer as short as it

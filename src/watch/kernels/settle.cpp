@@ -75,11 +75,7 @@ KernelResult byCapture(const KernelResult &proof, const Launch &launch, Workbenc
         "a run on the captured contents showed no defect, but another schedule or size "
         "of group might",
         "");
-  run.assumptions.push_back(std::format(
-      "the buffers hold what they did at launch {}{}", launch.number,
-      launch.count == 1
-          ? ""
-          : std::format(", also in the {} like it that were not captured", launch.count - 1)));
+  run.assumptions.emplace_back("the buffers hold what they did in this run");
   return provedByRun(std::move(run), proof, launch);
 }
 
@@ -102,6 +98,9 @@ KernelResult settle(KernelResult proof, const Launch &launch, Workbench &workben
   bool dependsOnContents = false;
   try {
     const device::Results &survey = workbench.survey(launch, launch::Survey::Code);
+    if (survey.variables.steers)
+      return undecided(proof, "it depends on a variable of the program, which cannot be captured",
+                       "");
     dependsOnContents = std::ranges::any_of(
         survey.uses, [](const launch::Use &use) { return use.steers && use.mayRead; });
     if (hasWitness && !dependsOnContents)

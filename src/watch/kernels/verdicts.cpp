@@ -45,6 +45,11 @@ bool isShownBy(const Launch &launch, const std::string &assumption) {
                                  const auto [global, local] = sizes;
                                  return local != 0 && global % local == 0;
                                });
+  // Where the driver chooses the group, it is stated that its size divides the launch's.
+  if (assumption.starts_with("the stated preconditions"))
+    return std::ranges::none_of(std::array{"assume", "requires", "include"}, [&](const char *word) {
+      return launch.build->source.contains(word);
+    });
   return assumption.ends_with(" do not overlap") || assumption.contains(" is the same buffer as ");
 }
 
@@ -57,7 +62,7 @@ public:
   /// The shapes that have several launches.
   void planShortCuts() {
     for (const Shape &shape : log_.shapes)
-      if (shape.distinct.size() + shape.others > 1)
+      if (std::ranges::contains(shape.varies, true))
         waiting_.push_back(questionForAll(shape));
   }
 
@@ -78,7 +83,7 @@ public:
         continue;
       std::vector<launch::Use> uses(shape.varies.size(), {.steers = true});
       try {
-        if (shape.distinct.size() + shape.others > 1)
+        if (std::ranges::contains(shape.varies, true))
           uses = workbench_.survey(shape.least, launch::Survey::Code).uses;
       } catch (const InputError &) { // NOLINT(bugprone-empty-catch): each question meets it again.
       }
@@ -104,17 +109,15 @@ public:
   void charge(Seconds time) { proving_ += time; }
 
   void answer(const Question &question, KernelResult result) {
-    const Launch &launch = *question.launch;
-    if (hasDefect())
-      return;
-    if (result.verdict != Verdict::Verified) {
-      if (simulated_ > Seconds(options_.seconds))
+    if (result.verdict == Verdict::Verified)
+      return take(question, std::move(result));
+    for (const Launch *launch : question.members) {
+      if (hasDefect() || simulated_ > Seconds(options_.seconds))
         return;
       const Clock::time_point start = Clock::now();
-      result = settle(std::move(result), launch, workbench_);
+      take({.launch = launch, .count = launch->count}, settle(result, *launch, workbench_));
       simulated_ += Clock::now() - start;
     }
-    take(question, std::move(result));
   }
 
   [[nodiscard]] KernelVerdict conclude() && {
@@ -134,6 +137,9 @@ public:
                            answered_, log_.count),
            .help = "raise --max-launches or --kernel-timeout"});
     }
+    for (verify::Doubt &doubt : result.doubts)
+      if (doubt.help.starts_with("raise --timeout"))
+        doubt.help = "raise --kernel-timeout";
     result.name = log_.name;
     if (const std::filesystem::path source = workbench_.sourceOf(*log_.build);
         log_.build->whyUnknown.empty() && (result.file.empty() || result.file == absolute(source)))

@@ -5,6 +5,7 @@
 #include "run/trial.h"
 #include "support/files.h"
 #include "watch/kernels/build_options.h"
+#include "watch/kernels/headers.h"
 #include "watch/kernels/test_of_launch.h"
 
 #include <algorithm>
@@ -43,9 +44,9 @@ std::string firstError(const device::Build &build, const launch::Source &source)
 
 } // namespace
 
-Workbench::Workbench(fs::path captures, fs::path saveFolder, double seconds)
-    : captures_(std::move(captures)),
-      folder_(saveFolder.empty() ? scratch_.path() : std::move(saveFolder)), seconds_(seconds) {}
+Workbench::Workbench(fs::path captures, const fs::path &saveFolder, double seconds)
+    : captures_(std::move(captures)), folder_(saveFolder.empty() ? scratch_.path() : saveFolder),
+      seconds_(seconds), macros_(seconds) {}
 
 fs::path Workbench::sourceOf(const Build &build) const { return folder_ / (stemOf(build) + ".cl"); }
 
@@ -60,7 +61,7 @@ void Workbench::writeSources(const Build &build) const {
   }
 }
 
-void Workbench::compile(Built &built) {
+void Workbench::compile(const Build &build, Built &built) {
   if (!simulator_) {
     const device::Choice choice =
         device::choose({"sim"}, launch::Api::OpenCL, {.timeout = device::Seconds(seconds_)});
@@ -69,6 +70,10 @@ void Workbench::compile(Built &built) {
     simulator_ = choice.devices.front().open();
   }
   launch::TestFile &file = built.file;
+  const launch::Source plain = file.sourceWith(file.simulatorOptions);
+  file.simulatorOptions.append_range(
+      macros_.optionsFor(build, directivesWithHeaders(plain, build, folder_ / stemOf(build)),
+                         plain.options, *simulator_));
   const launch::Source source = file.sourceWith(file.simulatorOptions);
   built.simulated = simulator_->build(source, {.kernels = true});
   if (built.simulated.program)
@@ -94,9 +99,9 @@ Workbench::Built &Workbench::prepare(const Build &build) {
     try {
       built.ignored = setOptions(built.file, build, stemOf(build));
       writeSources(build);
-      compile(built);
+      compile(build, built);
     } catch (const device::Failure &failure) {
-      built.error = "the simulator " + failure.fault.describe();
+      built.error = "the compiler " + failure.fault.describe();
     } catch (const InputError &error) {
       built.error = error.what();
     }
@@ -220,10 +225,29 @@ const device::Results &Workbench::survey(const Launch &launch, launch::Survey de
   return surveys_.at(key);
 }
 
+std::string Workbench::inputOf(const Launch &launch, Contents contents) {
+  launch::TestFile file = fileFor(launch);
+  file.tests.front().name.clear();
+  std::string input = launch.build->digest + launch::textOf(file);
+  if (contents == Contents::Captured)
+    for (const auto &[place, use] :
+         std::views::enumerate(survey(launch, launch::Survey::Code).uses))
+      if (use.mayRead)
+        input +=
+            digestOf(readFile(captureOf(launch, launch.arguments[place].sameAs.value_or(place)))
+                         .value_or(""));
+  return digestOf(input + (contents == Contents::Captured ? "captured" : ""));
+}
+
 verify::KernelResult Workbench::run(const Launch &launch, Contents contents, const Checks &checks) {
   constexpr std::uint64_t stepsAfterDefect = 1'000'000;
-  const std::string findings =
-      simulate(launch, contents, {.checks = checks, .stepsAfterDefect = stepsAfterDefect}).findings;
+  const std::string key =
+      std::format("{} {}", checks.tolerateBenignRaces, inputOf(launch, contents));
+  if (!runs_.contains(key))
+    runs_.emplace(
+        key, simulate(launch, contents, {.checks = checks, .stepsAfterDefect = stepsAfterDefect})
+                 .findings);
+  const std::string &findings = runs_.at(key);
   return findings.empty() ? verify::KernelResult{.verdict = verify::Verdict::Verified}
                           : std::get<verify::KernelResult>(protocol::decode(findings));
 }

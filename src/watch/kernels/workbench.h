@@ -2,6 +2,7 @@
 
 #include "device/session.h"
 #include "launch/test_file.h"
+#include "watch/kernels/driver_macros.h"
 #include "watch/launches.h"
 #include "watch/private_folder.h"
 
@@ -14,7 +15,8 @@ public:
   enum class Contents : std::uint8_t { Unknown, Captured };
 
   /// Sources are written to `saveFolder`, or if that is empty to a temporary one.
-  Workbench(std::filesystem::path captures, std::filesystem::path saveFolder, double seconds);
+  Workbench(std::filesystem::path captures, const std::filesystem::path &saveFolder,
+            double seconds);
 
   /// A launch file with that one test, in the folder for such files.
   [[nodiscard]] launch::TestFile fileFor(const Launch &launch);
@@ -46,7 +48,9 @@ private:
 
   Built &prepare(const Build &build);
   void writeSources(const Build &build) const;
-  void compile(Built &built);
+  void compile(const Build &build, Built &built);
+  /// A digest of all that a run depends on.
+  [[nodiscard]] std::string inputOf(const Launch &launch, Contents contents);
   [[nodiscard]] std::filesystem::path captureOf(const Launch &launch, std::size_t place) const;
   device::Results simulate(const Launch &launch, Contents contents, launch::Simulation simulation);
 
@@ -54,9 +58,12 @@ private:
   std::filesystem::path captures_;
   std::filesystem::path folder_;
   double seconds_;
+  DriverMacros macros_;
   std::shared_ptr<device::Session> simulator_;
   std::map<std::string, Built> builds_;
   std::map<std::pair<const Launch *, launch::Survey>, device::Results> surveys_;
+  /// The findings of each run so far.
+  std::map<std::string, std::string> runs_;
   std::size_t written_ = 0;
 };
 
