@@ -23,6 +23,7 @@ inline constexpr auto imageTypes = std::to_array<Constant>({
     {.name = "2d_array", .value = 0x10F3, .count = 3, .isArray = true},
     {"1d", 0x10F4, 1},
     {.name = "1d_array", .value = 0x10F5, .count = 2, .isArray = true},
+    {"1d_buffer", 0x10F6, 1},
 });
 
 [[nodiscard]] constexpr std::string_view nameOfLength(const Constant &imageType, unsigned axis) {

@@ -37,8 +37,10 @@ std::vector<std::string> optionsOfDevice(const Build &build) {
   }
   options.push_back(std::move(known));
   if (constexpr std::string_view start = "OpenCL "; build.version.size() > start.size() + 2)
-    options.push_back(std::format("-D__OPENCL_VERSION__={}{}0", build.version[start.size()],
-                                  build.version[start.size() + 2]));
+    options.insert(options.end(),
+                   {"-U__OPENCL_VERSION__",
+                    std::format("-D__OPENCL_VERSION__={}{}0", build.version[start.size()],
+                                build.version[start.size() + 2])});
   return options;
 }
 

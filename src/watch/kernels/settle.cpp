@@ -87,6 +87,15 @@ KernelResult notChecked(const std::string &why) {
           .doubts = {{.cause = "watch: not checked", .message = "not checked: " + why}}};
 }
 
+KernelResult testBounds(KernelResult proof, const Launch &launch, Workbench &workbench) try {
+  KernelResult run =
+      workbench.run(launch, workbench.hasCapture(launch) ? Contents::Captured : Contents::Unknown,
+                    {.kinds = {DefectKind::OutOfBounds}});
+  return run.verdict == Verdict::Defect ? run : proof;
+} catch (const InputError &) {
+  return proof;
+}
+
 KernelResult settle(KernelResult proof, const Launch &launch, Workbench &workbench) {
   if (proof.verdict == Verdict::Error) {
     KernelResult none = notChecked(proof.error);

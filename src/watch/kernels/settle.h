@@ -15,4 +15,8 @@ namespace lockstep::watch {
 [[nodiscard]] verify::KernelResult settle(verify::KernelResult proof, const Launch &launch,
                                           Workbench &workbench);
 
+/// For a proof that assumes an image's bounds: a defect if a run leaves them, and else that proof.
+[[nodiscard]] verify::KernelResult testBounds(verify::KernelResult proof, const Launch &launch,
+                                              Workbench &workbench);
+
 } // namespace lockstep::watch

@@ -37,6 +37,12 @@ void addNew(std::vector<std::string> &to, const std::vector<std::string> &texts)
       to.push_back(text);
 }
 
+bool assumesBounds(const KernelResult &proof) {
+  return std::ranges::any_of(proof.assumptions, [](const std::string &assumption) {
+    return assumption.starts_with("accesses stay inside");
+  });
+}
+
 bool isShownBy(const Launch &launch, const std::string &assumption) {
   if (assumption.starts_with("groups are whole"))
     return launch.local && launch.offset == launch::Dim3{} &&
@@ -67,7 +73,7 @@ public:
   }
 
   void answerShortCut(const Question &question, KernelResult result) {
-    if (result.verdict != Verdict::Verified || !result.bounds.empty()) {
+    if (result.verdict != Verdict::Verified || !result.bounds.empty() || assumesBounds(result)) {
       --checks_;
       return;
     }
@@ -109,15 +115,20 @@ public:
   void charge(Seconds time) { proving_ += time; }
 
   void answer(const Question &question, KernelResult result) {
-    if (result.verdict == Verdict::Verified)
-      return take(question, std::move(result));
-    for (const Launch *launch : question.members) {
-      if (hasDefect() || simulated_ > Seconds(options_.seconds))
-        return;
-      const Clock::time_point start = Clock::now();
-      take({.launch = launch, .count = launch->count}, settle(result, *launch, workbench_));
-      simulated_ += Clock::now() - start;
+    const Clock::time_point start = Clock::now();
+    const auto mayRun = [&] {
+      return !hasDefect() && simulated_ + (Clock::now() - start) <= Seconds(options_.seconds);
+    };
+    if (result.verdict != Verdict::Verified) {
+      for (const Launch *launch : question.members)
+        if (mayRun())
+          take({.launch = launch, .count = launch->count}, settle(result, *launch, workbench_));
+    } else if (assumesBounds(result) && mayRun()) {
+      take(question, testBounds(std::move(result), *question.launch, workbench_));
+    } else {
+      take(question, std::move(result));
     }
+    simulated_ += Clock::now() - start;
   }
 
   [[nodiscard]] KernelVerdict conclude() && {

@@ -241,8 +241,8 @@ std::string Workbench::inputOf(const Launch &launch, Contents contents) {
 
 verify::KernelResult Workbench::run(const Launch &launch, Contents contents, const Checks &checks) {
   constexpr std::uint64_t stepsAfterDefect = 1'000'000;
-  const std::string key =
-      std::format("{} {}", checks.tolerateBenignRaces, inputOf(launch, contents));
+  const std::string key = std::format("{} {} {}", checks.kinds.size(), checks.tolerateBenignRaces,
+                                      inputOf(launch, contents));
   if (!runs_.contains(key))
     runs_.emplace(
         key, simulate(launch, contents, {.checks = checks, .stepsAfterDefect = stepsAfterDefect})

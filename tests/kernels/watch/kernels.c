@@ -15,6 +15,9 @@
 // RUN: %exits 1 %lockstep watch -- %t bad dull 2>&1 | FileCheck %s --check-prefix=DULL
 // RUN: %lockstep watch -- %t good dull
 // DULL: race on tile[
+// RUN: %exits 1 %lockstep watch -- %t bad image 2>&1 | FileCheck %s --check-prefix=IMAGE
+// RUN: %lockstep watch -- %t good image
+// IMAGE: out-of-bounds write of picture(60, 0, 0)
 
 #include "host.h"
 
@@ -54,6 +57,14 @@ int main(int argc, char **argv) {
     SET(kernel, 0, out);
     SET(kernel, 1, places);
     launch(queue, kernel, 0, N, NULL);
+  } else if (is("image")) {
+    cl_kernel kernel = kernel_of("kernel void k(write_only image2d_t picture) {\n"
+                                 "  write_imagei(picture, (int2)(get_global_id(0), 0), 1);\n}", "");
+    const cl_image_format format = {CL_RGBA, CL_SIGNED_INT32};
+    const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, bad ? 60 : 64, 4};
+    cl_mem picture = clCreateImage(context, 0, &format, &shape, NULL, NULL);
+    SET(kernel, 0, picture);
+    launch(queue, kernel, 0, 64, NULL);
   } else if (is("dull")) {
     // The race would show only with other data than these zeros.
     cl_kernel kernel = kernel_of("kernel void k(global int *a, global const int *places, local int *tile) {\n"
