@@ -11,9 +11,8 @@
 namespace lockstep::layer {
 namespace {
 
-constexpr std::size_t mostFrames = 12;
 constexpr std::size_t mostSites = 1U << 16U;
-constexpr std::size_t mostSteps = 1U << 16U;
+constexpr std::size_t mostStacks = 1U << 14U;
 
 struct Frames {
   std::vector<Word> addresses;
@@ -22,8 +21,8 @@ struct Frames {
 };
 
 bool isOurs(Word address) {
-  static const Word ours = moduleAt(wordOf(&isOurs)).shift;
-  return moduleAt(address).shift == ours;
+  static const Segment ours = moduleAt(wordOf(&isOurs)).segment;
+  return ours.holds(address);
 }
 
 _Unwind_Reason_Code addFrame(_Unwind_Context *context, void *data) {
@@ -49,7 +48,8 @@ Module moduleAt(Word address) {
           if (segment.p_type == PT_LOAD &&
               wanted - info->dlpi_addr - segment.p_vaddr < segment.p_memsz) {
             module = {*info->dlpi_name == '\0' ? "/proc/self/exe" : info->dlpi_name,
-                      info->dlpi_addr};
+                      info->dlpi_addr,
+                      {info->dlpi_addr + segment.p_vaddr, segment.p_memsz}};
             return 1;
           }
         return 0;
@@ -61,13 +61,15 @@ Module moduleAt(Word address) {
 Site SiteTable::intern(Thread &thread, Function function, std::span<const Word> addresses) {
   std::vector<Word> words = {std::to_underlying(function)};
   std::vector<std::string> paths;
+  Module module;
   for (const Word address : addresses) {
-    Module module = moduleAt(address - 1);
+    if (!module.segment.holds(address - 1))
+      module = moduleAt(address - 1);
     // Code that was generated at run time has no lasting address.
     words.push_back(module.path.empty() ? 0 : address - 1 - module.shift);
     words.front() =
         hashOf(std::as_bytes(std::span(module.path)), mixed(words.front(), words.back()));
-    paths.push_back(std::move(module.path));
+    paths.push_back(module.path);
   }
   const std::scoped_lock lock(mutex_);
   const Word identity = words.front();
@@ -79,9 +81,10 @@ Site SiteTable::intern(Thread &thread, Function function, std::span<const Word> 
   numbers_.emplace(identity, number);
   std::string names;
   for (const std::string &path : paths) {
-    std::error_code gone;
-    const std::filesystem::path whole = std::filesystem::canonical(path, gone);
-    names.append(gone ? path : whole.string()).push_back('\0');
+    const auto [entry, isNew] = wholePaths_.try_emplace(path);
+    if (std::error_code gone; isNew)
+      entry->second = std::filesystem::canonical(path, gone);
+    names.append(entry->second.empty() ? path : entry->second).push_back('\0');
   }
   thread.begin(trace::Kind::Stack, function, words, number).addText(trace::Note::Name, names);
   thread.send();
@@ -89,12 +92,18 @@ Site SiteTable::intern(Thread &thread, Function function, std::span<const Word> 
 }
 
 Site StackCache::siteOfCall(Thread &thread, Function function) {
-  const Word root = mixed(std::to_underlying(function), wordOf(__builtin_frame_address(0)));
-  for (auto step = steps_.find(root); step != steps_.end();
-       step = steps_.find(mixed(step->first, *step->second.next)))
-    if (step->second.next == nullptr)
-      return step->second.site;
-  return unwind(thread, function, root);
+  Word key = mixed(std::to_underlying(function), wordOf(__builtin_frame_address(0)));
+  for (auto known = stacks_.find(key); known != stacks_.end(); known = stacks_.find(key)) {
+    const Stack &stack = known->second;
+    // In this order, since a place is on the stack only if all before it have matched.
+    std::size_t frame = 0;
+    while (frame < stack.depth && *stack.places.at(frame) == stack.addresses.at(frame))
+      ++frame;
+    if (frame == stack.depth)
+      return stack.site;
+    key = mixed(key + frame, *stack.places.at(frame));
+  }
+  return unwind(thread, function, key);
 }
 
 Site StackCache::unwind(Thread &thread, Function function, Word key) {
@@ -105,13 +114,11 @@ Site StackCache::unwind(Thread &thread, Function function, Word key) {
   if (!std::ranges::equal(frames.addresses, frames.places, {}, {},
                           [](const Word *place) { return *place; }))
     return site;
-  if (steps_.size() > mostSteps)
-    steps_.clear();
-  for (const Word *place : frames.places) {
-    steps_[key] = {.next = place};
-    key = mixed(key, *place);
-  }
-  steps_[key] = {.site = site};
+  if (stacks_.size() == mostStacks)
+    stacks_.clear();
+  Stack &stack = stacks_[key] = {.site = site, .depth = frames.places.size()};
+  std::ranges::copy(frames.places, stack.places.begin());
+  std::ranges::copy(frames.addresses, stack.addresses.begin());
   return site;
 }
 

@@ -2,6 +2,7 @@
 
 #include "layer/words.h"
 
+#include <array>
 #include <mutex>
 #include <string>
 #include <unordered_map>
@@ -18,10 +19,21 @@ struct Site {
   Word identity = 0;
 };
 
+inline constexpr std::size_t mostFrames = 12;
+
+struct Segment {
+  [[nodiscard]] bool holds(Word address) const { return address - begin < bytes; }
+
+  Word begin = 0;
+  Word bytes = 0;
+};
+
 struct Module {
   std::string path;
   /// How far it has been moved from the addresses in its file.
   Word shift = 0;
+  /// The one that was asked for.
+  Segment segment;
 };
 
 /// The path is empty if no module holds the address.
@@ -36,6 +48,7 @@ public:
 private:
   std::mutex mutex_;
   std::unordered_map<Word, std::uint32_t> numbers_;
+  std::unordered_map<std::string, std::string> wholePaths_;
 };
 
 /// Unwinding a stack takes microseconds. But a return address says which frame comes next, and so
@@ -45,16 +58,17 @@ public:
   [[nodiscard]] Site siteOfCall(Thread &thread, Function function);
 
 private:
-  struct Step {
-    /// Null at the end of a stack.
-    const Word *next = nullptr;
+  struct Stack {
     Site site;
+    std::size_t depth = 0;
+    std::array<const Word *, mostFrames> places{};
+    std::array<Word, mostFrames> addresses{};
   };
 
   Site unwind(Thread &thread, Function function, Word key);
 
-  /// By a hash of the stack pointer and the return addresses so far.
-  std::unordered_map<Word, Step> steps_;
+  /// By a hash of the stack pointer and of each turn that a stack takes from those before it.
+  std::unordered_map<Word, Stack> stacks_;
 };
 
 } // namespace lockstep::layer
