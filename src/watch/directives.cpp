@@ -21,8 +21,12 @@ std::vector<std::string> Directive::names() const {
 std::vector<Directive> directivesOf(std::string_view source) {
   std::vector<Directive> directives;
   std::string line;
-  for (const std::string_view part : split(withoutByteOrderMark(source), '\n')) {
-    line += trim(part);
+  // A line ends with LF, CR LF or CR.
+  for (const auto part :
+       withoutByteOrderMark(source) | std::views::chunk_by([](char one, char next) {
+         return one != '\n' && (one != '\r' || next == '\n');
+       })) {
+    line += trim(std::string_view(part));
     if (line.ends_with('\\')) {
       line.back() = ' ';
       continue;
