@@ -1,4 +1,4 @@
-"""Runs `lockstep verify` and measures its whole process tree."""
+"""Runs a command, such as `lockstep verify`, and measures its whole process tree."""
 
 import argparse
 import json
@@ -12,6 +12,16 @@ from typing import Any
 
 # The verdict of a file is the first of these that any of its kernels has.
 VERDICTS = ("defect", "error", "unknown", "verified")
+
+
+@dataclass(frozen=True)
+class Run:
+    output: bytes
+    status: int
+    cpu_s: float
+    wall_s: float
+    # Of the largest single process.
+    peak_mb: float
 
 
 @dataclass(frozen=True)
@@ -61,17 +71,23 @@ def judge(output: bytes, status: int) -> tuple[str, list[str]]:
     return verdict, sorted({cause for kernel in worst for cause in causes_of(kernel)})
 
 
-def measure(lockstep: Path, source: Path, options: Sequence[str]) -> Measurement:
-    """Runs from the folder that holds the source, which may itself be a folder."""
-    fixed = ["verify", "--format=json", "--no-cache", "-j1"]
-    command = [str(lockstep), *fixed, *options, "--", source.name]
+def run(command: Sequence[str], folder: Path | None = None) -> Run:
     start = time.monotonic()
-    with subprocess.Popen(command, cwd=source.parent, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE
+    ) as process:
         assert process.stdout
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     wall_s = time.monotonic() - start
-    verdict, causes = judge(output, process.returncode)
     cpu_s = usage.ru_utime + usage.ru_stime
-    return Measurement(verdict, causes, cpu_s, wall_s, usage.ru_maxrss / 1024)
+    return Run(output, process.returncode, cpu_s, wall_s, usage.ru_maxrss / 1024)
+
+
+def measure(lockstep: Path, source: Path, options: Sequence[str]) -> Measurement:
+    """Runs from the folder that holds the source, which may itself be a folder."""
+    fixed = ["verify", "--format=json", "--no-cache", "-j1"]
+    done = run([str(lockstep), *fixed, *options, "--", source.name], source.parent)
+    verdict, causes = judge(done.output, done.status)
+    return Measurement(verdict, causes, done.cpu_s, done.wall_s, done.peak_mb)

@@ -3,33 +3,11 @@
 
 import argparse
 import json
-import os
-import subprocess
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from measure import add_program_option
-
-
-@dataclass(frozen=True)
-class Run:
-    output: bytes
-    wall_s: float
-    # Of the largest single process.
-    peak_mb: float
-
-
-def run(command: list[str]) -> Run:
-    start = time.monotonic()
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    return Run(output, time.monotonic() - start, usage.ru_maxrss / 1024)
+from measure import add_program_option, run
 
 
 def main() -> None:
