@@ -15,6 +15,9 @@
 // RUN: %exits 1 %lockstep watch -- %t bad copied 2>&1 | FileCheck %s --check-prefix=COPIED
 // RUN: %lockstep watch -- %t good copied
 // COPIED: clCreateBuffer uses the memory
+// RUN: %exits 3 %lockstep watch -- %t bad schedule 2>&1 | FileCheck %s --check-prefix=SCHEDULE
+// RUN: %lockstep watch -- %t good schedule
+// SCHEDULE: showed no defect, but another schedule
 
 #include "host.h"
 
@@ -46,6 +49,13 @@ int main(int argc, char **argv) {
       SET(kernel, 2, time);
       launch(queue, kernel, 0, 64, NULL);
     }
+  } else if (is("schedule")) {
+    // Two threads race only if thread 63 draws the first ticket.
+    launch(queue, kernel_of("kernel void k(global int *out, global int *places) {\n"
+                            "  int id = get_global_id(0), ticket = 1;\n"
+                            "  TAKE atomic_inc(places + 1000);\n"
+                            "  out[id == 63 && ticket == 1000 ? 0 : places[id]] = id + 100;\n}",
+                            bad ? "-DTAKE=ticket=" : "-DTAKE=(void)", out, in), 0, 64, NULL);
   } else if (is("variable")) {
     cl_kernel kernel = kernel_of("global int stride = 1;\nkernel void k(global int *out, global int *places) {\n"
                                  "  out[places[get_global_id(0)] * stride] = get_global_id(0);\n}\n"
