@@ -48,7 +48,8 @@ block()
   add_subdirectory(src/trace)
   add_subdirectory(src/layer)
 endblock()
-foreach(layer ir frontend simulate prove verify protocol watch report project engine cli)
+foreach(layer ir frontend simulate prove verify protocol watch generate reduce fuzz emi report
+              project engine cli)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -24,5 +24,8 @@ struct Command {
 [[nodiscard]] Command addRun(CLI::App &app);
 [[nodiscard]] Command addDoctor(CLI::App &app);
 [[nodiscard]] Command addWatch(CLI::App &app);
+[[nodiscard]] Command addFuzz(CLI::App &app);
+[[nodiscard]] Command addEmi(CLI::App &app);
+[[nodiscard]] Command addReduce(CLI::App &app);
 
 } // namespace lockstep::cli

@@ -55,7 +55,7 @@ ExitStatus run(std::vector<std::string> arguments) {
   app.footer("Example:\n  lockstep verify examples/scan.cl");
   app.require_subcommand(0, 1);
   const std::array commands = {addVerify(app), addCompile(app), addRun(app), addDoctor(app),
-                               addWatch(app)};
+                               addWatch(app),  addFuzz(app),    addEmi(app), addReduce(app)};
   for (const Command &command : commands) {
     command.parser->set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     command.parser->add_option("--format", "Format of the results (default: text)")

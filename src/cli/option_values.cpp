@@ -50,6 +50,28 @@ std::uint64_t parseInteger(std::string_view text, std::uint64_t least, std::uint
   return *value;
 }
 
+double parseDuration(std::string_view text) {
+  constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
+      {{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}, {"", 1}});
+  for (const auto &[unit, seconds] : units)
+    if (const auto value = text.ends_with(unit)
+                               ? numberFrom<double>(text.substr(0, text.size() - unit.size()))
+                               : std::nullopt;
+        value && *value > 0 && *value * seconds <= mostSeconds)
+      return *value * seconds;
+  throw InputError(
+      std::format("'{}' is not a time such as 90s, 10m or 8h, above 0 and up to 115d", text));
+}
+
+Shard parseShard(std::string_view text) {
+  constexpr std::uint64_t mostShards = 1'000'000;
+  const std::vector<std::string_view> parts = split(text, '/');
+  if (parts.size() != 2)
+    throw InputError(std::format("'{}' is not of the form I/N, as in 2/8", text));
+  const std::uint64_t count = parseInteger(parts[1], 1, mostShards);
+  return {parseInteger(parts[0], 0, count), count};
+}
+
 double parseSeconds(std::string_view text) {
   const auto value = numberFrom<double>(text);
   if (value && *value >= 0 && *value <= mostSeconds)

@@ -3,6 +3,7 @@
 #include "launch/launch.h"
 #include "support/checks.h"
 #include "support/error.h"
+#include "support/shard.h"
 
 #include <cstdint>
 
@@ -18,6 +19,7 @@ namespace lockstep::cli {
 inline constexpr std::uint64_t largestSize = std::numeric_limits<std::int64_t>::max();
 
 inline constexpr std::uint64_t mostJobs = 512;
+inline constexpr const char *usualFindingsFolder = "lockstep-findings";
 
 /// The default of `-j`.
 [[nodiscard]] std::size_t usableCores();
@@ -25,6 +27,10 @@ inline constexpr std::uint64_t mostJobs = 512;
                                          std::uint64_t most);
 /// Zero stands for the longest time.
 [[nodiscard]] double parseSeconds(std::string_view text);
+/// In seconds, from a number with `s`, `m`, `h`, `d` or no unit after it.
+[[nodiscard]] double parseDuration(std::string_view text);
+/// `2/8`
+[[nodiscard]] Shard parseShard(std::string_view text);
 /// `16,16` or `[16,16]`, with `*` for an open size. Dimensions that are left out are 1.
 [[nodiscard]] launch::OpenDim3 parseSizes(std::string_view text);
 [[nodiscard]] launch::Dim3 parseOffsets(std::string_view text);

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::size_t barWidth = 30;
 constexpr std::size_t mostShownInFull = 20;
+constexpr std::chrono::seconds pauseInLog{30};
 
 bool isTerminal(int descriptor) {
   return isatty(descriptor) != 0 && environmentVariable("TERM") != "dumb";
@@ -77,13 +78,33 @@ void Output::addError(std::string message) {
 void Output::addWarning(std::string message) { run_.warnings.push_back(std::move(message)); }
 
 void Output::showProgress(std::size_t done, std::size_t total, std::string_view unit) {
+  drawBar(done, total, std::format("{}/{} {}", done, total, unit));
+}
+
+void Output::showStatus(double share, const std::string &status) {
+  constexpr std::size_t whole = 100;
+  const auto done = static_cast<std::size_t>(std::clamp<double>(share * whole, 0, whole - 1));
+  hideProgress();
+  drawBar(done, whole, status);
+  if (const auto now = std::chrono::steady_clock::now();
+      !progressWanted_ && now - lastLogged_ > pauseInLog) {
+    lastLogged_ = now;
+    announce(std::format("{}%: {}", done, status));
+  }
+}
+
+void Output::announce(std::string_view news) {
+  hideProgress();
+  std::cerr << report::printable(news) + '\n';
+}
+
+void Output::drawBar(std::size_t done, std::size_t total, const std::string &label) {
   // The bar would end its line when full, and could then not be taken back.
   if (!progressWanted_ || done >= total)
     return;
   namespace option = indicators::option;
   indicators::ProgressBar bar(option::BarWidth{barWidth}, option::MaxProgress{total},
-                              option::Stream{std::cerr},
-                              option::PostfixText{std::format("{}/{} {}", done, total, unit)});
+                              option::Stream{std::cerr}, option::PostfixText{label});
   bar.set_progress(done);
   progressShown_ = true;
 }

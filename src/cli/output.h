@@ -5,6 +5,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -47,6 +48,10 @@ public:
   void setSilent(bool silent) { silent_ = silent; }
   /// Draws a bar on stderr, if that is a terminal.
   void showProgress(std::size_t done, std::size_t total, std::string_view unit = "kernels");
+  /// The same for long work, of which a log gets a line now and then. `share` is from 0 to 1.
+  void showStatus(double share, const std::string &status);
+  /// A line on stderr, in any format.
+  void announce(std::string_view news);
   void hideProgress();
   /// Has what would go to stdout go to this descriptor from now on.
   void redirect(int descriptor);
@@ -59,6 +64,7 @@ private:
   void finishText();
   void finishJson() const;
   void show(const verify::KernelResult &result);
+  void drawBar(std::size_t done, std::size_t total, const std::string &label);
 
   Format format_;
   Detail detail_ = Detail::Full;
@@ -68,6 +74,7 @@ private:
   report::TextReport errors_;
   bool progressWanted_;
   bool progressShown_ = false;
+  std::chrono::steady_clock::time_point lastLogged_ = std::chrono::steady_clock::now();
   bool silent_ = false;
   std::optional<verify::Verdict> lastShown_;
 };

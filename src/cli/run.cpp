@@ -7,7 +7,6 @@
 #include "report/json.h"
 #include "report/tests.h"
 #include "support/check_names.h"
-#include "support/files.h"
 #include "support/text.h"
 
 #include <atomic>
@@ -25,20 +24,6 @@ struct RunOptions {
   std::size_t jobs = usableCores();
   bool isQuiet = false;
 };
-
-/// In a folder, sources with no tests are passed over.
-std::vector<std::string> launchFilesIn(const std::vector<std::string> &paths, Output &output) {
-  SourceFiles found = findSourceFiles(paths);
-  for (std::string &error : found.errors)
-    output.addError(std::move(error));
-  std::vector<std::string> files;
-  for (protocol::SourceFile &file : found.files) {
-    const std::optional<std::string> text = file.discovered ? readFile(file.path) : std::nullopt;
-    if (!text || launch::isTestFile(file.path, *text))
-      files.push_back(std::move(file.path));
-  }
-  return files;
-}
 
 struct Results {
   std::string warning;

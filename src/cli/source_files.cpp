@@ -105,4 +105,17 @@ ir::Language languageOf(const std::string &path) {
 
 SourceFiles findSourceFiles(const std::vector<std::string> &paths) { return Finder().find(paths); }
 
+std::vector<std::string> launchFilesIn(const std::vector<std::string> &paths, Output &output) {
+  SourceFiles found = findSourceFiles(paths);
+  for (std::string &error : found.errors)
+    output.addError(std::move(error));
+  std::vector<std::string> files;
+  for (protocol::SourceFile &file : found.files) {
+    const std::optional<std::string> text = file.discovered ? readFile(file.path) : std::nullopt;
+    if (!text || launch::isTestFile(file.path, *text))
+      files.push_back(std::move(file.path));
+  }
+  return files;
+}
+
 } // namespace lockstep::cli

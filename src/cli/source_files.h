@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/output.h"
 #include "protocol/messages.h"
 
 #include <string>
@@ -19,5 +20,8 @@ struct SourceFiles {
 /// to folders. A file that is reached twice is listed once. A CUDA header comes last, if it has
 /// kernels and none of the others includes it.
 [[nodiscard]] SourceFiles findSourceFiles(const std::vector<std::string> &paths);
+/// In a folder, sources with no tests are passed over. Errors go to `output`.
+[[nodiscard]] std::vector<std::string> launchFilesIn(const std::vector<std::string> &paths,
+                                                     Output &output);
 
 } // namespace lockstep::cli

@@ -28,7 +28,9 @@ Connection::Connection(const std::filesystem::path &program, WorkerOptions optio
 
 void Connection::startClock(Stage stage) {
   constexpr Seconds longest = std::chrono::years(1);
-  allowed_ = std::min(options_.timeout, longest);
+  allowed_ = std::min(stage < Stage::Build ? options_.startTimeout.value_or(options_.timeout)
+                                           : options_.timeout,
+                      longest);
   if (stage <= Stage::Enumerate)
     allowed_ = std::min(allowed_, options_.loadTimeout.value_or(longest));
   deadline_ = std::min(Clock::now() + std::chrono::duration_cast<Clock::duration>(allowed_),

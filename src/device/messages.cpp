@@ -19,7 +19,7 @@ LOCKSTEP_FIELDS(launch::Range, begin, end)
 LOCKSTEP_FIELDS(launch::Use, mayRead, mayWrite, steers, reads, writes)
 LOCKSTEP_FIELDS(launch::Variable, name, memory)
 LOCKSTEP_FIELDS(launch::Simulation, checks, threads, groups, interleaves, subGroupSize,
-                stepsAfterDefect, survey)
+                stepsAfterDefect, survey, orderSeed, mostSteps)
 LOCKSTEP_FIELDS(launch::Job, kernel, dimensions, global, local, offset, sharedBytes, arguments,
                 variables, simulation)
 
@@ -27,8 +27,15 @@ LOCKSTEP_FIELDS(Results, printed, seconds, findings, uses, isRepeatable, variabl
 LOCKSTEP_FIELDS(Parameter, name, type, kind)
 LOCKSTEP_FIELDS(KernelInfo, name, parameters, requiredGroup, largestGroup, groupMultiple,
                 localBytes, privateBytes, constantBytes, registers)
-LOCKSTEP_FIELDS(Wanted, kernels, binary, times)
-LOCKSTEP_FIELDS(Build, program, log, kernels, binary)
+LOCKSTEP_FIELDS(launch::Type, scalar, lanes)
+LOCKSTEP_FIELDS(launch::Span, begin, end)
+LOCKSTEP_FIELDS(launch::ElementLayout::Field, offset, scalar)
+LOCKSTEP_FIELDS(launch::ElementLayout, bytes, fields)
+LOCKSTEP_FIELDS(launch::Node, kind, role, span, parent, name, type, isArray, isReadOnly, isPlace,
+                isKernel, involvesMacro, list, layout)
+LOCKSTEP_FIELDS(launch::Outline, nodes, flattened)
+LOCKSTEP_FIELDS(Wanted, kernels, binary, times, outline)
+LOCKSTEP_FIELDS(Build, program, log, kernels, binary, outline)
 
 LOCKSTEP_FIELDS(messages::Load, drivers, tracesCalls)
 LOCKSTEP_FIELDS(messages::Open, place)
@@ -55,7 +62,7 @@ namespace {
 
 struct Heading {
   /// Changes with the messages, so that a client and a worker of two releases refuse each other.
-  std::uint64_t mark = std::bit_cast<std::uint64_t>(std::to_array("LOCKST1"));
+  std::uint64_t mark = std::bit_cast<std::uint64_t>(std::to_array("LOCKST2"));
   std::uint64_t length = 0;
 };
 

@@ -3,6 +3,7 @@
 #include "device/driver.h"
 #include "device/fault.h"
 #include "launch/job.h"
+#include "launch/outline.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -67,6 +68,8 @@ struct Wanted {
   bool kernels = false;
   bool binary = false;
   bool times = false;
+  /// Only the simulator gives one.
+  bool outline = false;
 };
 
 struct Build {
@@ -77,6 +80,8 @@ struct Build {
   std::vector<KernelInfo> kernels;
   /// From CUDA, PTX.
   launch::Bytes binary;
+  /// Of the text without its byte order mark.
+  launch::Outline outline;
 };
 
 /// One open device.

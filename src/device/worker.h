@@ -16,6 +16,8 @@ struct WorkerOptions {
   Seconds timeout{60};
   /// A shorter time for loading drivers and listing devices.
   std::optional<Seconds> loadTimeout;
+  /// Takes the place of `timeout` for all that comes before the first build.
+  std::optional<Seconds> startTimeout;
   /// For all requests together.
   std::optional<Deadline> deadline;
   /// Whether the worker reports each API call, so that a crash or a hang names it.

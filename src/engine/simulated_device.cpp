@@ -211,8 +211,8 @@ private:
 class SimulatedSession : public device::Session {
 public:
   device::Build build(const launch::Source &source, device::Wanted wanted) override {
-    frontend::Built built = frontend::build(source);
-    device::Build result = {.log = built.log};
+    frontend::Built built = frontend::build(source, wanted.outline);
+    device::Build result = {.log = built.log, .outline = std::move(built.outline)};
     if (!built.program)
       return result;
     const auto program = std::make_shared<SimulatedProgram>(std::move(built), wanted.times);

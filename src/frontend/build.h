@@ -2,6 +2,7 @@
 
 #include "frontend/compiler.h"
 #include "launch/job.h"
+#include "launch/outline.h"
 
 #include <map>
 #include <memory>
@@ -43,9 +44,10 @@ struct Built {
   std::string log;
   /// The last group along a dimension may have fewer threads than the others.
   bool allowsPartialGroups = false;
+  launch::Outline outline;
 };
 
 /// Compiles as a driver would: it guesses nothing, and any error fails the whole.
-[[nodiscard]] Built build(const launch::Source &source);
+[[nodiscard]] Built build(const launch::Source &source, bool wantsOutline = false);
 
 } // namespace lockstep::frontend

@@ -85,7 +85,8 @@ public:
   CompiledProgram(std::unique_ptr<LLVMContext> context, Compilation compilation,
                   const CompileOptions &options)
       : context_(std::move(context)), compilation_(std::move(compilation)),
-        module_(*compilation_.module), gpuverify_(options.gpuverify), purpose_(options.purpose),
+        module_(*compilation_.module), gpuverify_(options.gpuverify),
+        checksArithmetic_(options.checksArithmetic), purpose_(options.purpose),
         kernelOptions_(options.kernelOptions) {
     markAddressTaken(module_);
     interceptLibrary(module_, purpose_);
@@ -223,6 +224,8 @@ private:
     // Built-ins need their constant operands.
     simplify(root);
     expandSmallTransfers(root);
+    if (checksArithmetic_ && kernel.language == ir::Language::OpenCL)
+      assertDomains(root);
     expandBuiltins(root, kernel, gpuverify_);
     for (const Instruction *instruction : allOf<Instruction>(root))
       rejectAnnotationEffect(*instruction);
@@ -242,6 +245,7 @@ private:
   Compilation compilation_;
   Module &module_;
   bool gpuverify_;
+  bool checksArithmetic_;
   ir::Purpose purpose_;
   std::vector<KernelOption> kernelOptions_;
   std::vector<std::size_t> chosen_;
@@ -255,13 +259,16 @@ std::unique_ptr<Program> compile(const std::filesystem::path &file, const Compil
   return std::make_unique<CompiledProgram>(std::move(context), std::move(compilation), options);
 }
 
-Built build(const launch::Source &source) try {
-  const DriverOptions options = readDriverOptions(source);
+Built build(const launch::Source &source, bool wantsOutline) try {
+  DriverOptions options = readDriverOptions(source);
+  // In these cases Clang reads another text than the source's.
+  options.compile.wantsOutline = wantsOutline && !options.isLenient && !options.defaultsToDevice;
   Built built = {.allowsPartialGroups = options.allowsPartialGroups};
   onLargeStack([&] {
     auto context = std::make_unique<LLVMContext>();
     Compilation compilation = compileSource(source, options, *context);
     built.log = compilation.diagnostics;
+    built.outline = std::move(compilation.outline);
     if (compilation.module)
       built.program = std::make_unique<CompiledProgram>(std::move(context), std::move(compilation),
                                                         options.compile);

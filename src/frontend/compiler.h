@@ -59,6 +59,9 @@ struct CompileOptions {
   launch::Family launch;
   /// Do not take a 64-bit value of the host to fit where it is passed in 32 bits.
   bool exactNarrowing = false;
+  /// Assert that no arithmetic is undefined, whatever its result is used for.
+  bool checksArithmetic = false;
+  bool wantsOutline = false;
   /// Receives what the compiler learns from the file system, whether or not it succeeds.
   std::shared_ptr<Inputs> inputs = std::make_shared<Inputs>();
 };

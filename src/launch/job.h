@@ -17,6 +17,9 @@ using Bytes = std::vector<std::byte>;
 
 enum class Api : std::uint8_t { OpenCL, Cuda };
 
+/// A build option of the simulator, with which any undefined arithmetic fails an assertion.
+inline constexpr const char *checkArithmeticOption = "--check-arithmetic";
+
 struct Source {
   Api api = Api::OpenCL;
   /// The file as the user named it. Headers are also looked for beside it. May be empty.
@@ -119,6 +122,10 @@ struct Simulation {
   /// Instructions, summed over threads, to run once a defect is seen. Zero for no limit.
   std::uint64_t stepsAfterDefect = 0;
   Survey survey = Survey::None;
+  /// Unless it is zero, threads make their atomics one by one in an order that follows from it.
+  std::uint64_t orderSeed = 0;
+  /// Instructions, summed over threads, after which the run is cut short. Zero for no limit.
+  std::uint64_t mostSteps = 0;
 };
 
 /// One launch of one kernel.

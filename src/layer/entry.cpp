@@ -2,8 +2,11 @@
 
 #include "layer/call.h"
 #include "layer/driver.h"
+#include "layer/one_device.h"
 #include "layer/state.h"
+#include "layer/variant.h"
 #include "support/environment.h"
+#include "trace/variant.h"
 
 #include <CL/cl_layer.h>
 
@@ -68,16 +71,23 @@ clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, cl_uint
             const cl_icd_dispatch **layer_dispatch_ret) {
   // A second loader in the process would lead this copy's calls to its own drivers.
   static std::atomic_flag isInUse;
+  const bool runsVariant = !environmentVariable(trace::variantVariable).empty();
   if (target_dispatch == nullptr || num_entries_ret == nullptr || layer_dispatch_ret == nullptr ||
-      environmentVariable(trace::folderVariable).empty() || isInUse.test_and_set())
+      (environmentVariable(trace::folderVariable).empty() && !runsVariant) ||
+      isInUse.test_and_set())
     return CL_INVALID_VALUE;
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof(cl_icd_dispatch) / sizeof(void *));
   std::memcpy(&layer::driver, target_dispatch, *num_entries_ret * sizeof(void *));
+  layer::offerOneDevice(layer::driver);
   layer::table = layer::driver;
+  *layer_dispatch_ret = &layer::table;
+  if (runsVariant) {
+    layer::installVariant(layer::table);
+    return CL_SUCCESS;
+  }
 #define LOCKSTEP_INSTALL(name)                                                                     \
   layer::install<trace::Function::name, &cl_icd_dispatch::cl##name>(layer::table.cl##name);
   LOCKSTEP_TRACED_FUNCTIONS(LOCKSTEP_INSTALL)
-  *layer_dispatch_ret = &layer::table;
   return CL_SUCCESS;
 }
 // NOLINTEND(readability-identifier-naming)

@@ -1,6 +1,7 @@
 #include "layer/kernels.h"
 
 #include "layer/driver.h"
+#include "layer/notes.h"
 #include "layer/state.h"
 
 #include <algorithm>
@@ -44,18 +45,10 @@ Word hashOfSizes(Words arguments) {
 bool save(cl_command_queue queue, cl_mem memory, const trace::MemoryFacts &facts,
           const std::filesystem::path &file) {
   const auto contents = std::make_unique_for_overwrite<char[]>(facts.bytes); // NOLINT(*-c-arrays)
-  constexpr std::array<std::size_t, 3> origin{};
-  const auto [width, height, depth] = facts.image.size;
-  const std::array<std::size_t, 3> region = {width, height, depth};
-  const cl_int status =
-      facts.pixelBytes == 0
-          ? driver.clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, facts.bytes, contents.get(), 0,
-                                       nullptr, nullptr)
-          : driver.clEnqueueReadImage(queue, memory, CL_TRUE, origin.data(), region.data(), 0, 0,
-                                      contents.get(), 0, nullptr, nullptr);
-  return status == CL_SUCCESS && std::ofstream(file, std::ios::binary)
-                                     .write(contents.get(), static_cast<long>(facts.bytes))
-                                     .flush();
+  return readWhole(queue, memory, facts, contents.get()) &&
+         std::ofstream(file, std::ios::binary)
+             .write(contents.get(), static_cast<long>(facts.bytes))
+             .flush();
 }
 
 } // namespace

@@ -129,6 +129,17 @@ void addNotesOnSuccess(Builder &record, Function function, Words arguments, Word
   }
 }
 
+bool readWhole(cl_command_queue queue, cl_mem memory, const trace::MemoryFacts &facts, void *into) {
+  constexpr std::array<std::size_t, 3> origin{};
+  const auto [width, height, depth] = facts.image.size;
+  const std::array<std::size_t, 3> region = {width, height, depth};
+  return (facts.pixelBytes == 0
+              ? driver.clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, facts.bytes, into, 0, nullptr,
+                                           nullptr)
+              : driver.clEnqueueReadImage(queue, memory, CL_TRUE, origin.data(), region.data(), 0,
+                                          0, into, 0, nullptr, nullptr)) == CL_SUCCESS;
+}
+
 trace::MemoryFacts factsOf(cl_mem memory) {
   const auto property = [&](cl_uint name) {
     return ask<Word>(driver.clGetMemObjectInfo, memory, name);

@@ -12,5 +12,7 @@ void addNotesOnEntry(trace::Builder &record, Function function, Words arguments)
 void addNotesOnSuccess(trace::Builder &record, Function function, Words arguments, Word result);
 
 [[nodiscard]] trace::MemoryFacts factsOf(cl_mem memory);
+/// Says whether that worked.
+bool readWhole(cl_command_queue queue, cl_mem memory, const trace::MemoryFacts &facts, void *into);
 
 } // namespace lockstep::layer

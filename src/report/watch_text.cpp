@@ -91,8 +91,8 @@ private:
     verify::KernelResult result = kernel.result;
     if (result.file.empty())
       result.file = report_.sites.placeOf(kernel.call.site);
-    else if (!kernel.source.empty() && result.file.contains("program-"))
-      text_.setSource(result.file, kernel.source);
+    else if (!kernel.build->source.empty() && result.file.contains("program-"))
+      text_.setSource(result.file, kernel.build->source);
     lines_ += text_.kernel(result);
     if (result.verdict != Verdict::Verified || isVerbose_)
       lines_ += text_.remark("launched at", report_.sites.placeOf(kernel.call.site));

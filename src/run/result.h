@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compile/diagnostics.h"
-#include "device/fault.h"
+#include "device/session.h"
 #include "launch/job.h"
 
 #include <cstddef>
@@ -88,6 +88,8 @@ struct BuildResult {
   bool succeeded = false;
   std::vector<compile::Diagnostic> diagnostics;
   double seconds = 0;
+  /// Empty unless a test needs them to be known.
+  std::vector<device::KernelInfo> kernels;
 };
 
 /// One launch file on one device.

@@ -80,35 +80,18 @@ private:
     }
   }
 
-  [[nodiscard]] launch::Source sourceFor(const std::vector<std::string> &more) const {
-    std::vector<std::string> own = more;
-    if (options_.isSimulator)
-      own.append_range(file_.simulatorOptions);
-    launch::Source source = file_.sourceWith(own);
-    source.options.append_range(options_.buildOptions);
-    const auto isVersion = [](const std::string &word) { return word.starts_with("-cl-std"); };
-    if (const auto version = languageOption(file_.requirements, device_);
-        version && std::ranges::none_of(source.options, isVersion))
-      source.options.push_back(*version);
-    for (const std::size_t index : selectedTests(file_, options_))
-      if (const launch::Test &test = file_.tests[index];
-          file_.api == launch::Api::Cuda && test.options == more &&
-          !std::ranges::contains(source.kernels, test.kernel))
-        source.kernels.push_back(test.kernel);
-    return source;
-  }
-
   const device::Build &build(const std::vector<std::string> &more) {
     const auto [place, isNew] = builds_.try_emplace(more);
     Built &built = place->second;
     if (isNew) {
-      BuildResult &result = result_.builds.emplace_back(sourceFor(more));
+      BuildResult &result = result_.builds.emplace_back(sourceFor(file_, more, device_, options_));
       const auto start = Clock::now();
       try {
         built.build = session_.build(
             result.source,
             {.kernels = std::ranges::any_of(file_.tests, needsParameters), .times = true});
         result.succeeded = built.build.program != nullptr;
+        result.kernels = built.build.kernels;
         result.diagnostics = compile::readLog(built.build.log, result.source, !result.succeeded);
         std::erase_if(result.diagnostics, [&](const compile::Diagnostic &diagnostic) {
           return result.succeeded && diagnostic.severity == compile::Diagnostic::Severity::Remark;
@@ -211,6 +194,25 @@ std::vector<std::size_t> selectedTests(const launch::TestFile &file, const Optio
       selected.push_back(index);
   }
   return selected;
+}
+
+launch::Source sourceFor(const launch::TestFile &file, const std::vector<std::string> &ownOptions,
+                         const device::DeviceInfo &device, const Options &options) {
+  std::vector<std::string> own = ownOptions;
+  if (options.isSimulator)
+    own.append_range(file.simulatorOptions);
+  launch::Source source = file.sourceWith(own);
+  source.options.append_range(options.buildOptions);
+  const auto isVersion = [](const std::string &word) { return word.starts_with("-cl-std"); };
+  if (const auto version = languageOption(file.requirements, device);
+      version && std::ranges::none_of(source.options, isVersion))
+    source.options.push_back(*version);
+  for (const std::size_t index : selectedTests(file, options))
+    if (const launch::Test &test = file.tests[index];
+        file.api == launch::Api::Cuda && test.options == ownOptions &&
+        !std::ranges::contains(source.kernels, test.kernel))
+      source.kernels.push_back(test.kernel);
+  return source;
 }
 
 FileResult runFile(const launch::TestFile &file, const device::DeviceInfo &device,

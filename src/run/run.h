@@ -31,6 +31,11 @@ struct Options {
 [[nodiscard]] FileResult runFile(const launch::TestFile &file, const device::DeviceInfo &device,
                                  device::Session &session, const Options &options = {});
 
+/// What to build for the tests that have these options of their own.
+[[nodiscard]] launch::Source sourceFor(const launch::TestFile &file,
+                                       const std::vector<std::string> &ownOptions,
+                                       const device::DeviceInfo &device, const Options &options);
+
 /// Gives a test the outcome and the message for a fault of its device.
 void noteFault(const device::Fault &fault, bool isSimulator, TestResult &result);
 

@@ -76,6 +76,16 @@ Bundle Bundles::takeEarliest() {
   return earliest;
 }
 
+Bundle Bundles::takeOne(Position position, std::uint64_t choice) {
+  const auto bundle = std::ranges::find(bundles_, position, &Bundle::position);
+  const auto lane = bundle->lanes.begin() + static_cast<long>(choice % bundle->lanes.size());
+  Bundle taken = {position, {*lane}};
+  bundle->lanes.erase(lane);
+  if (bundle->lanes.empty())
+    bundles_.erase(bundle);
+  return taken;
+}
+
 Group::Group(Run &owner, GroupIndex number)
     : run(owner), index(number), size(run.grid.sizeOf(index)), workspace(workspaceFor(run, index)),
       registers(workspace.registers),

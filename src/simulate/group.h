@@ -8,6 +8,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <random>
 #include <vector>
 
 namespace lockstep::simulate {
@@ -24,6 +25,8 @@ public:
   /// Joins the bundle that is at the same position, if there is one.
   void add(Bundle bundle);
   [[nodiscard]] Bundle takeEarliest();
+  /// One lane of the bundle at that position, by any number.
+  [[nodiscard]] Bundle takeOne(Position position, std::uint64_t choice);
   /// Moves the lanes that satisfy a predicate to their next position, in other bundles.
   template <class Predicate>
   void release(Bundles &into, Predicate goesOn) {
@@ -139,6 +142,9 @@ struct Group {
   Bundles runnable;
   /// Polling for a write, and so to run only after all others have had their turn.
   Bundles yielded;
+  /// Held back by a shuffled order.
+  Bundles parked;
+  std::unique_ptr<std::mt19937_64> order;
   /// By `Wait`.
   std::array<Bundles, std::to_underlying(Wait::None)> waiting;
   /// All its live threads wait at a barrier for the whole grid.

@@ -99,6 +99,8 @@ struct RunOptions {
   /// Lets threads that poll go first whenever an atomic changes memory. Without it, threads that
   /// are at one atomic make it together and go on.
   bool interleaves = false;
+  /// Unless it is zero, threads make their atomics one by one in an order that follows from it.
+  std::uint64_t orderSeed = 0;
   /// Instructions summed over threads, after which the run is cut short.
   std::uint64_t maxSteps = 200'000'000;
   /// Once there is a finding that is not invented, run only this many more steps.

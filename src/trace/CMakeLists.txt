@@ -1,2 +1,2 @@
-lockstep_layer(trace PUBLIC lockstep_launch)
+lockstep_layer(trace PUBLIC lockstep_launch PRIVATE cereal::cereal)
 target_include_directories(lockstep_trace SYSTEM PUBLIC ${LOCKSTEP_OPENCL_INCLUDE_DIR})

@@ -42,23 +42,11 @@ std::string layerPath() {
   return path;
 }
 
-Invocation underLayer(const Watch &watch, const fs::path &folder) {
-  Invocation invocation = watch.invocation;
-  std::map<std::string, std::string> &variables = invocation.variables;
-  const std::string layer = layerPath();
-  // The last in the list is the nearest to the program.
-  std::vector<std::string_view> layers = split(environmentVariable("OPENCL_LAYERS"), ':');
-  std::erase_if(layers, [&](std::string_view other) { return other.empty() || other == layer; });
-  layers.emplace_back(layer);
-  variables["OPENCL_LAYERS"] = join(layers, ":");
-  variables[trace::folderVariable] = folder;
-  variables[trace::captureVariable] = watch.captures;
-  variables[trace::failureVariable] = std::to_string(watch.failure.value_or(0));
-  // On a second run these would build from binaries, whose source cannot be seen.
-  for (const auto &[name, value] :
-       {std::pair("PYOPENCL_NO_CACHE", "1"), {"OPENCV_OPENCL_CACHE_ENABLE", "0"}})
-    if (environmentVariable(name).empty())
-      variables[name] = value;
+Invocation recorded(const Watch &watch, const fs::path &folder) {
+  Invocation invocation = underLayer(watch.invocation);
+  invocation.variables[trace::folderVariable] = folder;
+  invocation.variables[trace::captureVariable] = watch.captures;
+  invocation.variables[trace::failureVariable] = std::to_string(watch.failure.value_or(0));
   return invocation;
 }
 
@@ -96,7 +84,7 @@ private:
 class Observer {
 public:
   Observer(const Watch &watch, Evidence &evidence)
-      : watch_(watch), evidence_(evidence), program_(underLayer(watch, folder_.path())) {}
+      : watch_(watch), evidence_(evidence), program_(recorded(watch, folder_.path())) {}
 
   Ending run() && {
     while (true) {
@@ -199,6 +187,21 @@ std::string Ending::describe() const {
   case Cause::Interrupted: break;
   }
   return "was interrupted";
+}
+
+Invocation underLayer(Invocation invocation) {
+  const std::string layer = layerPath();
+  // The last in the list is the nearest to the program.
+  std::vector<std::string_view> layers = split(environmentVariable("OPENCL_LAYERS"), ':');
+  std::erase_if(layers, [&](std::string_view other) { return other.empty() || other == layer; });
+  layers.emplace_back(layer);
+  invocation.variables["OPENCL_LAYERS"] = join(layers, ":");
+  // On a second run these would build from binaries, whose source cannot be seen.
+  for (const auto &[name, value] :
+       {std::pair("PYOPENCL_NO_CACHE", "1"), {"OPENCV_OPENCL_CACHE_ENABLE", "0"}})
+    if (environmentVariable(name).empty())
+      invocation.variables[name] = value;
+  return invocation;
 }
 
 Ending observe(const Watch &watch, Evidence &evidence) { return Observer(watch, evidence).run(); }

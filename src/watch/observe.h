@@ -1,7 +1,7 @@
 #pragma once
 
+#include "support/private_folder.h"
 #include "watch/evidence.h"
-#include "watch/private_folder.h"
 #include "watch/program.h"
 
 namespace lockstep::watch {
@@ -30,6 +30,9 @@ struct Watch {
   /// Is told once of something that the user should know before the program ends.
   std::function<void(const std::string &)> notify;
 };
+
+/// Has the OpenCL loader put the layer into the program. Throws InputError.
+[[nodiscard]] Invocation underLayer(Invocation invocation);
 
 /// Runs a program under the layer, and judges its calls as they come. Throws InputError.
 [[nodiscard]] Ending observe(const Watch &watch, Evidence &evidence);

@@ -12,6 +12,9 @@ namespace lockstep::frontend {
 /// Drops the bodies of the library's functions that are better known by what they mean.
 void interceptLibrary(llvm::Module &module, ir::Purpose purpose);
 
+/// Asserts that OpenCL's built-ins get only operands for which their results are defined.
+void assertDomains(llvm::Function &function);
+
 /// Replaces every call that is left after inlining by primitives and plain instructions, and
 /// simplifies. With `trustDeclarations`, a function that has no body and gets no pointer is taken
 /// to do nothing but give an arbitrary value, as in GPUVerify.

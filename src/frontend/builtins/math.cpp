@@ -183,7 +183,7 @@ void addIntrinsics(BuiltinTable &table) {
   table.add("llvm.trap", [](Call &c) {
     return c.primitive({.op = ir::Op::Assert}, c.getVoidTy(), {c.getFalse()}, trapNote);
   });
-  table.add("llvm.debugtrap __assertfail",
+  table.add("llvm.debugtrap llvm.ubsantrap __assertfail",
             [](Call &c) { return c.statement(ir::Op::Assert, {c.getFalse()}); });
 }
 

@@ -51,6 +51,9 @@ constexpr Names idleInCudaWithValue =
     "--builtin-initializer-list -modify-stack-limit --modify-stack-limit -brief-diag "
     "--brief-diagnostics -jtd --jump-table-density -split-compile --split-compile";
 
+constexpr std::string_view undefinedArithmetic =
+    "signed-integer-overflow,integer-divide-by-zero,shift-base,shift-exponent,float-cast-overflow";
+
 bool isAmong(std::string_view word, Names names) {
   return std::ranges::contains(split(names, ' '), word);
 }
@@ -84,7 +87,7 @@ public:
                  word_.starts_with("-cl-ext=")) {
         flags().emplace_back(word_);
       } else if (!isAmong(word_, idleInOpenCL)) {
-        readPreprocessorOption();
+        readCommonOption();
       }
     }
     result_.allowsPartialGroups = !isUniform && !result_.standard.starts_with("CL1");
@@ -114,7 +117,7 @@ public:
       else if (isAmong(word_, "-default-device --device-as-default-execution-space"))
         result_.defaultsToDevice = true;
       else if (!isAmong(word_, idleInCuda) && !valueOf(idleInCudaWithValue))
-        readPreprocessorOption();
+        readCommonOption();
     }
     return result_;
   }
@@ -166,7 +169,17 @@ private:
     return equals == std::string_view::npos ? takeValue() : std::string(word_.substr(equals + 1));
   }
 
-  void readPreprocessorOption() {
+  void checkArithmetic() {
+    result_.compile.checksArithmetic = true;
+    for (const std::string_view option : {"-fsanitize=", "-fsanitize-trap="})
+      flags().push_back(std::format("{}{}", option, undefinedArithmetic));
+    flags().insert(flags().end(),
+                   {"-Werror=return-type", "-Werror=uninitialized", "-Werror=unsequenced"});
+  }
+
+  void readCommonOption() {
+    if (word_ == launch::checkArithmeticOption)
+      return checkArithmetic();
     const std::string name(word_.substr(0, 2));
     if (!isAmong(name, "-D -U -I"))
       throw InputError(std::format("unknown build option '{}'", word_));

@@ -5,9 +5,11 @@
 #include "frontend/source/cast_alignment.h"
 #include "frontend/source/device_variables.h"
 #include "frontend/source/dialects.h"
+#include "frontend/source/flatten_includes.h"
 #include "frontend/source/instances.h"
 #include "frontend/source/kernel_collector.h"
 #include "frontend/source/missing_headers.h"
+#include "frontend/source/outliner.h"
 #include "frontend/source/preludes.h"
 #include "frontend/source/watched_files.h"
 #include "support/error.h"
@@ -72,6 +74,10 @@ protected:
     acceptDialects(compiler.getPreprocessor());
     addInstancePragma(compiler, options_.instances);
     recovery_ = std::make_unique<Recovery>(compiler, hasHostCode && isLenient, result_);
+    if (options_.wantsOutline) {
+      flattenIncludes(compiler.getPreprocessor(), result_.outline.flattened);
+      consumers.push_back(makeOutliner(result_.outline));
+    }
     if (options_.purpose == ir::Purpose::Run)
       consumers.push_back(makeCastAligner());
     consumers.push_back(recovery_->analyser());

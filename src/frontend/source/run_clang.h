@@ -62,6 +62,7 @@ struct Compilation {
   std::vector<std::string> missingHeaders;
   /// What was taken for granted in order to compile the file.
   std::vector<std::string> assumptions;
+  launch::Outline outline;
 };
 
 /// Compiles `text` as if it were the contents of `path`. The arguments are those of `clang -cc1`.

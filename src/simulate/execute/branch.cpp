@@ -131,7 +131,8 @@ void leaveBlock(Group &group, const Step &step, Lanes lanes) {
   const std::vector<Edge> &edges = group.run.program.edges[step.block];
   if (edges.empty()) {
     // Nobody asks once the last thread has ended.
-    if (!group.runnable.empty() || !group.yielded.empty() || !group.noneWaits())
+    if (!group.runnable.empty() || !group.yielded.empty() || !group.parked.empty() ||
+        !group.noneWaits())
       for (const Lane lane : lanes)
         group.exited[lane] = true;
     return;

@@ -12,6 +12,7 @@
 #include "simulate/execute/named_barrier.h"
 #include "simulate/execute/phase_barrier.h"
 #include "simulate/execute/print.h"
+#include "simulate/execute/shuffled_order.h"
 #include "simulate/execute/warp.h"
 
 #include <deque>
@@ -125,10 +126,18 @@ void advance(Group &group) {
       return leaveBlock(group, step, std::move(bundle.lanes));
     if (step.waits != Wait::None)
       return arrive(group, step.waits, std::move(bundle));
+    if (parksAt(group, step))
+      return group.parked.add(std::move(bundle));
     if (group.run.options.interleaves && isAtomic(group.run.kernel[step.source]))
       return interleave(group, step, std::move(bundle));
     execute(group, step, bundle.lanes);
   }
+  group.runnable.add(std::move(bundle));
+}
+
+void resumeParked(Group &group) {
+  Bundle bundle = unpark(group);
+  execute(group, group.run.program.steps[bundle.position++], bundle.lanes);
   group.runnable.add(std::move(bundle));
 }
 
@@ -156,6 +165,8 @@ void takeTurn(Group &group) {
       discountExits(group);
     if (!group.runnable.empty())
       advance(group);
+    else if (!group.parked.empty())
+      resumeParked(group);
     else if (!group.yielded.empty() || group.awaitsGrid || group.noneWaits())
       return;
     else if (!completeUnalignedBarrier(group) && checkArrival(group))

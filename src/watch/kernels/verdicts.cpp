@@ -135,7 +135,7 @@ public:
     KernelVerdict verdict = {.result = worst_.value_or(notChecked("no time was left")),
                              .call = worstLaunch_ != nullptr ? worstLaunch_->call : log_.firstCall,
                              .launches = log_.count,
-                             .source = log_.build->source};
+                             .build = log_.build};
     KernelResult &result = verdict.result;
     const bool isAboutOne = worst_ && result.verdict != Verdict::Verified && log_.count > 1;
     if (result.verdict == Verdict::Verified && answered_ < log_.count) {

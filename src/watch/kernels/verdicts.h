@@ -22,8 +22,8 @@ struct KernelVerdict {
   /// Where that launch was made.
   CallId call;
   std::uint64_t launches = 0;
-  /// The text that `result.file` stands for.
-  std::string source;
+  /// Its source is the text that `result.file` stands for.
+  std::shared_ptr<const Build> build;
   std::vector<std::string> savedFiles;
 };
 

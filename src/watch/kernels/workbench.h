@@ -2,9 +2,9 @@
 
 #include "device/session.h"
 #include "launch/test_file.h"
+#include "support/private_folder.h"
 #include "watch/kernels/driver_macros.h"
 #include "watch/launches.h"
-#include "watch/private_folder.h"
 
 namespace lockstep::watch {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-namespace lockstep::watch {
+namespace lockstep {
 
 /// A temporary folder that only its owner can read, which goes with this object. This process holds
 /// a lock on it.
@@ -28,4 +28,4 @@ void makePrivateFolder(const std::filesystem::path &folder);
 /// InputError.
 bool createPrivateFile(const std::filesystem::path &file, std::string_view contents);
 
-} // namespace lockstep::watch
+} // namespace lockstep

@@ -1,4 +1,4 @@
-#include "watch/private_folder.h"
+#include "support/private_folder.h"
 
 #include "support/error.h"
 
@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace lockstep::watch {
+namespace lockstep {
 namespace {
 
 namespace fs = std::filesystem;
@@ -63,4 +63,4 @@ bool createPrivateFile(const fs::path &file, std::string_view contents) {
   refuse("write", file, error);
 }
 
-} // namespace lockstep::watch
+} // namespace lockstep

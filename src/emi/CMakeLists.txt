@@ -1,0 +1,1 @@
+lockstep_layer(emi PUBLIC lockstep_reduce lockstep_watch)

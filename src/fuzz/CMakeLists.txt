@@ -1,0 +1,1 @@
+lockstep_layer(fuzz PUBLIC lockstep_reduce)

@@ -1,0 +1,1 @@
+lockstep_layer(generate PUBLIC lockstep_launch)
