@@ -1,6 +1,8 @@
 // An OpenCL driver that passes every call to a real one, MOCK_REAL_DRIVER, except where it is to
 // misbehave. A copy of it named FAULT@PLACE.so shows that fault at that place, which is an API
 // function or `load`. One named FAULT@PLACE@OTHER.so does so only if OTHER.so is loaded too.
+// With MOCK_TRIGGER set, the fault waits for a source that matches that pattern. The fault
+// `miscompile` puts MOCK_REPLACEMENT in place of each match.
 
 #include "mock_driver.h"
 
@@ -12,6 +14,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <regex>
 #include <sstream>
 #include <string>
 #include <tuple>
@@ -45,6 +48,7 @@ const Plan &plan() {
 std::atomic<long> callsBeforeFailure = -1;
 std::atomic<const char *> failedCall = nullptr;
 std::atomic<long> liveObjects = 0;
+std::atomic<bool> isTriggered = std::getenv("MOCK_TRIGGER") == nullptr;
 cl_icd_dispatch ourTable;
 const cl_icd_dispatch *realTable = nullptr;
 
@@ -64,7 +68,7 @@ void scribbleOnEveryFile() {
 /// Commits the fault, unless that is a matter of what the call returns. Gives the fault.
 std::string_view misbehave(std::string_view place) {
   const auto &[fault, where, partner] = plan();
-  if (place != where ||
+  if (place != where || !isTriggered ||
       (!partner.empty() && dlopen(partner.c_str(), RTLD_LAZY | RTLD_NOLOAD) == nullptr))
     return {};
   if (fault == "print" || fault == "abort")
@@ -175,6 +179,23 @@ void install(const char *name, Result(CL_API_CALL *&entry)(Arguments...)) {
   entry = intercept<Slot, Result, Arguments...>;
 }
 
+cl_program CL_API_CALL createProgram(cl_context context, cl_uint count, const char **parts,
+                                     const std::size_t *lengths, cl_int *status) {
+  std::string source;
+  for (cl_uint index = 0; index < count; ++index)
+    source += lengths != nullptr && lengths[index] != 0 ? std::string(parts[index], lengths[index])
+                                                        : std::string(parts[index]);
+  if (const char *pattern = std::getenv("MOCK_TRIGGER")) {
+    const std::regex trigger(pattern);
+    isTriggered = std::regex_search(source, trigger);
+    if (plan().fault == "miscompile")
+      source = std::regex_replace(source, trigger, std::getenv("MOCK_REPLACEMENT"));
+  }
+  const char *text = source.c_str();
+  return intercept<&cl_icd_dispatch::clCreateProgramWithSource, cl_program>(
+      context, cl_uint{1}, &text, static_cast<const std::size_t *>(nullptr), status);
+}
+
 #define INTERCEPT(function) install<&cl_icd_dispatch::function>(#function, ourTable.function)
 
 void interceptAll() {
@@ -190,6 +211,7 @@ void interceptAll() {
   INTERCEPT(clCreateCommandQueue);
   INTERCEPT(clReleaseCommandQueue);
   INTERCEPT(clCreateProgramWithSource);
+  ourTable.clCreateProgramWithSource = createProgram;
   INTERCEPT(clBuildProgram);
   INTERCEPT(clGetProgramBuildInfo);
   INTERCEPT(clGetProgramInfo);

@@ -39,8 +39,8 @@ constexpr auto definitions = std::to_array<Definition>({
     {"rhadd", "T a, T b",
      "if constexpr (sizeof(T) == 8) return (a >> 1) + (b >> 1) + ((a | b) & 1); else return "
      "ls_is_signed<T> ? (T)__rhadd(a, b) : (T)__urhadd(a, b);"},
-    {"add_sat", "T a, T b", "return ls_saturate<T>((__int128)a + b);"},
-    {"sub_sat", "T a, T b", "return ls_saturate<T>((__int128)a - b);"},
+    {"add_sat", "T a, T b", "return ls_saturate<T>((unsigned __int128)a + b);"},
+    {"sub_sat", "T a, T b", "return ls_saturate<T>((unsigned __int128)a - b);"},
     {"mul_hi", "T a, T b",
      "if constexpr (sizeof(T) == 8) return ls_is_signed<T> ? (T)__mul64hi(a, b) : (T)__umul64hi(a, "
      "b); else if constexpr (sizeof(T) == 4) return ls_is_signed<T> ? (T)__mulhi(a, b) : "
@@ -48,7 +48,7 @@ constexpr auto definitions = std::to_array<Definition>({
     {"mad_hi", "T a, T b, T c", "return ls_mul_hi<T>(a, b) + c;"},
     {"mad_sat", "T a, T b, T c",
      "if constexpr (sizeof(T) == 8 && !ls_is_signed<T>) return __umul64hi(a, b) != 0 ? ls_most<T> "
-     ": ls_add_sat<T>(a * b, c); else return ls_saturate<T>((__int128)a * b + c);"},
+     ": ls_add_sat<T>(a * b, c); else return ls_saturate<T>((unsigned __int128)a * b + c);"},
     {"rotate", "T a, T b",
      "const unsigned long long u = a & ls_mask<T>, n = b & (8 * sizeof(T) - 1); if constexpr "
      "(sizeof(T) == 4) return __funnelshift_l(a, a, b); else return u << n | u >> (-n & (8 * "

@@ -64,7 +64,8 @@ Changes useConstants(const Answer &present) {
         node.span.size() > 3)
       changes.push_back({{{node.span, "{0}"}}, level});
     if (!isValue(node) || node.kind == Kind::List || node.kind == Kind::Assignment ||
-        isWholeStatement(outline, node) || (outer != nullptr && outer->kind == Kind::Parentheses))
+        isWholeStatement(outline, node) || (outer != nullptr && outer->kind == Kind::Parentheses) ||
+        node.span.in(present.file.source).starts_with("CLK_"))
       continue;
     // With one, a fault that drops or repeats a computation still shows.
     for (const unsigned value : {1U, 0U}) {
