@@ -7,6 +7,7 @@
 #include "emi/table.h"
 #include "report/findings.h"
 #include "report/variants.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <format>
@@ -106,13 +107,18 @@ private:
       for (const launch::TestFile &launch : unit.launches)
         isReached[launch.tests.front().kernel] |=
             unit.injector.reaches(launch.tests.front().kernel);
-    if (!std::ranges::contains(isReached | std::views::values, true))
-      throw InputError(
-          "no block can go into its kernels: their source is not known, or macros define them");
+    std::vector<std::string> unreached = workload.unreached;
     for (const auto &[kernel, reached] : isReached)
       if (!reached)
-        output_.addWarning(std::format(
-            "{}: no block can go into {}, which a macro defines or calls", workload.name, kernel));
+        unreached.push_back(kernel + " (a macro or a forced header defines or calls it)");
+    const std::string message = "no block can go into " + join(unreached, ", ");
+    if (!std::ranges::contains(isReached | std::views::values, true))
+      throw InputError(message);
+    if (std::ranges::any_of(workload.units, &emi::Injector::isPrepared, &emi::Unit::injector))
+      output_.announce(workload.name +
+                       ": its source names EMI_BLOCK, so it is to bring its own blocks");
+    if (!unreached.empty())
+      output_.addWarning(std::format("{}: {}", workload.name, message));
     return true;
   }
 
@@ -135,12 +141,18 @@ private:
     const std::vector<reduce::Finding> found =
         emi::fileFindings(workload, experiment.rows, options_.plan);
     findings_.append_range(found);
-    // A finding has been shown valid by itself, whatever is in doubt about the rest.
-    if (!found.empty() || (workload.doubts.empty() && !experiment.isUnrepeatable)) {
+    // A finding stands by itself. Other values alone prove nothing, since a program has many ways
+    // to depend on what a driver may choose.
+    const bool hasBrokenDown = std::ranges::any_of(experiment.rows, [](const emi::Row &row) {
+      return emi::isBad(row.result) && row.result != emi::Result::BadDiff;
+    });
+    if (std::ranges::contains(found, "", &reduce::Finding::doubt) ||
+        (hasBrokenDown && workload.doubts.empty() && !experiment.isUnrepeatable)) {
       isDefect_ = true;
     } else {
       isUndecided_ = true;
-      output_.addWarning(workload.name + ": so its failures need not be the driver's fault");
+      output_.addWarning(workload.name + ": its failures need not be the driver's fault: no launch "
+                                         "with one right answer shows them");
     }
   }
 
@@ -156,6 +168,8 @@ private:
         {{"results", report::toJson(rows_)}, {"findings", findings}, {"kernels", defects_}});
     if (wasStopped_ || isInterrupted())
       output_.addWarning("interrupted");
+    else if (options_.merged.empty() ? options_.plan.variants.empty() : rows_.empty())
+      output_.addWarning("there is no variant in this shard or these files");
     if (isDefect_)
       return ExitStatus::Defect;
     if (!output_.run().errors.empty())

@@ -22,8 +22,8 @@ void parseBlocks(std::string_view text, std::set<unsigned> &blocks) {
   for (const std::string_view item : split(text, ',')) {
     const std::vector<std::string_view> ends = split(item, '-');
     const std::uint64_t first = parseInteger(ends.front(), 0, emi::emptyBlock);
-    const std::uint64_t last = parseInteger(ends.back(), first, emi::emptyBlock);
-    if (ends.size() > 2 || (last >= emi::blockCount && first != emi::emptyBlock))
+    const std::uint64_t last = parseInteger(ends.back(), 0, emi::emptyBlock);
+    if (ends.size() > 2 || last < first || (last >= emi::blockCount && first != emi::emptyBlock))
       throw InputError(std::format("'{}' is none of the blocks, which are 0 to {} and {}", item,
                                    emi::blockCount - 1, emi::emptyBlock));
     blocks.insert_range(std::views::iota(first, last + 1));

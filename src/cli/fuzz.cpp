@@ -56,8 +56,11 @@ std::vector<device::Device> devicesFor(const FuzzOptions &options, Output &outpu
   for (const std::string &message : broken)
     output.addError(message);
   if (devices.empty())
-    throw InputError("no driver is there to test (see lockstep doctor); --export writes tests for "
-                     "another machine");
+    throw InputError(std::format("no {}driver is there to test (see lockstep doctor); --export "
+                                 "writes tests for another machine",
+                                 options.apis.size() > 1             ? ""
+                                 : options.apis.front() == Api::Cuda ? "CUDA "
+                                                                     : "OpenCL "));
   return devices;
 }
 

@@ -57,7 +57,7 @@ public:
     ExitStatus status = ExitStatus::Good;
     for (const std::size_t test : tests) {
       const ExitStatus own = tryTest(test);
-      if (own == ExitStatus::Defect)
+      if (own == ExitStatus::Defect || hasReduced_)
         return own;
       status = status == ExitStatus::Failure || own == ExitStatus::Good ? status : own;
     }
@@ -106,10 +106,19 @@ private:
     if (!first.hasRun())
       throw InputError(
           std::format("{} cannot run {}: {}", driver, file_.path, first.result.message));
+    if (!first.symptom && first.result.outputs.empty() &&
+        (!known_ || known_->symptom.kind == reduce::Symptom::Kind::WrongCode))
+      return settle(test, "undecided", "it has no output to compare; printed text does not count",
+                    ExitStatus::Undecided);
     if (!first.symptom)
-      return settle(test, "passed",
-                    driver + " gets it right, but for any rounding that the language allows",
-                    ExitStatus::Good);
+      return settle(
+          test, "passed",
+          std::format(
+              "{} gets it right: it agrees with the simulator{}", driver,
+              reduce::traitsOf(answer->outline, answer->file.source).contains("floating point")
+                  ? ", once rounding is allowed for"
+                  : ""),
+          ExitStatus::Good);
     if (!rules.checksArithmetic)
       return refuse(test, reduce::undefinedArithmetic(isolated->file, rules, oracle_));
     const std::optional<reduce::Observation> seen =
@@ -121,12 +130,13 @@ private:
     Finding finding = findingFor(*seen->symptom);
     if (const std::optional<std::string> doubt = reduce::doubtAbout(finding, *answer, target_))
       return settle(test, "undecided", *doubt, ExitStatus::Undecided);
-    finding.traits = reduce::traitsOf(answer->outline, answer->file.source);
+
     if (!isPresent(finding.folder))
       makePrivateFolder(finding.folder);
-    reduce::save(finding, answer->file, *seen);
+    reduce::save(finding, *answer, *seen);
     shrink(finding, std::move(*answer), rules);
-    return ExitStatus::Defect;
+    hasReduced_ = true;
+    return finding.doubt.empty() ? ExitStatus::Defect : ExitStatus::Undecided;
   }
 
   /// A finding's own folder is used again only for the same fault on the same device.
@@ -158,7 +168,8 @@ private:
                                          countOf(left, "line"));
                     }});
     output_.print(report::textOf(finding, output_.text()));
-    output_.setDocument({{"outcome", "reduced"}, {"finding", report::toJson(finding)}});
+    output_.setDocument({{"outcome", finding.doubt.empty() ? "reduced" : "undecided"},
+                         {"finding", report::toJson(finding)}});
   }
 
   const ReduceOptions &options_;
@@ -167,6 +178,7 @@ private:
   launch::TestFile file_;
   reduce::Target target_;
   reduce::Oracle oracle_;
+  bool hasReduced_ = false;
 };
 
 } // namespace

@@ -88,9 +88,12 @@ private:
         found[optimises] = baseline(runner, optimises);
     if (!found.empty() && !works(true) && !works(false))
       throw InputError("with the empty block, " + found[true].detail);
+    const bool mustAgree = std::ranges::none_of(
+        workload_.units, [](const Unit &unit) { return unit.injector.leavesLatitude(); });
     for (const auto &[optimises, outcome] : found) {
       expected_[optimises] = found[works(optimises) ? optimises : !optimises].outputs;
-      const Outcome verdict = works(false) ? judged(outcome, found[false].outputs) : outcome;
+      const Outcome verdict =
+          works(false) && mustAgree ? judged(outcome, found[false].outputs) : outcome;
       baselines_[optimises] = verdict.result;
       if (isBad(verdict.result))
         write({benchmarkName(workload_.name),

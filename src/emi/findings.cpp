@@ -69,13 +69,12 @@ private:
         .symptom = *symptom,
         .origin = std::format("emi --optimisations {:d} --substitutions {:d} --emi_block {}",
                               row.variant.optimises, row.variant.substitutes, row.variant.block),
-        .controlOptions = controlFor(unit, file, row.variant),
-        .traits = reduce::traitsOf(answer->outline, answer->file.source)};
+        .controlOptions = controlFor(unit, file, row.variant)};
     if (reduce::doubtAbout(finding, *answer, target_))
       return false;
     // It holds the user's source and data.
     makePrivateFolder(finding.folder);
-    reduce::save(finding, answer->file, *seen);
+    reduce::save(finding, *answer, *seen);
     plan_.announce(std::format("{}: {}", finding.folder.string(), symptom->text()));
     if (plan_.reductionTime.count() > 0)
       reduce::reduce(finding, std::move(*answer), rules, oracle_, target_,

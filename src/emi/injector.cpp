@@ -3,6 +3,7 @@
 #include "emi/sites.h"
 #include "generate/print.h"
 #include "reduce/isolate.h"
+#include "reduce/latitude.h"
 #include "reduce/rounding.h"
 #include "reduce/target.h"
 #include "support/source_words.h"
@@ -83,6 +84,13 @@ void Injector::chooseCarriers(bool onlyKernels) {
         carriers_.erase(call.name);
 }
 
+bool Injector::leavesLatitude() const {
+  launch::TestFile built = file_;
+  // At the end, so that the outline still fits.
+  built.source += std::format("\n{}", reduce::noContractionPragma);
+  return reduce::latitudeIn(built, outline_).has_value();
+}
+
 bool Injector::reaches(const std::string &kernel) const {
   const Node *node = reduce::kernelOf(outline_, kernel);
   return isPrepared_ || (node != nullptr && hosts_.contains(node->name));
@@ -96,7 +104,9 @@ std::vector<launch::Edit> Injector::carry(const std::string &array) const {
   std::vector<launch::Edit> edits;
   if (file_.api == Api::Cuda) {
     const auto indices = std::views::iota(0U, trace::deadArrayLength);
-    edits.push_back({{}, std::format("__device__ int {}[] = {{{:n}}};\n", array, indices)});
+    edits.push_back(
+        {{},
+         std::format("__device__ int {}[] = {{{:n}}};\n{}", array, indices, lineDirectiveAt(0))});
     return edits;
   }
   for (const Node &node : outline_.nodes) {
@@ -111,6 +121,12 @@ std::vector<launch::Edit> Injector::carry(const std::string &array) const {
                             : launch::Edit{{node.list.end, node.list.end}, ", " + item});
   }
   return edits;
+}
+
+std::string Injector::lineDirectiveAt(std::uint32_t offset) const {
+  if (!file_.source.contains("__LINE__"))
+    return {};
+  return std::format("#line {}\n", 1 + std::ranges::count(file_.source.substr(0, offset), '\n'));
 }
 
 std::string Injector::draft(const Variant &variant, unsigned attempt) const {
@@ -138,10 +154,11 @@ std::string Injector::draft(const Variant &variant, unsigned attempt) const {
   const generate::Fragment fragment = generate::fragmentOf(blocks, file_.api);
   for (const auto &[offset, text] : std::views::zip(offsets, fragment.statements))
     edits.push_back(
-        {{offset, offset}, std::format("\n#ifndef {}\n{}#endif\n", noBlocksMacro, text)});
+        {{offset, offset},
+         std::format("\n#ifndef {}\n{}#endif\n{}", noBlocksMacro, text, lineDirectiveAt(offset))});
   // A block that splits a product from its sum would change the rounding.
   return (file_.api == Api::Cuda ? fragment.preamble : std::string(reduce::noContractionPragma)) +
-         launch::edited(file_.source, std::move(edits));
+         lineDirectiveAt(0) + launch::edited(file_.source, std::move(edits));
 }
 
 bool Injector::compiles(const std::string &source, reduce::Oracle &oracle) const {

@@ -21,6 +21,8 @@ public:
 
   /// The source takes its blocks from the macros EMI_BLOCK and NO_SUBSTITUTION by itself.
   [[nodiscard]] bool isPrepared() const { return isPrepared_; }
+  /// Whether a sound driver may give it another output with optimisation than without.
+  [[nodiscard]] bool leavesLatitude() const;
   [[nodiscard]] bool reaches(const std::string &kernel) const;
   /// Empty unless that kernel gets one as an argument.
   [[nodiscard]] std::string deadArrayOf(const std::string &kernel, unsigned block) const;
@@ -35,6 +37,8 @@ public:
 private:
   void chooseCarriers(bool onlyKernels);
   [[nodiscard]] std::vector<launch::Edit> carry(const std::string &array) const;
+  /// Keeps `__LINE__` as it was. Empty for a source that does not use that.
+  [[nodiscard]] std::string lineDirectiveAt(std::uint32_t offset) const;
   [[nodiscard]] std::string draft(const Variant &variant, unsigned attempt) const;
   [[nodiscard]] bool compiles(const std::string &source, reduce::Oracle &oracle) const;
 

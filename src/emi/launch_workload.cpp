@@ -69,6 +69,8 @@ Outcome runVariant(const Workload &workload, const Variant &variant, reduce::Tar
              {reinterpret_cast<const char *>(found.data.data()), found.data.size()}});
     }
   }
+  if (outcome.outputs.empty())
+    throw InputError("it has no output to compare; printed text does not count");
   return outcome;
 }
 

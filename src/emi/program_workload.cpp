@@ -21,7 +21,7 @@ using trace::Sighting;
 
 constexpr device::Seconds leastTimeout{30};
 constexpr double timeoutFactor = 10;
-constexpr std::size_t mostCheckedLaunches = 4;
+constexpr std::size_t mostCheckedLaunches = 8;
 
 /// Where a unit's source goes in the program.
 struct Origin {
@@ -154,7 +154,7 @@ private:
     if (launch.deadArray != wanted &&
         (hasArray || !launch.deadArray.empty() || (isInjected && launches_.size() == 1)))
       return std::format("{} is not the variant that was meant; its source may differ from run to "
-                         "run, or come from a cache",
+                         "run, come from a cache, or be linked from parts",
                          launch.kernel);
     return std::nullopt;
   }
@@ -188,11 +188,14 @@ private:
 };
 
 void addDoubts(const watch::Report &report, std::vector<Doubt> &doubts) {
+  std::set<std::string_view> broken;
   for (const watch::Finding &finding : report.findings)
     if (const watch::RuleText rule = watch::textOf(finding.rule);
         rule.severity == watch::Severity::Defect)
-      doubts.push_back(
-          {std::format("the host code breaks the rule {}; see lockstep watch", rule.name)});
+      broken.insert(rule.name);
+  if (!broken.empty())
+    doubts.push_back(
+        {std::format("the host code breaks the rules {}; see lockstep watch", join(broken, ", "))});
   for (const watch::KernelVerdict &kernel : report.kernels) {
     const verify::KernelResult &result = kernel.result;
     if (result.verdict == verify::Verdict::Defect)
@@ -214,6 +217,13 @@ std::vector<launch::TestFile> someLaunchesOf(const watch::KernelVerdict &kernel)
         files.empty() || !file.tests.front().name.contains("not captured"))
       files.push_back(std::move(file));
   return files;
+}
+
+std::string whyNotSaved(const watch::KernelVerdict &kernel) {
+  const std::vector<std::string> &notes = kernel.result.notes;
+  const std::string_view note = notes.empty() ? "" : std::string_view(notes.back());
+  return std::string(
+      note.substr(note.find(": ") == std::string_view::npos ? 0 : note.find(": ") + 2));
 }
 
 std::optional<device::Device> deviceNamed(const std::string &name) {
@@ -255,6 +265,8 @@ Workload programWorkload(const std::vector<std::string> &command,
     auto &[origin, files] = builds[{kernel.build->source, kernel.build->options}];
     origin.build = kernel.build;
     files.append_range(someLaunchesOf(kernel));
+    if (kernel.savedFiles.empty())
+      workload.unreached.push_back(std::format("{} ({})", kernel.result.name, whyNotSaved(kernel)));
   }
   reduce::Oracle oracle;
   std::vector<Origin> origins;

@@ -65,7 +65,7 @@ launch::TestFile Unit::variantOf(const launch::TestFile &launch, const Variant &
                 [](const std::string &option) { return option.starts_with("-DEMI_BLOCK="); });
   file.options.append_range(injector.optionsOf(variant));
   file.source = sourceOf(variant);
-  reduce::forbidContraction(file);
+  reduce::pinRounding(file);
   launch::Test &test = file.tests.front();
   for (launch::Operands *operands : {&test.arguments, &test.variables})
     for (launch::Operand &output : operands->outputs)

@@ -53,6 +53,8 @@ struct Workload {
   std::string name;
   std::vector<Unit> units;
   std::vector<Doubt> doubts;
+  /// The kernels that are in no unit, each with the reason.
+  std::vector<std::string> unreached;
   /// For findings. Absent if a program has picked one that is not known.
   std::optional<device::Device> device;
   /// The workload must stay where it is while a runner lives.

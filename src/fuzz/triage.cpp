@@ -70,17 +70,17 @@ std::string Triage::file(const Specimen &specimen, const launch::TestFile &faili
   Finding finding = {.folder = settings_.folder / folderNameOf(specimen, failing, symptom, device),
                      .device = reduce::DeviceIdentity::of(device),
                      .symptom = symptom,
-                     .origin = originOf(specimen, settings_.seeds.wishes),
-                     .traits = specimen.traits};
+                     .origin = originOf(specimen, settings_.seeds.wishes)};
   // A run that was killed may have got further with it.
   if (isPresent(finding.folder / reduce::recordName))
     return finding.folder.filename();
-  reduce::save(finding, failing, seen);
+  reduce::Answer start = {failing, specimen.answer->outline};
+  reduce::save(finding, start, seen);
   station.known.add(finding);
   if (!alike)
     schedule_.announce(std::format("{}: {}", finding.folder.string(), symptom.text()));
   if (reduces)
-    shrink(finding, {failing, specimen.answer->outline}, station);
+    shrink(finding, std::move(start), station);
   if (const std::optional<std::string> twin = station.known.twinOf(finding)) {
     station.known.remove(finding);
     std::error_code stays;

@@ -2,6 +2,7 @@
 
 #include "launch/contents.h"
 #include "reduce/host_program.h"
+#include "reduce/latitude.h"
 #include "reduce/shrink.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -64,6 +65,14 @@ void removeUnusedData(const launch::TestFile &saved, const fs::path &folder) {
       fs::remove(entry.path(), ignored);
 }
 
+void keepEdits(const fs::path &folder) {
+  const Json record = Json::parse(readFile(folder / recordName).value_or(""), nullptr, false);
+  for (const char *name : {"kernel.cl", "kernel.cu", "main.c", "report.txt"})
+    if (const std::optional<std::string> text = readFile(folder / name);
+        text && record.contains("digests") && record["digests"].value(name, "") != digestOf(*text))
+      write(folder / std::format("edited-{:.8}-{}", digestOf(*text), name), *text);
+}
+
 std::string indented(std::string_view text) {
   std::string block;
   for (const std::string_view line : split(trim(text), '\n'))
@@ -97,16 +106,20 @@ std::string reportOf(const Finding &finding, const launch::TestFile &saved, cons
       "Device:    {}\nPlatform:  {} ({})\nDriver:    {} {}\nOptions:   {}\nFound by:  Lockstep {}, "
       "{}\n"
       "\n{}\nIt fails {} optimisation{}.\n"
-      "Lockstep's simulator gave the expected values, and saw no race, barrier divergence or\n"
-      "other undefined behaviour in this launch.\n\n"
+      "Lockstep's simulator gave the expected values, and saw no race, barrier divergence, access\n"
+      "out of bounds, uninitialised value or undefined arithmetic in this launch.\n{}\n"
       "To reproduce it:\n    {}\nor, with Lockstep:\n    lockstep run {} --device {}\n\nThe "
       "kernel:\n{}",
       finding.symptom.text(), device.name, device.platform, device.api, device.driver,
       device.driverVersion, host.options.empty() ? "none" : host.options, LOCKSTEP_VERSION,
       finding.origin, evidenceOf(seen),
       finding.failsEitherWay == true ? "both with and without" : setting,
-      finding.failsEitherWay == false ? " only" : "", host.command,
-      fs::path(saved.path).filename().string(), device.driver, indented(saved.source));
+      finding.failsEitherWay == false ? " only" : "",
+      finding.doubt.empty()
+          ? ""
+          : std::format("The driver may be within its rights, since {}.\n", finding.doubt),
+      host.command, fs::path(saved.path).filename().string(), device.driver,
+      indented(saved.source));
 }
 
 } // namespace
@@ -132,7 +145,10 @@ void from_json(const Json &json, DeviceIdentity &device) {
 }
 
 bool Finding::explains(const Symptom &other, const Traits &otherTraits) const {
-  return symptom == other && (symptom.isTelling || std::ranges::includes(otherTraits, traits));
+  // One with no traits would else take in every other.
+  return symptom == other &&
+         (symptom.isTelling ||
+          (traits.empty() ? otherTraits.empty() : std::ranges::includes(otherTraits, traits)));
 }
 
 Json recordOf(const Finding &finding) {
@@ -140,6 +156,7 @@ Json recordOf(const Finding &finding) {
           {"detail", finding.symptom.detail},
           {"detail_names_a_place", finding.symptom.isTelling},
           {"traits", finding.traits},
+          {"doubt", finding.doubt},
           {"device", finding.device},
           {"origin", finding.origin},
           {"optimised", finding.isOptimised},
@@ -151,7 +168,14 @@ Json recordOf(const Finding &finding) {
           {"found_at", finding.foundAt}};
 }
 
-void save(Finding &finding, const launch::TestFile &file, const Observation &seen) {
+void save(Finding &finding, const Answer &answer, const Observation &seen) {
+  const launch::TestFile &file = answer.file;
+  finding.traits = traitsOf(answer.outline, file.source);
+  // A compiler must not crash, whatever the kernel computes.
+  const bool isOfCompiler =
+      finding.symptom.kind == Symptom::Kind::Crash && finding.symptom.isTelling;
+  finding.doubt = isOfCompiler ? "" : latitudeIn(file, answer.outline).value_or("");
+  keepEdits(finding.folder);
   const fs::path original = finding.folder / "original";
   if (finding.foundAt == 0)
     finding.foundAt = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
@@ -167,6 +191,8 @@ void save(Finding &finding, const launch::TestFile &file, const Observation &see
   write(finding.folder / "report.txt", reportOf(finding, saved, seen, host));
   Json record = {{"schema", schema}};
   record.update(recordOf(finding));
+  for (const fs::path &written : {fs::path(saved.path).filename(), {"main.c"}, {"report.txt"}})
+    record["digests"][written] = digestOf(readFile(finding.folder / written).value_or(""));
   // It comes last, since a folder without it is no finding.
   write(finding.folder / recordName,
         record.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
@@ -194,6 +220,7 @@ Finding loadFinding(const fs::path &folder) {
             .origin = record.at("origin"),
             .controlOptions = record.at("control_options"),
             .traits = record.at("traits"),
+            .doubt = record.value("doubt", ""),
             .isReduced = record.at("reduced"),
             .failsEitherWay =
                 eitherWay.is_null() ? std::nullopt : std::optional(eitherWay.get<bool>()),

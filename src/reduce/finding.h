@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reduce/oracle.h"
 #include "reduce/target.h"
 #include "reduce/traits.h"
 
@@ -36,6 +37,8 @@ struct Finding {
   std::vector<std::string> controlOptions;
   /// Of the kernel as it stands, if reduction has been tried.
   Traits traits;
+  /// Why the driver may be within its rights. Empty if it is surely at fault.
+  std::string doubt;
   bool isReduced = false;
   /// Whether it fails too with the optimiser the other way. Absent if that was not tried.
   std::optional<bool> failsEitherWay;
@@ -54,8 +57,9 @@ struct Finding {
 inline constexpr const char *recordName = "finding.json";
 
 /// Writes the record, the launch file, a host program and a report. The first launch file of a
-/// finding also goes to a folder within, which is never changed. Throws InputError.
-void save(Finding &finding, const launch::TestFile &file, const Observation &seen);
+/// finding also goes to a folder within, which is never changed. A file that the user has edited is
+/// kept beside the new one. Throws InputError.
+void save(Finding &finding, const Answer &answer, const Observation &seen);
 /// Both throw InputError.
 [[nodiscard]] Finding loadFinding(const std::filesystem::path &folder);
 [[nodiscard]] launch::TestFile launchOf(const Finding &finding);

@@ -53,7 +53,7 @@ std::expected<Answer, Objection> answerToBlameBy(launch::TestFile isolated, Rule
   std::expected<Answer, Objection> answer = oracle.firstAnswer(isolated, rules);
   if (!answer || !traitsOf(answer->outline, isolated.source).contains("floating point"))
     return answer;
-  forbidContraction(isolated);
+  pinRounding(isolated);
   answer = oracle.answer(std::move(isolated), rules);
   if (answer && roundingFreedom(answer->file, answer->outline))
     allowForRounding(answer->file);
@@ -90,11 +90,11 @@ void reduce(Finding &finding, Answer start, const Rules &rules, Oracle &oracle, 
     const Answer &step = steps.back();
     Target fresh = target.afresh();
     if (const std::optional<Observation> seen = confirm(step.file, finding.symptom, fresh)) {
-      finding.traits = traitsOf(step.outline, step.file.source);
+
       finding.isReduced = shrunk.isComplete && back == 1;
       finding.failsEitherWay = fresh.observe(otherWay(step.file)).symptom.has_value();
       finding.reductionSeconds += device::Seconds(Clock::now() - began).count();
-      return save(finding, step.file, *seen);
+      return save(finding, step, *seen);
     }
     steps.resize(steps.size() == 1 ? 0 : steps.size() - std::min(back, steps.size() - 1));
   }

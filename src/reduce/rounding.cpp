@@ -14,6 +14,12 @@ using launch::Scalar;
 
 constexpr const char *noFusing = "--fmad=false";
 
+bool isLoose(const std::string &option) {
+  static const std::regex loose("-.*(fast.*math|unsafe-math|finite-math|mad-enable|no-signed-zeros|"
+                                "denorms-are-zero|ftz|prec-div|prec-sqrt).*");
+  return std::regex_match(option, loose);
+}
+
 bool isExact(const Node &node, launch::Api api) {
   static const std::regex exact(
       "(fma|fabs|fmin|fmax|fdim|fmod|floor|ceil|trunc|rint|round|copysign|ldexp)f?|min|max|clamp|"
@@ -26,7 +32,8 @@ bool isExact(const Node &node, launch::Api api) {
 
 } // namespace
 
-void forbidContraction(launch::TestFile &file) {
+void pinRounding(launch::TestFile &file) {
+  std::erase_if(file.options, isLoose);
   if (file.api == launch::Api::Cuda) {
     std::erase_if(file.options,
                   [](const std::string &option) { return option.contains("-fmad="); });
@@ -38,10 +45,8 @@ void forbidContraction(launch::TestFile &file) {
 
 std::optional<std::string> roundingFreedom(const launch::TestFile &file,
                                            const launch::Outline &outline) {
-  static const std::regex loose("-.*(fast.*math|unsafe-math|finite-math|mad-enable|no-signed-zeros|"
-                                "denorms-are-zero|ftz|prec-div|prec-sqrt).*");
   for (const std::string &option : file.options)
-    if (std::regex_match(option, loose))
+    if (isLoose(option))
       return "it is built with " + option;
   std::set<std::string> own;
   for (const Node &node : outline.nodes) {

@@ -6,8 +6,8 @@
 /// The freedom that the languages leave a driver in floating point.
 namespace lockstep::reduce {
 
-/// Forbids the fusing of a product with a sum.
-void forbidContraction(launch::TestFile &file);
+/// Forbids the fusing of a product with a sum, and drops the options for fast arithmetic.
+void pinRounding(launch::TestFile &file);
 inline constexpr std::string_view noContractionPragma = "#pragma OPENCL FP_CONTRACT OFF\n";
 
 /// What else lets a driver round otherwise than the simulator does. Absent if nothing does.

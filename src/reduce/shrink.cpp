@@ -44,10 +44,7 @@ constexpr auto passes = std::to_array<Pass>({
     {.propose = dropParentheses, .combines = true},
 });
 
-constexpr auto lastPasses = std::to_array<Pass>({
-    {.propose = dropBraces, .combines = true, .repeats = true},
-    {.propose = reindent},
-});
+constexpr Pass braces = {.propose = dropBraces, .combines = true, .repeats = true};
 
 std::string identityOf(launch::TestFile file) {
   for (launch::Operand &output : file.tests.front().arguments.outputs)
@@ -68,8 +65,7 @@ public:
     }
     const bool isComplete = !how_.mustStop();
     isFinishing_ = true;
-    for (const Pass &pass : lastPasses)
-      apply(pass);
+    apply(braces);
     return {std::move(best_), isComplete};
   }
 
@@ -84,7 +80,7 @@ private:
       if (change.adjust)
         change.adjust(file);
     }
-    file.source = launch::edited(file.source, std::move(edits));
+    file.source = reindented(launch::edited(file.source, std::move(edits)));
     if (!tried_.insert(identityOf(file)).second)
       return false;
     std::expected<Answer, Objection> answer = oracle_.answer(std::move(file), how_.rules);

@@ -3,6 +3,7 @@
 #include "support/text.h"
 
 #include <algorithm>
+#include <csignal>
 #include <format>
 #include <regex>
 
@@ -46,16 +47,18 @@ Symptom symptomOf(const device::Fault &fault) {
     return {Kind::Crash, std::move(*complaint), true};
   if (fault.cause != Crash)
     return {Kind::Crash, fault.describe()};
-  // Drivers load a kernel's code under any name, or none. Where that has spoilt memory, the crash
-  // may come anywhere, and by any signal.
-  const auto frame = std::ranges::find_if(
-      lines, [](std::string_view line) { return line.starts_with(frameMark); });
-  const bool isInLibrary = frame != lines.end() && frame->starts_with("at lib");
-  if (!isInLibrary || std::ranges::any_of(lines, [](std::string_view line) {
-        return line.contains("corrupt") || line.contains("(): invalid");
-      }))
-    return {Kind::Crash, std::format("{} in the {}", fault.detail, stage)};
-  return {Kind::Crash, std::format("{} {}", fault.detail, *frame), true};
+  const auto isFrame = [](std::string_view line) { return line.starts_with(frameMark); };
+  const auto frame = std::ranges::find_if(lines, isFrame);
+  // Where a kernel has spoilt memory, the crash may come anywhere.
+  const bool isSpoilt = std::ranges::any_of(lines, [](std::string_view line) {
+    return line.contains("corrupt") || line.contains("(): invalid") || line.contains("smashing");
+  });
+  if (!isSpoilt && fault.code == SIGABRT && frame != lines.begin() && !trim(frame[-1]).empty())
+    return {Kind::Crash, generalised(frame[-1]), true};
+  // Drivers load a kernel's own code under any name, or none.
+  if (!isSpoilt && frame != lines.end() && frame->starts_with("at lib"))
+    return {Kind::Crash, std::format("{} {}", fault.detail, *frame), true};
+  return {Kind::Crash, std::format("{} in the {}", fault.detail, stage)};
 }
 
 Symptom symptomOf(const run::BuildResult &build) {

@@ -23,6 +23,9 @@ std::string headOf(const Finding &finding, const TextReport &text) {
          text.remark("kernel", std::format("{}{}{}", countOf(finding.lines, "line"),
                                            finding.traits.empty() ? "" : ", with ",
                                            join(finding.traits, ", "))) +
+         text.remark("note", finding.doubt.empty()
+                                 ? ""
+                                 : "the driver may be within its rights, since " + finding.doubt) +
          text.remark("help", finding.isReduced ? "" : "lockstep reduce may make it smaller");
 }
 

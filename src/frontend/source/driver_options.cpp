@@ -173,8 +173,8 @@ private:
     result_.compile.checksArithmetic = true;
     for (const std::string_view option : {"-fsanitize=", "-fsanitize-trap="})
       flags().push_back(std::format("{}{}", option, undefinedArithmetic));
-    flags().insert(flags().end(),
-                   {"-Werror=return-type", "-Werror=uninitialized", "-Werror=unsequenced"});
+    flags().insert(flags().end(), {"-Werror=return-type", "-Werror=uninitialized",
+                                   "-Werror=unsequenced", "-Werror=excess-initializers"});
   }
 
   void readCommonOption() {

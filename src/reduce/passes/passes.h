@@ -36,7 +36,8 @@ using Changes = std::vector<Change>;
 // text.cpp
 [[nodiscard]] Changes deleteComments(const Answer &present);
 [[nodiscard]] Changes deleteDirectives(const Answer &present);
-[[nodiscard]] Changes reindent(const Answer &present);
+/// With no blank lines.
+[[nodiscard]] std::string reindented(std::string_view source);
 
 // launch.cpp
 [[nodiscard]] Changes shrinkLaunch(const Answer &present);

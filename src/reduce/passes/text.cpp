@@ -98,8 +98,7 @@ Changes deleteDirectives(const Answer &present) {
   return changes;
 }
 
-Changes reindent(const Answer &present) {
-  const std::string &source = present.file.source;
+std::string reindented(std::string_view source) {
   std::string tidy;
   long depth = 0;
   bool isContinued = false;
@@ -112,7 +111,7 @@ Changes reindent(const Answer &present) {
     depth += std::ranges::count(line, '{') - std::ranges::count(line, '}');
     isContinued = line.ends_with('\\');
   }
-  return {{{{{0, static_cast<std::uint32_t>(source.size())}, std::move(tidy)}}}};
+  return tidy;
 }
 
 } // namespace lockstep::reduce

@@ -104,7 +104,8 @@ KernelResult settle(KernelResult proof, const Launch &launch, Workbench &workben
     proof = std::move(none);
   }
   const bool hasWitness = !proof.defects.empty() || proof.withoutPrecondition;
-  bool dependsOnContents = false;
+  // This stands if the simulator cannot take the launch.
+  bool dependsOnContents = !proof.defects.empty() && !proof.defects.front().input.memory.empty();
   try {
     const device::Results &survey = workbench.survey(launch, launch::Survey::Code);
     if (survey.variables.steers)

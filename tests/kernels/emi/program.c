@@ -19,8 +19,8 @@
 // RUN: %exits 1 %{emi} -d exit -- ./app good | grep 'app, 1, 1, 2, BAD_NO_OUTPUT'
 // RUN: %exits 1 %{emi} -d hang --timeout 4 -- ./app good | grep 'app, 1, 1, 2, BAD_TIMEOUT'
 // RUN: env MOCK_REPLACEMENT=@ %exits 1 %{emi} -d miscompile -- ./app good | grep 'BAD_EXIT_CODE'
-// RUN: env MOCK_TRIGGER='(dead_2\) \{[^@]*?)= value' MOCK_REPLACEMENT='$1= -value' \
-// RUN:   %exits 1 %{emi} -d miscompile -o found -- ./app good | FileCheck %s --check-prefix=DIFF
+// RUN: export MOCK_TRIGGER='(dead_2\) \{[^@]*?)= value' MOCK_REPLACEMENT='$1= -value'
+// RUN: %exits 1 %{emi} -d miscompile -o found -- ./app good | FileCheck %s --check-prefix=DIFF
 // DIFF: app, 1, 1, 2, BAD_DIFF
 // DIFF: # found/app-opt1-sub1-block2: wrong-code
 #include "host.h"
