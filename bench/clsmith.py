@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Runs CLsmith on one driver for a given CPU time, and counts its tests and findings.
 
 A test is one kernel, built and run with and without optimisation. It is valid unless a run times

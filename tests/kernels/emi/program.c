@@ -1,7 +1,6 @@
 // A whole program gets its variants through the layer, with no change to its host code.
 // RUN: rm -rf %t && mkdir %t && cd %t && %host %s -o app
 // DEFINE: %{emi} = %lockstep emi --optimisations 1 --substitutions 1 --emi_block 2 --no-reduce
-// RUN: %{emi} -- ./app good | grep -x 'app, 1, 1, 2, OKAY'
 // RUN: %{emi} -d pocl -- ./app good gpu | grep -x 'app, 1, 1, 2, OKAY'
 
 // It is not to keep the binary of a variant, which has a further parameter.

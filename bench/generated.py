@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Checks the kernels of `lockstep fuzz` from outside: with the prover, and under Oclgrind."""
+
+import argparse
+import collections
+import json
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+from measure import add_program_option, run
+
+
+def verify(lockstep: Path, folder: Path) -> collections.Counter[str]:
+    # The two tests of a file make the same launch.
+    for file in folder.iterdir():
+        file.write_text(
+            re.sub(r"\[test\]\nname: plain.*?(?=!\*/)", "", file.read_text(), flags=re.S)
+        )
+    done = run([str(lockstep), "verify", str(folder), "--timeout=1", "--no-cache", "--format=json"])
+    kernels = json.loads(done.output)["kernels"]
+    for kernel in kernels:
+        if kernel["verdict"] in ("defect", "error"):
+            print(kernel["file"], kernel["verdict"])
+    return collections.Counter(kernel["verdict"] for kernel in kernels)
+
+
+def under_oclgrind(lockstep: Path, folder: Path, library: Path) -> collections.Counter[str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        (Path(scratch) / "oclgrind.icd").write_text(f"{library}\n")
+        outcomes: collections.Counter[str] = collections.Counter()
+        for file in sorted(folder.iterdir()):
+            log = Path(scratch) / f"{file.stem}.log"
+            settings = {"OCL_ICD_VENDORS": scratch, "OCLGRIND_LOG": str(log)}
+            settings |= {"OCLGRIND_DATA_RACES": "1", "OCLGRIND_UNIFORM_WRITES": "1"}
+            command = [str(lockstep), "run", str(file), "-d", "oclgrind", "--test", "plain"]
+            done = subprocess.run(
+                [*command, "--format=json"], env=os.environ | settings, capture_output=True
+            )
+            outcome = json.loads(done.stdout)["tests"][0]["outcome"]
+            if complaint := log.read_text().strip() if log.exists() else "":
+                outcome = re.sub(r"0x\w+|\d+", "N", complaint.splitlines()[0])
+            if outcome not in ("passed", "skipped"):
+                print(file.name, outcome)
+            outcomes[outcome] += 1
+        return outcomes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_program_option(parser)
+    parser.add_argument("--count", default="10000")
+    parser.add_argument("--language", default="opencl")
+    parser.add_argument(
+        "--oclgrind", type=Path, help="its ICD library, to use in place of the prover"
+    )
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        export = ["fuzz", "--export", name, "--count", args.count, "--language", args.language]
+        subprocess.run([args.lockstep, *export], check=True)
+        if args.oclgrind:
+            print(under_oclgrind(args.lockstep, folder, args.oclgrind))
+        else:
+            print(verify(args.lockstep, folder))
+
+
+if __name__ == "__main__":
+    main()
