@@ -48,7 +48,7 @@ const Plan &plan() {
 std::atomic<long> callsBeforeFailure = -1;
 std::atomic<const char *> failedCall = nullptr;
 std::atomic<long> liveObjects = 0;
-std::atomic<bool> isTriggered = std::getenv("MOCK_TRIGGER") == nullptr;
+std::atomic<bool> isTriggered = false;
 cl_icd_dispatch ourTable;
 const cl_icd_dispatch *realTable = nullptr;
 
@@ -68,7 +68,7 @@ void scribbleOnEveryFile() {
 /// Commits the fault, unless that is a matter of what the call returns. Gives the fault.
 std::string_view misbehave(std::string_view place) {
   const auto &[fault, where, partner] = plan();
-  if (place != where || !isTriggered ||
+  if (place != where || (std::getenv("MOCK_TRIGGER") != nullptr && !isTriggered) ||
       (!partner.empty() && dlopen(partner.c_str(), RTLD_LAZY | RTLD_NOLOAD) == nullptr))
     return {};
   if (fault == "print" || fault == "abort")

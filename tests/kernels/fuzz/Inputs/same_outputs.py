@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 
-def outputs(path):
+def outputs(path: str) -> list[list[str]]:
     tests = Path(path).read_text().split("!*/")[0].replace("\\\n", "")
     lines = re.findall(r"^arg_out: (.*)", tests, re.MULTILINE)
     assert lines, path
