@@ -17,7 +17,6 @@
 namespace lockstep::emi {
 namespace {
 
-using generate::Feature;
 using launch::Api;
 using launch::Node;
 using Kind = Node::Kind;

@@ -60,6 +60,7 @@ public:
     schedule_.inEachJob([&] {
       std::map<launch::Api, reduce::Oracle> oracles;
       std::vector<Station> stations;
+      stations.reserve(subjects_.size());
       for (Subject &subject : subjects_)
         stations.push_back(
             {{subject.device, settings_.timeout}, oracles[subject.device.info.api], subject.known});

@@ -204,7 +204,7 @@ private:
     fill(b_, entry_.body, static_cast<unsigned>(b_.budget));
     for (std::size_t count = b_.scope.tiles.size(); count > 0; --count)
       if (std::optional<Expression> element = readTile(b_, false))
-        observe(b_, entry_.body, std::move(*element));
+        observe(b_, entry_.body, *element);
   }
 
   Builder &b_;

@@ -120,8 +120,7 @@ private:
   std::string simple(const Statement &statement) {
     if (statement.kind == Kind::Assign)
       return dialect_->assignment(statement);
-    const std::string value =
-        statement.operands.empty() ? "" : dialect_->text(statement.operands[0]);
+    std::string value = statement.operands.empty() ? "" : dialect_->text(statement.operands[0]);
     switch (statement.kind) {
     case Kind::Declare:
       return declaration(statement.variable) + (value.empty() ? "" : " = " + value);

@@ -71,7 +71,7 @@ void noteRead(cl_mem memory, std::size_t offset, std::string_view data,
               std::uint32_t channelType = 0) {
   if (state().bytes > trace::mostSightedBytes)
     return;
-  if ((state().bytes += data.size()) > trace::mostSightedBytes)
+  if (state().bytes.fetch_add(data.size()) + data.size() > trace::mostSightedBytes)
     return note({.kind = Sighting::Kind::Overflow});
   std::unique_lock lock(state().mutex);
   Sighting read = state().memories[memory];

@@ -44,6 +44,7 @@ std::string textOf(const fuzz::Group &group, const TextReport &text) {
 
 std::string tallyOf(const fuzz::DeviceSummary &device) {
   std::vector<std::string> parts;
+  parts.reserve(device.tests.size());
   for (const auto &[outcome, count] : device.tests)
     parts.push_back(
         std::format("{} {}", count, fuzz::outcomeNames.at(std::to_underlying(outcome))));

@@ -188,7 +188,7 @@ struct Place {
 /// Adds up to that many statements, and then what makes their results count.
 void fill(Builder &b, Block &block, unsigned statements);
 /// Has the value count towards the kernel's output.
-void observe(Builder &b, Block &block, Expression value);
+void observe(Builder &b, Block &block, const Expression &value);
 void drawWeights(Builder &b);
 
 // Each adds a statement or a few, or else says that it cannot do so here.

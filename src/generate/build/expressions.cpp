@@ -190,9 +190,9 @@ Expression neverTrue(Builder &b) {
   if (b.arguments.empty())
     return condition(b, false);
   Expression value = nameOf(b.random.pick(b.arguments));
-  if (b.lid && !b.scope.isAnonymous && b.random.percent(50))
-    value = binary("+", cast(nameOf(*b.lid), value.type.scalar), std::move(value));
   const Type type = value.type;
+  if (b.lid && !b.scope.isAnonymous && b.random.percent(50))
+    value = binary("+", cast(nameOf(*b.lid), type.scalar), std::move(value));
   const Wide beyond = value.range.high + b.random.below(3);
   return b.random.percent(70) ? comparison(">", std::move(value), constant(type, beyond))
                               : comparison("==", std::move(value), constant(type, beyond + 1));

@@ -101,6 +101,7 @@ bool addCall(Builder &b, Block &block) {
   if (callee.isCollective)
     restoreTiles(b, block, ownedTiles(b));
   std::vector<Expression> arguments;
+  arguments.reserve(function.parameters.size());
   for (const Variable &parameter : function.parameters)
     arguments.push_back(arguments.size() < callee.handedDown
                             ? nameOf(parameter)

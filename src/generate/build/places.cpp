@@ -106,6 +106,7 @@ Expression initialiser(Builder &b, const Shape &shape, unsigned depth) {
   std::vector<Expression> parts;
   const std::size_t count =
       shape.kind == Shape::Kind::Struct ? shape.parts.size() : std::max(shape.length, 1U);
+  parts.reserve(count);
   for (std::size_t index = 0; index < count; ++index)
     parts.push_back(initialiser(b, *shape.parts[shape.length == 0 ? index : 0],
                                 b.random.percent(50) ? depth : 0));

@@ -81,7 +81,7 @@ void drawWeights(Builder &b) {
   }
 }
 
-void observe(Builder &b, Block &block, Expression value) {
+void observe(Builder &b, Block &block, const Expression &value) {
   const Type sum = b.checksum.shape->type;
   std::optional<Expression> all;
   const unsigned lanes = value.type.lanes;

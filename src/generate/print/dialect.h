@@ -26,11 +26,13 @@ public:
   [[nodiscard]] std::string literal(Scalar scalar, const std::string &digits);
 
 protected:
-  [[nodiscard]] virtual std::string_view longSuffix() const = 0;
   /// The kinds that are as in C, given the text of each operand.
   [[nodiscard]] std::string asInC(const Expression &expression, std::vector<std::string> operands);
   /// In parentheses unless it binds as tightly as a name.
   [[nodiscard]] static std::string tight(std::string text);
+
+private:
+  [[nodiscard]] virtual std::string_view longSuffix() const = 0;
 };
 
 [[nodiscard]] std::unique_ptr<Dialect> openCLDialect();

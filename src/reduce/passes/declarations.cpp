@@ -128,9 +128,8 @@ Changes deleteUnused(const Answer &present) {
       if ((kernel == nullptr || node.name != kernel->name) &&
           mentions.count(node.name, everywhere) == inOwnDeclarations[node.name])
         changes.push_back({{{node.span}}});
-    } else if (node.kind == Kind::Field) {
-      changes.push_back({{{node.span}}, 1});
-    } else if (node.kind == Kind::Declaration && outline.childrenOf(node).size() > 1) {
+    } else if (node.kind == Kind::Field ||
+               (node.kind == Kind::Declaration && outline.childrenOf(node).size() > 1)) {
       changes.push_back({{{node.span}}, 1});
     }
   }
