@@ -15,10 +15,11 @@ namespace {
 
 constexpr std::size_t longestLine = 4096;
 
-/// Spreadsheets save quotes and semicolons too.
-std::optional<Row> rowOf(const std::string &line) {
+/// Spreadsheets save quotes, semicolons and further columns too.
+std::optional<Row> rowOf(std::string line) {
   static const std::regex form(
-      R"re("?([^",;\t]+)"?[,;\t] *"?([01])"?[,;\t] *"?([01])"?[,;\t] *"?(\d{1,3})"?[,;\t]"? *"?([A-Z_]+)"?[,; ]*)re");
+      R"(([^,;\t]+)[,;\t] *([01]) *[,;\t] *([01]) *[,;\t] *(\d{1,3}) *[,;\t] *([A-Z_]+) *([,;\t].*)?)");
+  std::erase(line, '"');
   std::smatch fields;
   if (line.size() > longestLine || !std::regex_match(line, fields, form))
     return std::nullopt;
