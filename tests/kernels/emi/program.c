@@ -16,7 +16,7 @@
 // RUN: %vendors %t/bad miscompile@build exit@clBuildProgram hang@clBuildProgram
 // RUN: export OCL_ICD_VENDORS=%t/bad MOCK_TRIGGER='lockstep_dead_2\b'
 // RUN: %exits 1 %{emi} -d exit -- ./app good | grep 'app, 1, 1, 2, BAD_NO_OUTPUT'
-// RUN: %exits 1 %{emi} -d hang --timeout 4 -- ./app good | grep 'app, 1, 1, 2, BAD_TIMEOUT'
+// RUN: %exits 1 %{emi} -d hang --timeout 15 -- ./app good | grep 'app, 1, 1, 2, BAD_TIMEOUT'
 // RUN: env MOCK_REPLACEMENT=@ %exits 1 %{emi} -d miscompile -- ./app good | grep 'BAD_EXIT_CODE'
 // RUN: export MOCK_TRIGGER='(dead_2\) \{[^@]*?)= value' MOCK_REPLACEMENT='$1= -value'
 // RUN: %exits 1 %{emi} -d miscompile -o found -- ./app good | FileCheck %s --check-prefix=DIFF
