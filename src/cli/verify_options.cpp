@@ -145,6 +145,8 @@ void VerifyOptions::addRunOptions(CLI::App &parser) {
              witnessFolder_ = text;
              request_.check.recordsReplays = true;
            });
+  parser.add_flag("--self-check", request_.check.checksSelf,
+                  "Test the prover's shortcuts against Z3 and the simulator (slow)");
   parser.add_flag("--timings", showsTimes_, "Give each kernel's time in the JSON");
 }
 

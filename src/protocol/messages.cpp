@@ -70,7 +70,7 @@ LOCKSTEP_FIELDS(KernelResult, file, name, line, launch, entries, macros, verdict
 template <class Archive>
 void serialize(Archive &archive, KernelOptions &value) {
   archive(value.launch, value.launchIsFromHost, value.checks, value.anyBlockSize,
-          value.recordsReplays);
+          value.recordsReplays, value.checksSelf);
 }
 } // namespace verify
 

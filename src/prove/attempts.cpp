@@ -90,6 +90,8 @@ Outcome Attempts::attempt(Term precondition, bool exactWraps, const Confirm *con
     runChecks(inquiry, settled.bounds);
     mayNeedExactWraps_ = usedAllowance && !inquiry.isOpenForSmallSizes;
     outcome.bounds = settled.bounds.describe();
+    if (request.rehearse && outcome.proved())
+      audit.examine(inquiry, settled.bounds, request.rehearse);
   } catch (const OutOfTime &) {
     outcome.timedOut = true;
   } catch (const TooComplex &) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "prove/audit/audit.h"
 #include "prove/check/inquiry.h"
 #include "prove/check/size_bounds.h"
 #include "prove/model/launch_space.h"
@@ -44,6 +45,7 @@ public:
   TermPool pool;
   Solver solver;
   LaunchSpace space;
+  Audit audit;
 
 private:
   [[nodiscard]] Outcome attempt(Term precondition, bool exactWraps, const Confirm *confirm,

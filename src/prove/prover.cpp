@@ -20,4 +20,8 @@ std::optional<Inference> Prover::inferPrecondition(const Confirm &confirm,
   return prove::inferPrecondition(*attempts_, confirm, sites, exercises);
 }
 
+SelfCheck Prover::checkSelf() {
+  return attempts_->audit.finish(attempts_->solver, attempts_->request.deadline);
+}
+
 } // namespace lockstep::prove

@@ -2,6 +2,7 @@
 
 #include "ir/kernel.h"
 #include "launch/launch.h"
+#include "simulate/trace.h"
 #include "support/checks.h"
 
 #include <chrono>
@@ -9,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -42,11 +44,33 @@ struct Candidate {
 /// Tries a candidate, and says whether that showed a defect.
 using Confirm = std::function<bool(const Suspicion &, const Candidate &)>;
 
+/// Z3 or the simulator contradicts the prover.
+class FailedSelfCheck : public std::logic_error {
+public:
+  explicit FailedSelfCheck(const std::string &how)
+      : std::logic_error("self-check failed: " + how) {}
+};
+
+using VisitRun = std::function<void(const launch::Launch &, std::span<const simulate::Trace>)>;
+/// Runs a proved kernel on a candidate, and visits each run that the proof covers.
+using Rehearse = std::function<void(const Candidate &, const VisitRun &)>;
+
+/// How much a self-check has covered.
+struct SelfCheck {
+  std::uint64_t steps = 0;
+  /// Z3 gave up on the rest.
+  std::uint64_t stepsConfirmed = 0;
+  std::uint64_t runs = 0;
+  std::uint64_t claimsBorneOut = 0;
+};
+
 struct Request {
   launch::Family launch;
   Checks checks;
   bool anyBlockSize = false;
   std::chrono::steady_clock::time_point deadline;
+  /// If set, the model behind each proof is held against runs.
+  Rehearse rehearse;
 };
 
 struct Outcome {
@@ -115,6 +139,8 @@ public:
   [[nodiscard]] std::optional<Inference> inferPrecondition(const Confirm &confirm,
                                                            std::span<const ir::ValueId> sites,
                                                            const Exercises &exercises);
+  /// Puts to Z3 every step that has been taken without it.
+  [[nodiscard]] SelfCheck checkSelf();
 
 private:
   std::unique_ptr<Attempts> attempts_;

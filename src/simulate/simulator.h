@@ -18,6 +18,8 @@
 
 namespace lockstep::simulate {
 
+struct Trace;
+
 /// One thread's part in a finding.
 struct Party {
   enum class Action : std::uint8_t {
@@ -116,6 +118,9 @@ struct RunOptions {
   std::optional<DeviceRun> device;
   /// If set, it receives one for each object. Not for a `DeviceRun`.
   std::vector<Footprint> *footprints = nullptr;
+  /// If set, the threads that these name are followed, and every signed overflow is listed. Only
+  /// for the plain schedule.
+  std::vector<Trace> *traces = nullptr;
 };
 
 /// The least that OpenCL lets a device keep of a launch's printed text.

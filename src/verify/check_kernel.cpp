@@ -4,10 +4,12 @@
 #include "support/text.h"
 #include "verify/describe_defect.h"
 #include "verify/describe_doubt.h"
+#include "verify/rehearsal.h"
 #include "verify/replay.h"
 #include "verify/witness_search.h"
 
 #include <algorithm>
+#include <format>
 #include <ranges>
 
 namespace lockstep::verify {
@@ -94,9 +96,24 @@ public:
       : kernel_(source), launchIsFromHost_(options.launchIsFromHost),
         recordsReplays_(options.recordsReplays),
         request_{options.launch, options.checks, options.anyBlockSize, options.deadline},
-        prover_(kernel_, request_), search_(kernel_, request_) {}
+        prover_(kernel_, request_), search_(kernel_, request_) {
+    if (options.checksSelf)
+      request_.rehearse = std::bind_front(rehearse, std::cref(kernel_), std::ref(search_));
+  }
 
   KernelResult run() {
+    KernelResult result = decide();
+    if (request_.rehearse) {
+      const prove::SelfCheck done = prover_.checkSelf();
+      result.notes.push_back(
+          std::format("self-check: Z3 confirmed {} of {} steps, and {} runs bore out {} claims",
+                      done.stepsConfirmed, done.steps, done.runs, done.claimsBorneOut));
+    }
+    return result;
+  }
+
+private:
+  KernelResult decide() {
     const launch::Family &launch = request_.launch;
     const bool launchGiven =
         (launch.block || kernel_.requiredBlock) && launch.grid && !launchIsFromHost_;
@@ -114,7 +131,6 @@ public:
     return sightings_.empty() ? undecided(std::move(outcome)) : refuted(sightings_);
   }
 
-private:
   prove::Confirm confirmInto(std::vector<Sighting> &sightings) {
     return [&](const prove::Suspicion &suspicion, const prove::Candidate &candidate) {
       const std::vector<Sighting> seen = search_.confirm(suspicion, candidate);

@@ -7,7 +7,6 @@
 namespace lockstep::verify {
 namespace {
 
-constexpr std::uint64_t largestGroup = 1 << 16;
 constexpr std::uint64_t stepsForKernel = 600'000'000;
 constexpr std::uint64_t stepsOfShortRun = 4'000'000;
 constexpr std::uint64_t stepsWorthRemembering = 200'000;
@@ -43,7 +42,7 @@ simulate::RunResult Runs::run(const launch::Launch &input, simulate::RunOptions 
     options.maxSteps = std::min(options.maxSteps, stepsOfShortRun);
   simulate::RunResult result = simulator_->run(input, options);
   steps_ += result.steps;
-  if (result.steps >= stepsWorthRemembering)
+  if (result.steps >= stepsWorthRemembering && options.traces == nullptr)
     remembered_.emplace(std::move(key), result);
   return result;
 }

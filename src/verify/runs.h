@@ -13,6 +13,8 @@ namespace lockstep::verify {
 /// made, and no long one is made twice.
 class Runs {
 public:
+  static constexpr std::uint64_t largestGroup = 1 << 16;
+
   Runs(const ir::Kernel &source, std::chrono::steady_clock::time_point limit)
       : kernel_(source), deadline_(limit) {}
 

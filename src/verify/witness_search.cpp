@@ -275,6 +275,21 @@ Sighting WitnessSearch::plainest(Sighting sighting) {
   return sighting;
 }
 
+WitnessSearch::Trial WitnessSearch::trace(const prove::Candidate &candidate, std::size_t variant,
+                                          std::vector<simulate::Trace> &traces) {
+  Trial trial{completed(kernel_, steering(), candidate.launch, variant)};
+  simulate::RunOptions options = optionsFor(candidate.groups);
+  if (!request_.checks.racesBetweenGroups)
+    options.groups.resize(1);
+  options.maxSteps = stepsForFirstLook;
+  options.traces = &traces;
+  const simulate::RunResult result = runs_.run(trial.input, options);
+  options.traces = nullptr;
+  trial.sightings = sightingsIn(result, trial.input, options, {});
+  trial.isClean = result.findings.empty() && result.end != End::AssumptionFailed;
+  return trial;
+}
+
 bool WitnessSearch::exercises(const prove::Candidate &candidate, const prove::Workout &workout) {
   const auto isExercisedBy = [&](const simulate::RunResult &result) {
     return result.end != End::AssumptionFailed && !result.blockVisits.empty() &&

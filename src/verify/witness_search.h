@@ -26,6 +26,16 @@ public:
   [[nodiscard]] Sighting plainest(Sighting sighting);
   [[nodiscard]] bool exercises(const prove::Candidate &candidate, const prove::Workout &workout);
 
+  struct Trial {
+    launch::Launch input;
+    std::vector<Sighting> sightings;
+    /// It shows nothing that a proof rules out or assumes away.
+    bool isClean = false;
+  };
+  /// One short run with no suspicion in mind, which fills in the traces.
+  [[nodiscard]] Trial trace(const prove::Candidate &candidate, std::size_t variant,
+                            std::vector<simulate::Trace> &traces);
+
   /// Why the suspicion was not confirmed, as far as the runs tell.
   [[nodiscard]] prove::Suspicion::Cause causeOf(const prove::Suspicion &suspicion) const {
     const auto found = obstacles_.find(suspicion.sites);

@@ -92,6 +92,13 @@ Term SizeBounds::formulaOf(TermPool &pool, const Limits &limits) {
   return allOf(pool, parts);
 }
 
+Term SizeBounds::formula(TermPool &pool) const {
+  Term all = formulaOf(pool, limits_);
+  for (const auto &[size, limit] : extents_)
+    all = all && size <= limit;
+  return all;
+}
+
 SizeBounds::Limits SizeBounds::capped(const std::vector<Side> &sides, Int cap) const {
   Limits result = limits_;
   for (const Side &side : sides)

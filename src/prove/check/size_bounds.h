@@ -24,6 +24,10 @@ public:
     return limits_.empty() && extents_.empty() && !limitsWideIndices_;
   }
 
+  /// All the limits but those on indices of 64 bits.
+  [[nodiscard]] Term formula(TermPool &pool) const;
+  [[nodiscard]] bool limitsWideIndices() const { return limitsWideIndices_; }
+
   /// Such as "n <= 2147418112".
   [[nodiscard]] std::vector<std::string> describe() const;
 

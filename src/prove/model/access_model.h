@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/kernel.h"
+#include "prove/model/value.h"
 #include "prove/terms/term.h"
 
 #include <compare>
@@ -185,6 +186,10 @@ struct AccessModel {
   Traits assumptionTraits = 0;
   /// In bytes, for the objects whose length the user gave.
   std::map<ir::ObjectId, Term> lengths;
+
+  /// By instruction, and by block. Only the self-check reads them.
+  std::vector<Value> values;
+  std::vector<Point> blockEnds;
 
   std::vector<LoopModel> loops;
   /// By block and successor: when the thread takes that edge.

@@ -30,8 +30,8 @@ struct Edge {
 class Builder {
 public:
   explicit Builder(Walk &state)
-      : walk_(state), pool_(state.pool), kernel_(state.kernel), incoming_(kernel_.blocks.size()),
-        guards_(kernel_.blocks.size()) {
+      : blockEnds(state.kernel.blocks.size()), walk_(state), pool_(state.pool),
+        kernel_(state.kernel), incoming_(kernel_.blocks.size()) {
     for (std::size_t block = 0; block < incoming_.size(); ++block)
       incoming_[block].resize(kernel_.blocks[block].predecessors.size());
   }
@@ -47,6 +47,8 @@ public:
       }
     }
   }
+
+  std::vector<Point> blockEnds;
 
 private:
   Edge &edge(ir::BlockId from, ir::BlockId to) {
@@ -76,18 +78,19 @@ private:
       walk_.values[kernel_.blocks[block].begin + phi] = value;
     }
     const ir::BlockId twin = walk_.analysis.reachedWith[block];
-    return twin != ir::none ? guards_[twin] : shared && anyOf(pool_, conditions);
+    return twin != ir::none ? blockEnds[twin].guard : shared && anyOf(pool_, conditions);
   }
 
   void runBlock(ir::BlockId id, Term guard) {
     const ir::Block &block = kernel_.blocks[id];
-    guards_[id] = walk_.at.guard = guard;
+    walk_.at.guard = guard;
     walk_.at.block = id;
     walk_.landed = {};
     const bool live = !guard.isFalse();
     for (ir::ValueId value = block.begin; value < block.end && live; ++value)
       if (kernel_[value].op != ir::Op::Phi)
         execute(walk_, value);
+    blockEnds[id] = walk_.at;
     if (block.successors.empty() && live)
       walk_.model.returns.push_back(walk_.at);
 
@@ -280,7 +283,6 @@ private:
   const ir::Kernel &kernel_;
   /// By block and predecessor.
   std::vector<std::vector<Edge>> incoming_;
-  std::vector<Term> guards_;
   unsigned trialDepth_ = 0;
 };
 
@@ -290,7 +292,10 @@ AccessModel buildModel(TermPool &pool, const ir::Kernel &kernel, const KernelFac
                        const LaunchSpace &space, Plan &plan) {
   plan.outdated = false;
   Walk walk(pool, kernel, analysis, space, plan);
-  Builder(walk).runBlocks(0, static_cast<ir::BlockId>(kernel.blocks.size()), ir::none);
+  Builder builder(walk);
+  builder.runBlocks(0, static_cast<ir::BlockId>(kernel.blocks.size()), ir::none);
+  walk.model.values = std::move(walk.values);
+  walk.model.blockEnds = std::move(builder.blockEnds);
   return std::move(walk.model);
 }
 

@@ -4,8 +4,10 @@
 
 namespace lockstep::prove {
 
+/// What each division in a formula by a non-constant means.
+[[nodiscard]] Term definitionsOfDivisions(Term formula);
 /// Valid facts about a formula's products and divisions, which spare a solver most non-linear
-/// reasoning. They include the definition of each division by a non-constant.
-[[nodiscard]] Term nonlinearLemmas(Term formula);
+/// reasoning.
+[[nodiscard]] Term radixLemmasFor(Term formula);
 
 } // namespace lockstep::prove

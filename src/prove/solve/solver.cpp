@@ -7,6 +7,7 @@
 #include "prove/terms/substitution.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 namespace lockstep::prove {
@@ -240,6 +241,29 @@ Answer Solver::decide(Term formula, Effort effort) {
   else
     hard_.insert(formula);
   return answer;
+}
+
+std::vector<Consequence> Solver::conclusions() const {
+  std::map<Term, Term, OlderTerm> strongest;
+  for (const auto &[formula, residue] : residues_[std::to_underlying(Indices::AsWritten)])
+    if (residue != formula)
+      strongest[formula] = residue;
+  const auto refute = [&](Term formula, bool isRefuted) {
+    if (isRefuted && !formula.isFalse())
+      strongest[formula] = formula.pool().truth(false);
+  };
+  // Any other residue in digits has variables that its formula lacks.
+  for (const auto &[formula, residue] : residues_[std::to_underlying(Indices::InDigits)])
+    refute(formula, residue.isFalse());
+  for (const auto &[formula, isRefuted] : quickAnswers_)
+    refute(formula, isRefuted);
+  for (const auto &[formula, answer] : answers_)
+    refute(formula, answer == Answer::Unsatisfiable);
+  std::vector<Consequence> all;
+  all.reserve(strongest.size());
+  for (const auto &[premise, conclusion] : strongest)
+    all.push_back({premise, conclusion});
+  return all;
 }
 
 } // namespace lockstep::prove

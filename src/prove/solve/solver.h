@@ -18,6 +18,11 @@ enum class Effort : std::uint8_t {
   Full,
 };
 
+struct Consequence {
+  Term premise;
+  Term conclusion;
+};
+
 /// Decides formulas, cheapest method first. Only Unsatisfiable is certain: a model may rest on
 /// something abstracted, and is for the simulator to confirm. Everything here throws OutOfTime.
 class Solver {
@@ -42,6 +47,9 @@ public:
 
   /// Runs a job until the pool's work passes a limit, and says whether it finished.
   bool finishesBy(std::uint64_t work, const std::function<void()> &job);
+
+  /// All that has been deduced or refuted so far.
+  [[nodiscard]] std::vector<Consequence> conclusions() const;
 
 private:
   struct Budget {

@@ -55,11 +55,12 @@ Solution check(z3::solver solver, Encoding &encode, Term formula, std::span<cons
 Z3Backend::Z3Backend(Deadline limit) : deadline_(limit) {}
 Z3Backend::~Z3Backend() = default;
 
-Solution Z3Backend::solve(Term formula, std::span<const Term> wanted, unsigned work) {
+Solution Z3Backend::solve(Term formula, std::span<const Term> wanted, unsigned work, Help help) {
   if (!context_)
     context_ = std::make_unique<z3::context>();
-  const Term withLemmas = formula && nonlinearLemmas(formula);
-  Context bounds(formula);
+  const Term withLemmas = formula && definitionsOfDivisions(formula) &&
+                          (help == Help::None ? formula : radixLemmasFor(formula));
+  Context bounds(help == Help::None ? formula.pool().truth(true) : formula);
   const bool finite = BitVectorEncoding(*context_, bounds).canEncode(std::span(&formula, 1)) &&
                       BitVectorEncoding(*context_, bounds).canEncode(wanted);
   const std::size_t gates = finite ? BitVectorEncoding(*context_, bounds).gatesOf(formula) : 0;

@@ -24,6 +24,9 @@ public:
 
 enum class Answer : std::uint8_t { Unsatisfiable, Satisfiable, Unknown };
 
+/// What Z3 is told beyond the meaning of a formula.
+enum class Help : std::uint8_t { None, LemmasAndBounds };
+
 struct Solution {
   Answer answer = Answer::Unknown;
   /// With Satisfiable: the value of each term that was asked for.
@@ -37,7 +40,8 @@ public:
   ~Z3Backend();
 
   /// `work` is in Z3's own units, so the answer does not depend on the machine. Throws OutOfTime.
-  [[nodiscard]] Solution solve(Term formula, std::span<const Term> wanted, unsigned work);
+  [[nodiscard]] Solution solve(Term formula, std::span<const Term> wanted, unsigned work,
+                               Help help = Help::LemmasAndBounds);
 
 private:
   Deadline deadline_;

@@ -13,6 +13,7 @@
 #include "simulate/execute/phase_barrier.h"
 #include "simulate/execute/print.h"
 #include "simulate/execute/shuffled_order.h"
+#include "simulate/execute/tracing.h"
 #include "simulate/execute/warp.h"
 
 #include <deque>
@@ -122,6 +123,8 @@ void advance(Group &group) {
   for (; bundle.position != next && !log.hasEnded(); ++bundle.position) {
     const Step &step = group.run.program.steps[bundle.position];
     log.spend(bundle.lanes.size());
+    if (group.run.options.traces != nullptr) [[unlikely]]
+      extendTraces(group, bundle);
     if (step.source == ir::none)
       return leaveBlock(group, step, std::move(bundle.lanes));
     if (step.waits != Wait::None)

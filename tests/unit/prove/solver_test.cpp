@@ -67,7 +67,8 @@ TEST(Lemmas, AreValid) {
   for (unsigned seed = 0; seed < 1500; ++seed) {
     RandomTerms random(seed);
     const Term formula = random.conjunction();
-    ASSERT_FALSE(hasModel(random, !nonlinearLemmas(formula))) << "seed " << seed;
+    ASSERT_FALSE(hasModel(random, !(definitionsOfDivisions(formula) && radixLemmasFor(formula))))
+        << "seed " << seed;
   }
 }
 
