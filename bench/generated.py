@@ -4,13 +4,13 @@
 import argparse
 import collections
 import json
-import os
 import re
 import subprocess
 import tempfile
 from pathlib import Path
 
 from measure import add_program_option, run
+from oclgrind import observe
 
 
 def verify(lockstep: Path, folder: Path) -> collections.Counter[str]:
@@ -28,24 +28,14 @@ def verify(lockstep: Path, folder: Path) -> collections.Counter[str]:
 
 
 def under_oclgrind(lockstep: Path, folder: Path, library: Path) -> collections.Counter[str]:
-    with tempfile.TemporaryDirectory() as scratch:
-        (Path(scratch) / "oclgrind.icd").write_text(f"{library}\n")
-        outcomes: collections.Counter[str] = collections.Counter()
-        for file in sorted(folder.iterdir()):
-            log = Path(scratch) / f"{file.stem}.log"
-            settings = {"OCL_ICD_VENDORS": scratch, "OCLGRIND_LOG": str(log)}
-            settings |= {"OCLGRIND_DATA_RACES": "1", "OCLGRIND_UNIFORM_WRITES": "1"}
-            command = [str(lockstep), "run", str(file), "-d", "oclgrind", "--test", "plain"]
-            done = subprocess.run(
-                [*command, "--format=json"], env=os.environ | settings, capture_output=True
-            )
-            outcome = json.loads(done.stdout)["tests"][0]["outcome"]
-            if complaint := log.read_text().strip() if log.exists() else "":
-                outcome = re.sub(r"0x\w+|\d+", "N", complaint.splitlines()[0])
-            if outcome not in ("passed", "skipped"):
-                print(file.name, outcome)
-            outcomes[outcome] += 1
-        return outcomes
+    outcomes: collections.Counter[str] = collections.Counter()
+    for file in sorted(folder.iterdir()):
+        seen = observe(lockstep, library, file, "--test", "plain", tolerant=False)
+        outcome = [*seen.complaints, seen.outcome][0]
+        if outcome not in ("passed", "skipped"):
+            print(file.name, outcome)
+        outcomes[outcome] += 1
+    return outcomes
 
 
 def main() -> None:

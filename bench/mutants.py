@@ -10,7 +10,6 @@ import argparse
 import csv
 import json
 import random
-import re
 import shutil
 import subprocess
 import sys
@@ -21,15 +20,11 @@ from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 
 from measure import add_program_option
+from mutations import BARRIER
 from projects import OUTCOMES, SUFFIXES, Result, cause_of, outcome_of
 
 PROVED = {"verified", "needs-precondition"}
 LARGEST_SOURCE = 4 << 20
-BARRIER = re.compile(
-    r"(?:\w+(?:\(\))?(?:::|\.))*"
-    r"\b(?:__syncthreads|__syncwarp|sync|(?:work_group_|sub_group_)?barrier)"
-    r"\s*\((?:[^()]|\([^()]*\))*\)"
-)
 
 
 @dataclass(frozen=True)

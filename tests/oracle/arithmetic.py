@@ -3,8 +3,8 @@
 import operator
 from collections.abc import Callable
 
-from machine import Arbitrary, UnfitError
-from tree import Integer
+from machine import Arbitrary, OverflowedError, UnfitError
+from tree import UINT, Integer
 
 
 def truncating_divide(a: int, b: int) -> int:
@@ -49,5 +49,15 @@ def apply(symbol: str, kind: Integer, a: int, b: int) -> int:
         b = kind.wrap(b)
     exact = int(OPERATORS[symbol](kind.wrap(a), b))
     if kind.signed and exact != kind.wrap(exact):
-        raise UnfitError("signed overflow")
+        raise OverflowedError
     return Arbitrary(kind.wrap(exact)) if arbitrary else kind.wrap(exact)
+
+
+def after_atomic(operation: str, old: int, operand: int, expected: int) -> int | None:
+    """What an atomic on an unsigned int writes, if anything."""
+    if operation == "load" or (operation == "swap" and old != expected):
+        return None
+    if operation == "inc":
+        return 0 if old >= UINT.wrap(operand) else old + 1
+    symbol = {"add": "+", "sub": "-", "max": "max", "or": "|"}.get(operation)
+    return apply(symbol, UINT, old, operand) if symbol else operand

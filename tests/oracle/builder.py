@@ -7,11 +7,10 @@ from random import Random
 from typing import TypeVar
 
 import tree
-from tree import INT, UINT, Element, Expr, Operand, Pointer, Query, Space, Variable, lift
+from tree import BOTH_SPACES, INT, UINT, Element, Expr, Operand, Pointer, Query, Space, Variable, lift
 
 T = TypeVar("T")
 SLIP_CHANCE = 0.25
-BOTH_SPACES = (Space.LOCAL, Space.GLOBAL)
 
 
 class Builder:
@@ -73,13 +72,22 @@ class Builder:
     def variable(self, kind: tree.Type, name: str = "v") -> Variable:
         return Variable(kind, f"{name}{next(self._numbers)}")
 
-    def query(self, query: Query, dimension: int) -> Expr:
-        return tree.Builtin(UINT if self.cuda else tree.ULONG, query, dimension)
+    def query(self, query: Query, dimension: int | None = None) -> Expr:
+        is_narrow = self.cuda or dimension is None
+        return tree.Builtin(UINT if is_narrow else tree.ULONG, query, dimension)
 
     def scalar(self, low: int, high: int, kind: tree.Integer = INT) -> Variable:
         """An open argument."""
         variable = self.variable(kind, "n")
         self.kernel.scalars.append((variable, range(low, high + 1)))
+        return variable
+
+    def unbounded(self, least: int, kind: tree.Integer) -> Variable:
+        """An open argument with no upper limit. A few small values are tried, and a few huge."""
+        variable = self.variable(kind, "n")
+        huge = [1 << 16, (1 << 28) + 1, 1 << 29, 1 << 30, (1 << 31) - 1, 1 << 31, (1 << 32) - 1]
+        values = [least, least + 1, 100, *(value for value in huge if kind.wrap(value) == value)]
+        self.kernel.scalars.append((variable, values))
         return variable
 
     def amount(self, low: int, high: int) -> Expr:
@@ -94,13 +102,13 @@ class Builder:
         length: int | None = None,
         element: tree.Integer | tree.Record = UINT,
         columns: int | None = None,
+        is_dynamic: bool = False,
     ) -> Variable:
         variable = self.variable(Pointer(element, space), f"{space.value}_")
-        if space is Space.GLOBAL and length is not None:
-            # Kernels with equal options share a process, so the name tells only the length.
-            variable.name = f"sized{length}_{sum(a.length == length for a in self.kernel.arrays)}"
+        if space is Space.CONSTANT or (space is Space.GLOBAL and length) or is_dynamic:
+            variable.name = f"{self.kernel.name}_{variable.name}"
         length = length if length is None else max(length, 1)
-        self.kernel.arrays.append(tree.Array(variable, length, columns))
+        self.kernel.arrays.append(tree.Array(variable, length, columns, is_dynamic=is_dynamic))
         return variable
 
     def buffer(self, element: tree.Integer | tree.Record = UINT) -> Variable:
@@ -123,9 +131,22 @@ class Builder:
         source = self.buffer(INT)
         return lambda index: tree.Datum(INT, source[index], mask)
 
+    def indices(self, entries: str) -> Callable[[Operand], Expr]:
+        """As `data`, for a buffer that a precondition calls `distinct` or `ascending`."""
+        source = self.buffer(INT if entries == "ascending" else UINT)
+        self.kernel.arrays[-1].entries = entries
+        kind = tree.pointer(source.type).element
+        return lambda index: tree.Datum(kind, source[index], 3, is_masked=False)
+
     # Statements
 
+    def step(self) -> None:
+        if self.kernel.launch.lock_step:
+            self.block.append(tree.Step(next(self._numbers)))
+
     def add(self, statement: tree.Statement) -> None:
+        if isinstance(statement, tree.Assign):
+            self.step()
         self.block.append(statement)
 
     def let(self, value: Operand, kind: tree.Type | None = None, name: str = "v") -> Variable:
@@ -162,7 +183,7 @@ class Builder:
 
     def probe(self, subject: Expr, is_invariant: bool = False) -> None:
         """Asserts something of a value that is only just true, or only just false."""
-        # Lockstep does not check the reads within an annotation, so they are made before it.
+        # The reads within an annotation are no accesses, so they are made before it.
         probe = tree.Probe(subject if is_invariant else self.let(subject), is_invariant)
         self.probes.append((self.block, probe))
         self.add(probe)
@@ -183,7 +204,7 @@ class Builder:
         return result
 
     def function(self, *parameters: Variable) -> tree.Function:
-        function = tree.Function(f"helper{next(self._numbers)}", list(parameters))
+        function = tree.Function(f"{self.kernel.name}_helper{next(self._numbers)}", list(parameters))
         self.kernel.functions.append(function)
         return function
 
@@ -191,6 +212,7 @@ class Builder:
     def inside(self, block: tree.Block) -> Iterator[None]:
         outer, self.block = self.block, block
         yield
+        self.step()
         self.block = outer
 
     def when(self, condition: Expr) -> AbstractContextManager[None]:
@@ -207,6 +229,11 @@ class Builder:
         self, condition: Expr, *steps: tuple[Variable, Expr], tests_first: bool = True
     ) -> AbstractContextManager[None]:
         loop = tree.Loop(condition, [tree.Assign(*step) for step in steps], tests_first)
+        self.add(loop)
+        return self.inside(loop.body)
+
+    def polling(self, condition: Expr) -> AbstractContextManager[None]:
+        loop = tree.Loop(condition, [], polls=True)
         self.add(loop)
         return self.inside(loop.body)
 

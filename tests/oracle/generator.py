@@ -1,11 +1,12 @@
 """Makes a kernel, and the truth about it, from a seed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
 import tree
 from builder import Builder
-from features import FEATURES, copies, sub_groups, thread_copies, warps
+from features import FEATURES
 from machine import UnfitError
 from tree import Expr, Kernel, Language, Launch
 from truth import Truth, truth_of
@@ -21,20 +22,25 @@ LAUNCHES = (
     Launch((2, 1), (3, 1), open_grid=True),
     Launch((4, 1), (2, 1), open_block=True, open_grid=True),
 )
-# The features of these modules need one language and other launches, so they are not combined.
-SETTINGS = {
+WARPS = [Launch(block, (1, 1)) for block in ((32, 1), (40, 1), (16, 4))]
+# The features of these modules need one language or other launches, so they are not combined.
+SETTINGS: dict[str, tuple[Language | None, Sequence[Launch]]] = {
     # In a group of one thread it is debatable whether a copy follows that thread's accesses.
-    copies.__name__: (Language.OPENCL, [launch for launch in LAUNCHES if not launch.open_block]),
-    sub_groups.__name__: (
+    "copies": (Language.OPENCL, [launch for launch in LAUNCHES if not launch.open_block]),
+    "hand_offs": (None, [LAUNCHES[1], LAUNCHES[4], LAUNCHES[5], LAUNCHES[7]]),
+    "lock_step": (None, [Launch((8, 1), (2, 1), lock_step=width) for width in (2, 4)]),
+    "named_barriers": (Language.CUDA, [Launch((64, 1), (1, 1)), Launch((128, 1), (1, 1))]),
+    "opencl_groups": (Language.OPENCL, LAUNCHES),
+    "shuffles": (Language.CUDA, WARPS),
+    "sizes": (None, LAUNCHES[:3]),
+    "sub_groups": (
         Language.OPENCL,
         [Launch(block, (2, 1), sub_group=4) for block in ((8, 1), (10, 1), (2, 4))]
         + [Launch((16, 1), (1, 1), sub_group=8)],
     ),
-    thread_copies.__name__: (Language.CUDA, LAUNCHES),
-    warps.__name__: (
-        Language.CUDA,
-        [Launch(block, (1, 1)) for block in ((32, 1), (40, 1), (16, 4))],
-    ),
+    "thread_copies": (Language.CUDA, LAUNCHES),
+    "warps": (Language.CUDA, WARPS),
+    "wide_barriers": (Language.CUDA, [LAUNCHES[1], LAUNCHES[4], LAUNCHES[7]]),
 }
 # How many kernels are drawn in search of the wanted label, before any will do.
 ATTEMPTS = 12
@@ -42,9 +48,13 @@ ATTEMPTS = 12
 
 @dataclass
 class Case:
-    name: str
     kernel: Kernel
     truth: Truth
+    features: list[str]
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.kernel.name}-{'-'.join(self.features)}.{self.kernel.language.value}"
 
 
 def claim_about(k: Builder, probe: tree.Probe) -> Expr:
@@ -67,18 +77,15 @@ def claim_about(k: Builder, probe: tree.Probe) -> Expr:
     return k.slip(k.pick(*right), subject > low, subject < high, subject.differs(hit))
 
 
-def draw(
-    random: Random, language: Language, launch: Launch, features: list[str]
-) -> tuple[Kernel, Truth]:
-    kernel = Kernel(language, launch, tolerates_benign_races=random.random() > 0.05)
+def draw(random: Random, kernel: Kernel, features: list[str]) -> Case:
     builder = Builder(random, kernel)
     for feature in features:
         FEATURES[feature](builder)
     if builder.probes:
-        truth_of(kernel)
+        truth_of(kernel, stops_at_race=False)
     for block, probe in builder.probes:
         block[block.index(probe)] = tree.Assert(claim_about(builder, probe), probe.is_invariant)
-    return kernel, truth_of(kernel)
+    return Case(kernel, truth_of(kernel), features)
 
 
 def generate(seed: int, number: int, features: list[str]) -> Case:
@@ -87,8 +94,9 @@ def generate(seed: int, number: int, features: list[str]) -> Case:
     wanted = random.choice(("safe", "buggy"))
     chosen = [features[(seed + number) % len(features)]]
     second = random.choice(features)
-    modules = [FEATURES[feature].__module__ for feature in (chosen[0], second)]
-    language, launches = SETTINGS.get(modules[0], (random.choice(list(Language)), LAUNCHES))
+    modules = [FEATURES[feature].__module__.removeprefix("features.") for feature in (chosen[0], second)]
+    language, launches = SETTINGS.get(modules[0], (None, LAUNCHES))
+    language = language or random.choice(list(Language))
     if random.random() < 0.15 and SETTINGS.keys().isdisjoint(modules):
         chosen.append(second)
     attempts = 0
@@ -96,9 +104,11 @@ def generate(seed: int, number: int, features: list[str]) -> Case:
         attempts += 1
         if attempts > ATTEMPTS:
             del chosen[1:]
+        kernel = Kernel(language, random.choice(launches), f"k{seed}_{number}")
+        kernel.tolerates_benign_races = random.random() > 0.05
         try:
-            kernel, truth = draw(random, language, random.choice(launches), chosen)
+            case = draw(random, kernel, chosen)
         except UnfitError:
             continue
-        if truth.label == wanted or attempts >= ATTEMPTS:
-            return Case(f"{seed}-{number}-{'-'.join(chosen)}.{language.value}", kernel, truth)
+        if case.truth.label == wanted or kernel.is_sampled or attempts >= ATTEMPTS:
+            return case

@@ -2,11 +2,14 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from tree import Array, Space
+from ordering import GHOST, Actor, Moment
+from tree import Array, Scope, Space
 
+WORD = 4
 # What the user leaves open: a scalar or a launch size by name, or a buffer's cell by byte offset.
 Choice = str | tuple[str, int]
 # The oracle's own kind of defect, which Lockstep reports as an assertion.
@@ -21,6 +24,10 @@ class UnfitError(Exception):
     """The kernel does something that the oracle does not judge, such as signed overflow."""
 
 
+class OverflowedError(UnfitError):
+    """A proof does not cover the run."""
+
+
 class ExcludedError(Exception):
     """An assumption is false, so the run does not count."""
 
@@ -29,54 +36,61 @@ class Arbitrary(int):
     """One of the many values that memory, which nothing has written, could have led to."""
 
 
-@dataclass(frozen=True, eq=False)
-class Moment:
-    """A stretch of an actor's run, and how many stretches of each actor are over by then."""
-
-    number: int = 0
-    over: dict["Actor", int] = field(default_factory=dict)
-
-
-@dataclass(eq=False)
-class Actor:
-    """A thread, or an asynchronous copy that a thread or a whole group makes."""
-
-    group: int
-    is_groups_copy: bool = False
-    now: dict[Space, Moment] = field(default_factory=lambda: dict.fromkeys(Space, Moment()))
-    # How many waits for the group's copies it has passed.
-    waits: int = 0
-
-    def past(self, space: Space) -> dict["Actor", int]:
-        return {**self.now[space].over, self: self.now[space].number + 1}
-
-    def learn(self, space: Space, over: dict["Actor", int]) -> None:
-        """Starts a new stretch."""
-        self.now[space] = Moment(self.now[space].number + 1, over)
-
-
-def synchronise(actors: list[Actor], spaces: Iterable[Space]) -> None:
-    for space in spaces:
-        over: dict[Actor, int] = {}
-        for known in {id(a.now[space].over): a.now[space].over for a in actors}.values():
-            over |= {actor: max(count, over.get(actor, 0)) for actor, count in known.items()}
-        over |= {actor: actor.now[space].number + 1 for actor in actors}
-        for actor in actors:
-            actor.learn(space, over)
-
-
-@dataclass(frozen=True, slots=True)
-class Touch:
-    """An access to one byte."""
+class Touch(NamedTuple):
+    """An access, with the bytes that it found and those that it left."""
 
     actor: Actor
     moment: Moment
-    waits: int
     writes: bool
-    value: int
-    changes: bool
-    # For an atomic access, whether it is atomic for other groups too.
-    atomic_across_groups: bool | None
+    # None unless it is atomic.
+    scope: Scope | None
+    offset: int
+    before: tuple[int, ...]
+    after: tuple[int, ...]
+
+    def at(self, offset: int) -> "Touch | None":
+        """The part of it that is one byte."""
+        place = slice(offset - self.offset, offset - self.offset + 1)
+        if not 0 <= place.start < len(self.after):
+            return None
+        return self._replace(offset=offset, before=self.before[place], after=self.after[place])
+
+    @property
+    def changes(self) -> bool:
+        return self.before != self.after
+
+
+def are_concurrent(a: Touch, b: Touch) -> bool:
+    """Whether nothing orders the accesses, nor makes them atomic for each other."""
+    if a.actor is b.actor:
+        return False
+    if a.scope and b.scope and (a.actor.group == b.actor.group or a.scope is b.scope is Scope.DEVICE):
+        return False
+    # Nothing orders a thread that ended before it came to a barrier.
+    return a.moment.number >= b.moment.over.get(a.actor, 0) and b.moment.number >= a.moment.over.get(
+        b.actor, 0
+    )
+
+
+def is_harmful(write: Touch, other: Touch, touches: list[Touch]) -> bool | None:
+    """For the accesses to one byte. None where that is debatable."""
+    if write.scope or other.scope:
+        return write.changes or other.changes or None
+    if other.writes:
+        return write.after != other.after
+    alike = [touch for touch in touches if touch.writes and touch.after == write.after]
+    if write.changes:
+        # A reader that has itself stored this value reads it under every schedule.
+        before = touches[: touches.index(other)]
+        return None if any(t.actor is other.actor and t in before for t in alike) else True
+    could_be_first = any(t.changes and are_concurrent(t, write) for t in alike)
+    return None if could_be_first else False
+
+
+def clashes_among(touches: list[Touch]) -> Iterator[tuple[Touch, Touch]]:
+    for write in touches:
+        if write.writes:
+            yield from ((write, other) for other in touches if are_concurrent(write, other))
 
 
 @dataclass
@@ -100,6 +114,7 @@ class Memory:
         self.salt = f"{salt} {array.variable.name}"
         self.initial: dict[int, int] = {}
         self.written: dict[int, int] = {}
+        # By the number of a word.
         self.touches: dict[int, list[Touch]] = defaultdict(list)
         size = array.type.element.size
         for at in range(size * len(array.initialiser)):
@@ -117,83 +132,62 @@ class Memory:
     def byte(self, offset: int) -> int:
         if offset in self.written:
             return self.written[offset]
+        if self.array.entries == "zero":
+            return 0
         if offset not in self.initial:
             # A checksum is linear, so squaring it keeps neighbouring cells unrelated.
             checksum = zlib.crc32(f"{self.salt} {offset}".encode())
             self.initial[offset] = Arbitrary(checksum * checksum >> 24 & 0xFF)
         return self.initial[offset]
 
-    def peek(self, offset: int, size: int) -> int:
-        parts = [self.byte(offset + i) for i in range(size)]
+    def value_of(self, offset: int, parts: tuple[int, ...]) -> int:
         value = int.from_bytes(parts, "little")
         if Arbitrary not in map(type, parts):
             return value
-        if self.space is not Space.GLOBAL:
-            self.was_read_uninitialised |= any(offset + i not in self.written for i in range(size))
+        if self.space in (Space.LOCAL, Space.PRIVATE):
+            places = range(offset, offset + len(parts))
+            self.was_read_uninitialised |= any(at not in self.written for at in places)
         return Arbitrary(value)
 
-    def time(self, actor: Actor) -> tuple[Moment, int]:
-        return actor.now[self.space], actor.waits
+    def bytes_at(self, offset: int, size: int) -> tuple[int, ...]:
+        return tuple(map(self.byte, range(offset, offset + size)))
 
-    def read(self, actor: Actor, offset: int, size: int) -> int:
-        for at in range(offset, offset + size):
-            touch = Touch(actor, *self.time(actor), False, self.byte(at), False, None)
-            self.touches[at].append(touch)
-        return self.peek(offset, size)
+    def peek(self, offset: int, size: int) -> int:
+        return self.value_of(offset, self.bytes_at(offset, size))
+
+    def record(self, touch: Touch) -> None:
+        for word in range(touch.offset // WORD, (touch.offset + len(touch.after) - 1) // WORD + 1):
+            self.touches[word].append(touch)
+
+    def read(self, actor: Actor, offset: int, size: int, scope: Scope | None = None) -> int:
+        parts = self.bytes_at(offset, size)
+        if actor is not GHOST:
+            self.record(Touch(actor, actor.now[self.space], False, scope, offset, parts, parts))
+        return self.value_of(offset, parts)
 
     def write(
-        self, actor: Actor, offset: int, size: int, value: int, across_groups: bool | None = None
+        self, actor: Actor, offset: int, size: int, value: int, scope: Scope | None = None
     ) -> None:
-        for at in range(offset, offset + size):
-            byte = type(value)(value >> 8 * (at - offset) & 0xFF)
-            changes = byte != self.byte(at)
-            touch = Touch(actor, *self.time(actor), True, byte, changes, across_groups)
-            self.touches[at].append(touch)
-            self.written[at] = byte
+        parts = tuple((value % (1 << 8 * size)).to_bytes(size, "little"))
+        if isinstance(value, Arbitrary):
+            parts = tuple(map(Arbitrary, parts))
+        before = self.bytes_at(offset, size)
+        self.record(Touch(actor, actor.now[self.space], True, scope, offset, before, parts))
+        self.written.update(enumerate(parts, offset))
 
     def judge_races(self, tolerant: bool, outcome: Outcome) -> None:
-        for touches in self.touches.values():
-            distinct = list(dict.fromkeys(touches))
-            for write in (touch for touch in distinct if touch.writes):
-                for other in distinct:
-                    if not self.are_concurrent(write, other):
-                        continue
-                    harmful = self.is_harmful(write, other, distinct) if tolerant else True
+        for word, touches in self.touches.items():
+            if len(touches) == 1 or not any(clashes_among(touches)):
+                continue
+            for offset in range(word * WORD, (word + 1) * WORD):
+                distinct = list(dict.fromkeys(filter(None, (one.at(offset) for one in touches))))
+                for write, other in clashes_among(distinct):
+                    harmful = is_harmful(write, other, distinct) if tolerant else True
                     if harmful:
                         outcome.defects.add("race")
                         return
                     if harmful is None:
                         outcome.debatable.add("race")
-
-    def are_concurrent(self, a: Touch, b: Touch) -> bool:
-        """Whether nothing orders the accesses, nor makes them atomic for each other."""
-        if a.actor is b.actor:
-            return False
-        if a.actor.group != b.actor.group:
-            return not (a.atomic_across_groups and b.atomic_across_groups)
-        if a.atomic_across_groups is not None and b.atomic_across_groups is not None:
-            return False
-        return not (self.precedes(a, b) or self.precedes(b, a))
-
-    def precedes(self, a: Touch, b: Touch) -> bool:
-        """For two actors of one group. Nothing orders a thread that ended before it got there."""
-        if a.actor.is_groups_copy:
-            return a.waits < b.waits
-        return a.moment.number < b.moment.over.get(a.actor, 0)
-
-    def is_harmful(self, write: Touch, other: Touch, touches: list[Touch]) -> bool | None:
-        """None where that is debatable."""
-        if write.atomic_across_groups is not None or other.atomic_across_groups is not None:
-            return write.changes or other.changes or None
-        if other.writes:
-            return write.value != other.value
-        alike = [touch for touch in touches if touch.writes and touch.value == write.value]
-        if write.changes:
-            # A reader that has itself stored this value reads it under every schedule.
-            before = touches[: touches.index(other)]
-            return None if any(t.actor is other.actor and t in before for t in alike) else True
-        could_be_first = any(t.changes and self.are_concurrent(t, write) for t in alike)
-        return None if could_be_first else False
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import tree
-from builder import BOTH_SPACES, Builder
-from tree import INT, UINT, Element, Expr, Operand, Space, Variable, binary, lift
+from builder import Builder
+from tree import BOTH_SPACES, INT, UINT, Element, Expr, Operand, Scope, Space, Variable, binary, lift
 
 NARROW_TYPES = (tree.CHAR, tree.UCHAR, tree.SHORT, tree.USHORT)
 WIDE_TYPES = (INT, UINT, tree.LONG, tree.ULONG)
@@ -17,8 +17,8 @@ def neighbour(k: Builder) -> Expr:
 
 
 def atomic(k: Builder, operation: str, element: Element, operand: Operand) -> Expr:
-    block_scope = k.cuda and operation != "sub" and k.slip(False, True)
-    return k.let(tree.Atomic(UINT, operation, element, lift(operand).to(UINT), block_scope))
+    scope = k.slip(Scope.DEVICE, Scope.GROUP) if k.cuda and operation != "sub" else Scope.DEVICE
+    return k.let(tree.Atomic(UINT, operation, element, lift(operand).to(UINT), scope))
 
 
 def published(k: Builder, value: Expr) -> tree.Variable:

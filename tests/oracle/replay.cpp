@@ -17,6 +17,10 @@ launch::Launch launchOf(const Json &given) {
   launch::Launch launch;
   given["block"].get_to(launch.block);
   given["grid"].get_to(launch.grid);
+  given["offset"].get_to(launch.globalOffset);
+  given["subGroup"].get_to(launch.subGroupSize);
+  if (!given["sharedBytes"].is_null())
+    launch.sharedBytes = given["sharedBytes"].get<std::uint64_t>();
   given["scalars"].get_to(launch.scalars);
   for (const auto &[name, described] : given["buffers"].items()) {
     launch::Buffer &buffer = launch.buffers[name];
@@ -55,10 +59,11 @@ Json replay(const ir::Kernel &kernel, simulate::Simulator &simulator, const Json
 int main(int argc, char **argv) try {
   if (argc != 2)
     throw std::invalid_argument("usage: oracle_replay FILE < REQUEST");
-  const ir::Kernel kernel = frontend::compile(argv[1], {})->lower(0);
+  const ir::Kernel kernel = frontend::compile(argv[1], {.flags = {"-cl-std=CL2.0"}})->lower(0);
   const Json request = Json::parse(std::cin);
   simulate::RunOptions options;
   request["tolerant"].get_to(options.checks.tolerateBenignRaces);
+  request["lockStep"].get_to(options.checks.lockStepWidth);
   simulate::Simulator simulator(kernel);
   Json replies = Json::array();
   for (const Json &given : request["launches"])

@@ -1,27 +1,39 @@
-"""What the lanes of a warp, or the threads of a sub-group, do together."""
+"""What the lanes of a warp, or the threads of a sub-group or a group, do together."""
 
 from dataclasses import dataclass
 
 import tree
-from machine import Actor, Arbitrary, synchronise
+from machine import Address, Arbitrary
+from ordering import Actor, synchronise
 
 WARP_WIDTH = 32
+ROW_BYTES = 16
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Member:
-    """A thread that waits somewhere, and what it passes if that is at a team's call."""
+    """A thread that waits somewhere, and what it passes there."""
 
     actor: Actor
     node: tree.Statement
-    path: object
-    mask: int
-    operand: int
+    # The calls, and in OpenCL the loop iterations, through which it came.
+    path: tuple[tree.Call | int, ...]
+    mask: int = 0
+    operand: int = 0
+    selector: int = 0
+    row: Address | None = None
 
-    def operation(self) -> str | None:
+    def operation(self) -> object:
+        """Calls in a warp pair up by this and their mask alone."""
         if isinstance(self.node, tree.Collective):
             return self.node.operation
+        if isinstance(self.node, tree.RowLoad):
+            return self.node
         return "sync" if isinstance(self.node, tree.TeamSync) else None
+
+    def place(self) -> object:
+        """In OpenCL, and for a whole group, all must agree on this."""
+        return self.node, self.path, self.selector
 
 
 def team_of(lane: int, waiting: dict[int, Member], size: int, sub_group: int | None) -> list[int]:
@@ -32,23 +44,52 @@ def team_of(lane: int, waiting: dict[int, Member], size: int, sub_group: int | N
     own = waiting[lane]
     if sub_group:
         there = [waiting.get(other) for other in run]
-        return list(run) * all(m and (m.node, m.path) == (own.node, own.path) for m in there)
-    # A lane that has ended no longer counts, and calls pair up by operation and mask alone.
+        return list(run) * all(member and member.place() == own.place() for member in there)
+    # A lane that has ended no longer counts.
     named = [other for other in run if other in waiting and own.mask >> other - first & 1]
     calls = {(waiting[other].operation(), waiting[other].mask) for other in named}
     return named if lane in named and len(calls) == 1 else []
 
 
-def result_of(operation: str | None, lane: int, operands: dict[int, int]) -> int:
-    results = {
-        "add": sum(operands.values()),
-        "max": max(operands.values()),
-        "first": operands[min(operands)],
-        "scan": sum(value for other, value in operands.items() if other <= lane),
-        "ballot": sum(1 << other % WARP_WIDTH for other, value in operands.items() if value),
-    }
-    result = tree.UINT.wrap(results.get(operation or "", 0))
+def source_of_shuffle(operation: str, lane: int, selector: int, width: int) -> int:
+    first = lane - lane % width
+    if operation == "index":
+        return first + selector % width
+    distance = selector % WARP_WIDTH
+    if operation == "up":
+        return lane - distance if lane - distance >= first else lane
+    source = lane + distance if operation == "down" else lane ^ distance
+    return source if source < first + width else lane
+
+
+def result_of(operation: str, lane: int, team: dict[int, Member], width: int) -> int:
+    operands = {other: member.operand for other, member in team.items()}
+    if operation in ("index", "up", "down", "xor"):
+        source = source_of_shuffle(operation, lane, team[lane].selector, width)
+        return operands.get(source, Arbitrary(lane * 7 + 3))
+    if operation in ("ballot", "match"):
+        chosen = (lambda x: x != 0) if operation == "ballot" else operands[lane].__eq__
+        result = sum(1 << other % WARP_WIDTH for other, x in operands.items() if chosen(x))
+    elif operation == "scan":
+        result = sum(value for other, value in operands.items() if other <= lane)
+    else:
+        values = operands.values()
+        result = {
+            "add": sum(values),
+            "count": sum(map(bool, values)),
+            "max": max(values),
+            "first": operands[min(operands)],
+        }[operation]
+    result = tree.UINT.wrap(result)
     return Arbitrary(result) if Arbitrary in map(type, operands.values()) else result
+
+
+def load_rows(team: dict[int, Member]) -> None:
+    """Two lanes stand for any, since one of them is not the thread that a race is with."""
+    for lane, member in team.items():
+        assert member.row
+        for reader in (member, team.get(lane ^ 1, member)):
+            member.row.memory.read(reader.actor, member.row.offset, ROW_BYTES)
 
 
 def pass_team_calls(waiting: dict[int, Member], size: int, sub_group: int | None) -> dict[int, int]:
@@ -57,9 +98,41 @@ def pass_team_calls(waiting: dict[int, Member], size: int, sub_group: int | None
     for lane, member in waiting.items():
         if lane in results or not member.operation():
             continue
-        team = team_of(lane, waiting, size, sub_group)
+        team = {other: waiting[other] for other in team_of(lane, waiting, size, sub_group)}
         if isinstance(member.node, tree.TeamSync):
-            synchronise([waiting[other].actor for other in team], member.node.spaces)
-        operands = {other: waiting[other].operand for other in team}
-        results |= {other: result_of(member.operation(), other, operands) for other in team}
+            synchronise([one.actor for one in team.values()], member.node.spaces)
+        if isinstance(member.node, tree.RowLoad):
+            load_rows(team)
+        for other, one in team.items():
+            results[other] = 0
+            if isinstance(one.node, tree.Collective):
+                width = sub_group or one.node.width
+                results[other] = result_of(one.node.operation, other, team, width)
     return results
+
+
+def pass_named_barriers(waiting: dict[int, Member], size: int) -> list[int]:
+    """The first warps to come fill a barrier. Gives the lanes that go on."""
+    passed: list[int] = []
+    arrived: dict[int, list[int]] = {}
+    for first in (lane for lane in waiting if lane % WARP_WIDTH == 0):
+        own, warp = waiting[first], range(first, min(first + WARP_WIDTH, size))
+        if isinstance(own.node, tree.NamedBarrier) and all(
+            lane in waiting and waiting[lane].place() == own.place() for lane in warp
+        ):
+            arrived.setdefault(own.selector, []).extend(warp)
+            if len(arrived[own.selector]) >= own.node.threads:
+                lanes = arrived.pop(own.selector)
+                synchronise([waiting[lane].actor for lane in lanes], tree.BOTH_SPACES)
+                passed += lanes
+    return passed
+
+
+def pass_steps(waiting: dict[int, Member], width: int) -> list[int]:
+    """In each run of threads in lock-step, those at the earliest step take it."""
+    passed: list[int] = []
+    for run in {lane // width for lane in waiting}:
+        mates = {lane: member for lane, member in waiting.items() if lane // width == run}
+        steps = {lane: m.node.number for lane, m in mates.items() if isinstance(m.node, tree.Step)}
+        passed += [lane for lane, number in steps.items() if number == min(steps.values())]
+    return passed

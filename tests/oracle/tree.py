@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 
 
 class Language(Enum):
@@ -13,10 +14,37 @@ class Language(Enum):
 
 
 class Space(Enum):
+    __hash__ = object.__hash__  # Far quicker than that of an Enum.
+
     PRIVATE = "private"
     LOCAL = "local"
     GLOBAL = "global"
     CONSTANT = "constant"
+    IMAGE = "image"
+
+
+BOTH_SPACES = (Space.LOCAL, Space.GLOBAL)
+
+
+class Scope(Enum):
+    GROUP = ("memory_scope_work_group", "cta")
+    DEVICE = ("memory_scope_device", "gpu")
+
+
+class Order(Enum):
+    RELAXED = "relaxed"
+    ACQUIRE = "acquire"
+    RELEASE = "release"
+    BOTH = "acq_rel"
+    SEQUENTIAL = "seq_cst"
+
+    @property
+    def acquires(self) -> bool:
+        return self not in (Order.RELAXED, Order.RELEASE)
+
+    @property
+    def releases(self) -> bool:
+        return self not in (Order.RELAXED, Order.ACQUIRE)
 
 
 @dataclass(frozen=True)
@@ -131,12 +159,16 @@ class Query(Enum):
     GROUP_ID = ("get_group_id", "blockIdx")
     LOCAL_SIZE = ("get_local_size", "blockDim")
     GROUP_COUNT = ("get_num_groups", "gridDim")
+    # OpenCL alone has the rest, and those about sub-groups take no dimension.
+    GLOBAL_ID = ("get_global_id", "")
+    SUB_GROUP_ID = ("get_sub_group_id", "")
+    SUB_GROUP_SIZE = ("get_max_sub_group_size", "")
 
 
 @dataclass(eq=False)
 class Builtin(Expr):
     query: Query
-    dimension: int
+    dimension: int | None
 
 
 @dataclass(eq=False)
@@ -146,6 +178,12 @@ class Binary(Expr):
     symbol: str
     left: Expr
     right: Expr
+
+    @cached_property
+    def domain(self) -> Integer:
+        """The type in which it works."""
+        is_comparison = self.symbol in COMPARISONS
+        return common_type(self.left.type, self.right.type) if is_comparison else integer(self.type)
 
 
 @dataclass(eq=False)
@@ -167,9 +205,32 @@ class Clamp(Expr):
     high: int
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """A function's text in each language, with a `{}` for each operand, and its meaning."""
+
+    opencl: str
+    cuda: str
+    meaning: Callable[..., int]
+
+
+@dataclass(eq=False)
+class Applied(Expr):
+    recipe: Recipe
+    operands: tuple[Expr, ...]
+
+
+@dataclass(eq=False)
+class Moved(Expr):
+    """A pointer that is made an integer, moved by some bytes, and made a pointer again."""
+
+    base: Expr
+    distance: Expr
+
+
 @dataclass(eq=False)
 class Element(Expr):
-    """`base[index]`, `base[index][column]` or `base[index].member`."""
+    """`base[index]`, `base[index][column]` or `base[index].member`, or an image's texel."""
 
     base: Expr
     index: Expr
@@ -186,20 +247,29 @@ class Element(Expr):
 
 @dataclass(eq=False)
 class Datum(Expr):
-    """`element & mask`, for a buffer that is read in no other way. Each value is tried."""
+    """`element & mask`, for a buffer that is read in no other way. Each value is tried.
+
+    Of an array with a property the whole element is read, and the values up to the mask are tried.
+    """
 
     element: Element
     mask: int
+    is_masked: bool = True
 
 
 @dataclass(eq=False)
 class Atomic(Expr):
-    """`operation` is add, sub, max or or. The value is the element's old one."""
+    """`operation` is add, sub, max, or, inc, exchange, swap, load or store.
+
+    The value is the element's old one. A swap takes place only if that is `expected`.
+    """
 
     operation: str
     element: Element
     operand: Expr
-    block_scope: bool = False
+    scope: Scope = Scope.DEVICE
+    order: Order = Order.RELAXED
+    expected: int = 0
 
 
 def lift(operand: Operand) -> Expr:
@@ -258,6 +328,8 @@ class Loop(Statement):
     tests_first: bool = True
     invariants: Block = field(default_factory=list)
     body: Block = field(default_factory=list)
+    # It waits for another thread, so others get a turn after each iteration.
+    polls: bool = False
 
 
 @dataclass(eq=False)
@@ -270,7 +342,70 @@ class Jump(Statement):
 
 @dataclass(eq=False)
 class Barrier(Statement):
+    """It orders global memory too where `widens` is true.
+
+    `invariant` holds just after it, and a proof may use that for the thread `instance`.
+    """
+
     spaces: tuple[Space, ...]
+    widens: Expr | None = None
+    invariant: Expr | None = None
+    instance: Expr | None = None
+
+
+@dataclass(eq=False)
+class GroupCall(Statement):
+    """`operation` is count in CUDA, which is a barrier; or add, max, index or scan in OpenCL."""
+
+    result: Variable
+    operation: str
+    operand: Expr
+    selector: Expr
+
+
+@dataclass(eq=False)
+class GridBarrier(Statement):
+    pass
+
+
+@dataclass(eq=False)
+class NamedBarrier(Statement):
+    """PTX's bar.sync. The lanes of a warp come to it together."""
+
+    name: Expr
+    threads: int
+
+
+@dataclass(eq=False)
+class PhaseCall(Statement):
+    """On an mbarrier. `operation` is init, track, arrive or wait; the last two share a token."""
+
+    operation: str
+    barrier: Element
+    operand: Expr
+
+
+@dataclass(eq=False)
+class Fence(Statement):
+    scope: Scope
+    order: Order = Order.BOTH
+    spaces: tuple[Space, ...] = BOTH_SPACES
+
+
+@dataclass(eq=False)
+class Step(Statement):
+    """No text: threads in lock-step take their steps in the order of these numbers."""
+
+    number: int
+
+
+@dataclass(eq=False)
+class Bulk(Statement):
+    """A memcpy from an element, or a memset to a value."""
+
+    target: Element
+    source: Expr
+    size: Expr
 
 
 @dataclass(eq=False)
@@ -282,16 +417,29 @@ class TeamCall(Statement):
 
 @dataclass(eq=False)
 class TeamSync(TeamCall):
-    spaces: tuple[Space, ...] = (Space.LOCAL, Space.GLOBAL)
+    spaces: tuple[Space, ...] = BOTH_SPACES
 
 
 @dataclass(eq=False)
 class Collective(TeamCall):
-    """Of unsigned ints. `operation` is add, max or first; or scan in OpenCL, or ballot in CUDA."""
+    """Of unsigned ints. `operation` is add, max, first or index.
+
+    OpenCL also has scan, and CUDA has ballot, match, up, down and xor. `selector` is a shuffle's
+    lane or distance.
+    """
 
     result: Variable
     operation: str
     operand: Expr
+    selector: Expr = field(default_factory=lambda: Constant(INT, 0))
+    width: int = 32
+
+
+@dataclass(eq=False)
+class RowLoad(TeamCall):
+    """CUDA's ldmatrix. Any lane of the warp reads the 16 bytes that each names."""
+
+    row: Element
 
 
 @dataclass(eq=False)
@@ -316,16 +464,20 @@ class AwaitBatches(Statement):
 
 @dataclass(eq=False)
 class AsyncCopy(Statement):
-    """Of ints. Its event is the kernel's only one, so the next wait covers it."""
+    """Of ints. It sets one of the kernel's two events, or joins the copies that this has."""
 
     target: Expr
     source: Expr
     count: Expr
+    # Of the global side.
+    stride: Expr | None = None
+    event: int = 0
+    joins: bool = False
 
 
 @dataclass(eq=False)
 class AsyncWait(Statement):
-    pass
+    event: int = 0
 
 
 @dataclass(eq=False)
@@ -337,6 +489,24 @@ class Assume(Statement):
 class Assert(Statement):
     condition: Expr
     is_invariant: bool = False
+
+
+@dataclass(eq=False)
+class AssertOfPairs(Statement):
+    """That a value is `uniform` or `distinct` among the threads that come here. In no loop."""
+
+    relation: str
+    value: Expr
+    scope: Scope
+
+
+@dataclass(eq=False)
+class AssertOfPast(Statement):
+    """That the thread's writes to an array since its last barrier start from `low` to `high`."""
+
+    array: Variable
+    low: Expr
+    high: Expr
 
 
 @dataclass(eq=False)
@@ -372,6 +542,10 @@ class Array:
     length: int | None
     columns: int | None = None
     initialiser: tuple[int, ...] = ()
+    # The host gives its length: OpenCL's local argument, or any of CUDA's, which share their bytes.
+    is_dynamic: bool = False
+    # `zero`, as for a flag; or `distinct` or `ascending`, which a precondition states.
+    entries: str | None = None
 
     @property
     def type(self) -> Pointer:
@@ -387,15 +561,29 @@ class Launch:
     open_block: bool = False
     open_grid: bool = False
     sub_group: int | None = None
+    open_sub_group: bool = False
+    lock_step: int | None = None
+    offset: int = 0
 
 
 @dataclass(eq=False)
 class Kernel:
     language: Language
     launch: Launch
+    # Unique among the kernels of a file, as are the names that start with it.
+    name: str = "generated"
     tolerates_benign_races: bool = True
-    has_event: bool = False
-    scalars: list[tuple[Variable, range]] = field(default_factory=list)
+    has_events: bool = False
+    # It has fences or ordered atomics, so that the schedule may decide what it does.
+    hands_off: bool = False
+    # The arrays on which some atomic has an order.
+    ordered: set[str] = field(default_factory=set)
+    # Values that are no range are a sample of all from the first upwards.
+    scalars: list[tuple[Variable, Sequence[int]]] = field(default_factory=list)
     arrays: list[Array] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
     body: Block = field(default_factory=list)
+
+    @property
+    def is_sampled(self) -> bool:
+        return any(not isinstance(values, range) for _, values in self.scalars)

@@ -1,50 +1,53 @@
 """Runs `lockstep verify` on generated kernels, and holds its verdicts against the truth."""
 
 import json
-import re
 import subprocess
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from arithmetic import OPERATORS
 from generator import Case
 from machine import FALSE_INVARIANT, Choice
-from printer import options_of
+from printer import options_of, setting_of, source_of
+from tree import Kernel
 from truth import Truth
 
 Result = dict[str, Any]
 SECONDS_A_KERNEL = 20
+KERNELS_A_FILE = 40
 
 
-def verify(lockstep: Path, folder: Path, cases: list[Case], jobs: int) -> dict[str, Result]:
-    """The result for each case by name, from one process for each set of options."""
-    batches: dict[tuple[str, ...], list[str]] = defaultdict(list)
+def verify_file(command: list[str], path: Path, kernels: list[Kernel]) -> dict[str, Result]:
+    path.write_text(source_of(kernels))
+    command = [*command, *options_of(kernels), str(path)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    found = json.loads(done.stdout)["kernels"] if done.returncode >= 0 and done.stdout else []
+    missing = {"verdict": "error", "error": f"status {done.returncode}: {done.stderr} {found[:1]}"}
+    return {kernel.name: missing for kernel in kernels} | {one["name"]: one for one in found}
+
+
+def verify(lockstep: Path, folder: Path, cases: list[Case], options: list[str]) -> dict[str, Result]:
+    """The result for each kernel by name. Those with equal options share files, to save time."""
+    batches: dict[tuple[str, ...], list[Kernel]] = defaultdict(list)
     for case in cases:
-        batches[options_of(case.kernel)].append(case.name)
+        batches[case.kernel.language.value, *setting_of(case.kernel)].append(case.kernel)
+    command = [str(lockstep), "verify", "--format=json", "--no-cache", "--timings", "--jobs=1"]
+    command += [f"--timeout={SECONDS_A_KERNEL}", *options]
     results: dict[str, Result] = {}
-    for options, names in batches.items():
-        command = [str(lockstep), "verify", "--format=json", f"--timeout={SECONDS_A_KERNEL}"]
-        done = subprocess.run(
-            [*command, f"--jobs={jobs}", *options, *names],
-            cwd=folder,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        missing = {"verdict": "error", "error": f"status {done.returncode}: {done.stderr}"}
-        results |= dict.fromkeys(names, missing)
-        if done.returncode >= 0 and done.stdout:
-            results |= {Path(one["file"]).name: one for one in json.loads(done.stdout)["kernels"]}
+    for (extension, *_), kernels in batches.items():
+        for first in range(0, len(kernels), KERNELS_A_FILE):
+            path = folder / f"kernels.{extension}"
+            results |= verify_file(command, path, kernels[first : first + KERNELS_A_FILE])
     return results
 
 
 def excludes(bound: str, choices: dict[Choice, int]) -> bool:
-    """Only a bound on a scalar argument can, since every launch here is a known one."""
-    match = re.fullmatch(r"(\w+) (<=|>=|<|>) (-?\d+)", bound)
-    if not match or match[1] not in choices:
+    """Only a bound on scalar arguments can, since every launch here is a known one."""
+    scalars = {name: value for name, value in choices.items() if isinstance(name, str)}
+    try:
+        return not eval(bound.replace("/", "//"), {"__builtins__": {}}, scalars)
+    except (NameError, SyntaxError):
         return False
-    return not OPERATORS[match[2]](choices[match[1]], int(match[3]))
 
 
 def is_excused(result: Result, truth: Truth) -> bool:

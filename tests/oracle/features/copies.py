@@ -6,9 +6,11 @@ from parts import any_loop, neighbour, uniform_condition, varying_condition
 from tree import Expr, Operand, Space, lift
 
 
-def _copy(k: Builder, target: Expr, source: Expr, count: Operand) -> None:
-    k.kernel.has_event = True
-    k.add(tree.AsyncCopy(target, source, lift(count)))
+def _copy(k: Builder, target: Expr, source: Expr, count: Operand) -> tree.AsyncCopy:
+    k.kernel.has_events = True
+    copy = tree.AsyncCopy(target, source, lift(count))
+    k.add(copy)
+    return copy
 
 
 def copy_in(k: Builder) -> None:
@@ -60,3 +62,28 @@ def conditional_copy(k: Builder) -> None:
         _copy(k, tile, k.buffer(), k.size)
         k.add(tree.AsyncWait())
     k.mark(tile[k.tid])
+
+
+def strided_copy(k: Builder) -> None:
+    """Each group copies out to a column of its own."""
+    tile, out = k.array(Space.LOCAL, k.most), k.buffer()
+    k.mark(tile[k.tid])
+    k.needed_barrier(tile)
+    groups = k.total // k.size
+    _copy(k, out + k.group, tile, k.size).stride = k.slip(groups, groups + 1, k.size // 2)
+    k.add(tree.AsyncWait())
+    k.use(out[k.group + k.slip(groups, lift(1)) * k.tid])
+
+
+def two_events(k: Builder) -> None:
+    first, second = k.array(Space.LOCAL, k.most), k.array(Space.LOCAL, k.most)
+    source = k.buffer()
+    _copy(k, first, source, k.size)
+    with k.when(k.pick(lift(1), lift(1), uniform_condition(k))):
+        later = _copy(k, k.slip(second, first), source, k.size)
+    later.joins = k.chance(0.4)
+    later.event = 0 if later.joins else 1
+    order = k.pick((0, 1), (1, 0)) if later.event else (0,)
+    for event in order:
+        k.add(tree.AsyncWait(event))
+        k.use(k.slip((first, second)[event], first, second)[k.tid])

@@ -111,7 +111,7 @@ def guard_below_zero(k: Builder) -> None:
 
 def clamped_index(k: Builder) -> None:
     length = k.pick(4, 8)
-    cells = k.array(k.pick(*(space for space in Space if space is not Space.CONSTANT)), length)
+    cells = k.array(k.pick(Space.PRIVATE, Space.LOCAL, Space.GLOBAL), length)
     raw = k.let(k.gid.to(INT) * k.between(1, 3) + k.amount(-3, 1))
     last = k.slip(length - 1, length)
     index = k.pick(

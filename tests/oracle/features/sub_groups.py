@@ -1,9 +1,9 @@
 """OpenCL's sub-groups, of which the last may be short."""
 
 import tree
-from builder import BOTH_SPACES, Builder
+from builder import Builder
 from parts import any_loop
-from tree import UINT, Expr
+from tree import BOTH_SPACES, UINT, Expr
 
 
 def _width(k: Builder) -> int:

@@ -1,8 +1,8 @@
 """Long runs of similar accesses, of which one may be the odd one out."""
 
-from builder import BOTH_SPACES, Builder
+from builder import Builder
 from parts import any_condition, view
-from tree import UCHAR, ULONG, Barrier, Space, lift
+from tree import BOTH_SPACES, UCHAR, ULONG, Barrier, Space, lift
 
 
 def _run(k: Builder) -> tuple[int, int]:

@@ -1,8 +1,8 @@
 """CUDA's warp operations and their masks, in groups of a warp or two."""
 
 import tree
-from builder import BOTH_SPACES, Builder
-from tree import UINT, Expr, Space
+from builder import Builder
+from tree import BOTH_SPACES, UINT, Expr, Space
 
 
 def _needed_sync(k: Builder) -> None:
