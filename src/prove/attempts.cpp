@@ -8,6 +8,7 @@
 #include "prove/check/phase_barriers.h"
 #include "prove/check/preconditions.h"
 #include "prove/check/races.h"
+#include "prove/check/stale_reads.h"
 #include "prove/check/standing.h"
 #include "prove/model/builder.h"
 #include "prove/settle_model.h"
@@ -36,6 +37,8 @@ void checkForDefects(Inquiry &inquiry) {
     checkAssertions(inquiry);
   if (checks.has(DefectKind::OutOfBounds) && !boundsFirst)
     checkBounds(inquiry);
+  if (checks.has(DefectKind::Race))
+    checkStaleReads(inquiry);
 }
 
 bool dividesIntegers(ir::Op op) {

@@ -1,5 +1,6 @@
 #include "verify/advice.h"
 
+#include "frontend/builtins/notes.h"
 #include "simulate/flow.h"
 #include "verify/hand_off_advice.h"
 #include "verify/sites.h"
@@ -191,6 +192,10 @@ Advice raceAdvice(const ir::Kernel &kernel, const Sighting &sighting) {
 
 Advice divergenceAdvice(const ir::Kernel &kernel, const simulate::Finding &finding) {
   const ir::Instruction &at = kernel[finding.parties[0].instruction];
+  if (frontend::needsEveryLane(at))
+    return {"a matrix instruction needs every lane of the warp",
+            "branch or return only on conditions that the whole warp shares, and guard each lane's "
+            "own accesses apart"};
   if (at.op == ir::Op::Warp)
     return {finding.cause == Cause::MaskLacksCaller ? "the mask leaves out the caller"
             : finding.cause == Cause::OtherMask     ? "the lanes pass different masks"

@@ -1,5 +1,6 @@
 #include "verify/describe_doubt.h"
 
+#include "frontend/builtins/notes.h"
 #include "verify/sites.h"
 #include "verify/steering.h"
 
@@ -162,6 +163,15 @@ Doubt notModelled(const ir::Kernel &kernel, const ir::Instruction &instruction) 
           "pass the pointer as an argument of the kernel, and keep offsets in memory instead"};
 }
 
+Doubt staleRead(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
+  return {"unsupported: stale read",
+          std::format("{} may be read after the kernel has written it, through a cache that does "
+                      "not see such writes, even past a barrier",
+                      kernel.objects[suspicion.object].name),
+          {},
+          "keep __ldg, ld.global.nc and surface reads for memory that the launch has not written"};
+}
+
 Doubt unproved(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
   const auto [cause, why, help] = explain(kernel, suspicion);
   if (suspicion.sites.empty())
@@ -179,9 +189,13 @@ Doubt unproved(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
 } // namespace
 
 Doubt describeDoubt(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
-  Doubt doubt = suspicion.cause == Cause::NotModelled
-                    ? notModelled(kernel, kernel[suspicion.sites[0]])
-                    : unproved(kernel, suspicion);
+  Doubt doubt;
+  if (suspicion.cause != Cause::NotModelled)
+    doubt = unproved(kernel, suspicion);
+  else if (suspicion.sites.size() == 2 && frontend::isUncoherentLoad(kernel[suspicion.sites[0]]))
+    doubt = staleRead(kernel, suspicion);
+  else
+    doubt = notModelled(kernel, kernel[suspicion.sites[0]]);
   for (const ir::ValueId site : suspicion.sites)
     doubt.sites.push_back({stackOf(kernel, site), std::nullopt, labelOf(kernel[site])});
   if (suspicion.sites.size() == 2 && suspicion.sites[0] == suspicion.sites[1]) {

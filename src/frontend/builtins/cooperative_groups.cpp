@@ -1,4 +1,5 @@
 #include "frontend/builtins/cuda.h"
+#include "frontend/builtins/expand.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
@@ -78,6 +79,10 @@ void hideTileScratch(Function &function) {
 
 void addCooperativeGroups(BuiltinTable &table) {
   table.add("grid_group::is_valid", [](Call &c) {
+    if (Function &kernel = *c.site().getFunction(); kernel.hasFnAttribute(plainLaunchAttribute)) {
+      kernel.addFnAttr(lacksGridAttribute);
+      return c.getFalse();
+    }
     c.assume("the launch is cooperative, so that all its blocks run at once");
     return c.getTrue();
   });

@@ -48,7 +48,8 @@ llvm::Value *activeMask(Call &c);
 /// A null count stands for the whole block, which `isAligned` requires to be at this very place.
 llvm::Value *numberedBarrier(Call &c, bool waits, llvm::Value *id, llvm::Value *threads,
                              bool isAligned = true);
-llvm::Value *barrierReduction(Call &c, llvm::StringRef mode, llvm::Value *predicate);
+llvm::Value *barrierReduction(Call &c, llvm::StringRef mode, llvm::Value *id,
+                              llvm::Value *predicate, bool isAligned);
 llvm::Value *copyStep(Call &c, CopyStep step, llvm::Value *pending = nullptr);
 llvm::Value *phaseBarrier(Call &c, ir::PhaseOp op, Call::Values operands);
 
@@ -73,6 +74,8 @@ void excusePlaceholder(llvm::Function &function);
 /// Leaves a barrier of the whole block its number only if it is unaligned, or a named barrier
 /// shares that.
 void settleBarrierNumbers(llvm::Function &function);
+/// Gives the loads of `__ldg` the mark that those of `ld.global.nc` have.
+void markUncoherentLoads(llvm::Function &function);
 /// Keeps the checks from the memory through which tiles of several warps pass values.
 void hideTileScratch(llvm::Function &function);
 

@@ -31,7 +31,9 @@ Value *libdevice(Call &c, const BuiltinTable &math) {
     name.consume_back("f");
   if (const BuiltinTable::Expansion *expansion = math.find(name))
     return isFast ? c.approximation((*expansion)(c)) : (*expansion)(c);
-  if (any_of(c.arguments(), [](const Value *value) { return value->getType()->isPointerTy(); }))
+  // Such a name is not libdevice's, but that of one of nvcc's own built-ins.
+  if (name.ends_with("_impl") || c.type()->isVoidTy() ||
+      any_of(c.arguments(), [](const Value *value) { return value->getType()->isPointerTy(); }))
     c.reject("of the CUDA library");
   return c.pureResult();
 }

@@ -8,17 +8,29 @@ namespace {
 
 constexpr StringLiteral unalignedNote = "unaligned";
 
+/// With a predicate, it counts the threads for which that holds.
+Value *blockBarrier(Call &c, Value *id, Value *predicate, bool isAligned) {
+  const auto *number = dyn_cast<ConstantInt>(id);
+  if (number == nullptr)
+    throw Unmodelled{"a barrier for the whole block whose number is not constant"};
+  const bool counts = predicate != nullptr;
+  return c.primitive({.op = counts ? Op::BarrierCount : Op::Barrier,
+                      .spaces = allMemory,
+                      .immediate = number->getZExtValue()},
+                     counts ? c.getInt32Ty() : c.getVoidTy(),
+                     counts ? Call::Values(predicate) : Call::Values(),
+                     isAligned ? "" : unalignedNote);
+}
+
 Value *barrierIntrinsic(Call &c) {
-  // Cooperative groups use barrier 0 for what they define as `__syncthreads`.
-  const bool isAligned = c.name().contains("aligned") || c[0] == c.getInt32(0);
   return numberedBarrier(c, partsOf(c)[2] == "sync", c[0], c.size() > 1 ? c[1] : nullptr,
-                         isAligned);
+                         c.name().contains("aligned"));
 }
 
 Value *reductionIntrinsic(Call &c) {
   if (c.size() > 2)
     throw Unmodelled{"a reduction at a barrier for part of a block ('bar.red')"};
-  return barrierReduction(c, partsOf(c)[3], c[1]);
+  return barrierReduction(c, partsOf(c)[3], c[0], c[1], c.name().contains("aligned"));
 }
 
 Value *copyIntrinsic(Call &c) {
@@ -82,44 +94,53 @@ private:
 Value *numberedBarrier(Call &c, bool waits, Value *id, Value *threads, bool isAligned) {
   if (threads != nullptr)
     return c.statement(Op::NamedBarrier, {id, threads}, waits ? 1 : 0);
-  const auto *number = dyn_cast<ConstantInt>(id);
-  if (number == nullptr)
-    throw Unmodelled{"a barrier for the whole block whose number is not constant"};
-  return c.primitive({.op = Op::Barrier, .spaces = allMemory, .immediate = number->getZExtValue()},
-                     c.getVoidTy(), {}, isAligned ? "" : unalignedNote);
+  return blockBarrier(c, id, nullptr, isAligned);
 }
 
 void settleBarrierNumbers(Function &function) {
   const std::vector<CallInst *> calls = allOf<CallInst>(function);
   SmallDenseSet<std::uint64_t> named;
-  for (const CallInst *call : calls)
-    if (immediateOf(call, Op::NamedBarrier))
-      if (const auto *id = dyn_cast<ConstantInt>(call->getArgOperand(0)))
-        named.insert(id->getZExtValue());
+  bool namesAny = false;
+  for (const CallInst *call : calls) {
+    if (!immediateOf(call, Op::NamedBarrier))
+      continue;
+    if (const auto *id = dyn_cast<ConstantInt>(call->getArgOperand(0)))
+      named.insert(id->getZExtValue());
+    else
+      namesAny = true;
+  }
   for (CallInst *call : calls) {
-    const std::optional<std::uint64_t> id = immediateOf(call, Op::Barrier);
+    const bool counts = immediateOf(call, Op::BarrierCount).has_value();
+    const std::optional<std::uint64_t> id =
+        immediateOf(call, counts ? Op::BarrierCount : Op::Barrier);
     if (!id)
       continue;
     const bool isAligned = asPrimitive(call)->note != unalignedNote;
-    if (*id == 0 && isAligned && !named.contains(0))
+    // Both the prover and the simulator know a barrier that keeps no number to be barrier 0.
+    const bool isShared = *id == 0 ? named.contains(0) && !counts : named.contains(*id) || namesAny;
+    if (*id == 0 && isAligned && !isShared)
       continue;
     Emitter emit(call);
-    if (named.contains(*id)) {
+    Value *result = nullptr;
+    if (!isShared) {
+      ir::Instruction barrier = asPrimitive(call)->instruction;
+      barrier.immediate = isAligned ? 0 : *id + 1;
+      result = emit.primitive(barrier, call->getType(), to_vector_of<Value *>(call->args()));
+    } else if (counts) {
+      result = emit.unsupported("a reduction at a barrier whose number others may have too",
+                                call->getType());
+    } else {
       // A warp counts whole.
       Value *past = emit.CreateAdd(emit.groupSize(), emit.getInt32(ir::warpWidth - 1));
       emit.statement(Op::NamedBarrier,
                      {emit.getInt32(*id), emit.CreateAnd(past, emit.getInt32(-ir::warpWidth))}, 1);
-    } else {
-      emit.primitive({.op = Op::Barrier, .spaces = allMemory, .immediate = isAligned ? 0 : *id + 1},
-                     emit.getVoidTy());
     }
-    call->eraseFromParent();
+    replaceAndErase(*call, result);
   }
 }
 
-Value *barrierReduction(Call &c, StringRef mode, Value *predicate) {
-  Value *count = c.primitive({.op = Op::BarrierCount, .spaces = allMemory}, c.getInt32Ty(),
-                             {mode == "and" ? c.CreateNot(predicate) : predicate});
+Value *barrierReduction(Call &c, StringRef mode, Value *id, Value *predicate, bool isAligned) {
+  Value *count = blockBarrier(c, id, mode == "and" ? c.CreateNot(predicate) : predicate, isAligned);
   if (mode == "popc")
     return count;
   return mode == "and" ? c.CreateIsNull(count) : c.CreateIsNotNull(count);

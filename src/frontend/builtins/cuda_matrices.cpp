@@ -73,8 +73,8 @@ void requireWholeWarp(Call &c) {
        reverse(make_range(c.GetInsertBlock()->begin(), c.GetInsertPoint())))
     if (const auto known = asPrimitive(&earlier); known && known->note == wholeWarpNote)
       return;
-  c.primitive({.op = Op::Warp, .immediate = std::to_underlying(ir::WarpOp::Ballot)}, c.getInt32Ty(),
-              {c.getInt32(~0U), c.getFalse()}, wholeWarpNote);
+  c.primitive({.op = Op::Warp, .pure = true, .immediate = std::to_underlying(ir::WarpOp::Ballot)},
+              c.getInt32Ty(), {c.getInt32(~0U), c.getFalse()}, wholeWarpNote);
 }
 
 Value *fragmentValue(Call &c, Type *type) {

@@ -1,5 +1,7 @@
 #include "frontend/builtins/cuda.h"
 
+#include "frontend/builtins/expand.h"
+#include "frontend/builtins/notes.h"
 #include "frontend/normalise/passes.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -151,7 +153,8 @@ Value *surfaceAddress(Call &c, Value *handle, Value *xBytes, Value *y, Value *z)
 void excusePlaceholder(Function &function) {
   Instruction *trap = function.getEntryBlock().getTerminator()->getPrevNode();
   const std::optional<Primitive> last = trap ? asPrimitive(trap) : std::nullopt;
-  if (function.size() != 1 || !last || last->instruction.op != Op::Assert || last->note != trapNote)
+  if (function.size() != 1 || !last || last->instruction.op != Op::Assert ||
+      last->note != trapNote || function.hasFnAttribute(lacksGridAttribute))
     return;
   for (const Instruction &step : make_range(function.front().begin(), trap->getIterator())) {
     // The arguments of a printf are put together in private memory.
@@ -167,6 +170,15 @@ void excusePlaceholder(Function &function) {
   trap->eraseFromParent();
   function.front().getTerminator()->eraseFromParent();
   ReturnInst::Create(function.getContext(), &function.front());
+}
+
+void markUncoherentLoads(Function &function) {
+  for (LoadInst *load : allOf<LoadInst>(function))
+    if (const DebugLoc &location = load->getDebugLoc();
+        location && location->getScope()->getSubprogram()->getName() == "__ldg" &&
+        location->getFilename().ends_with("__clang_cuda_intrinsics.h") &&
+        !isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand())))
+      load->setMetadata(uncoherentMark, MDNode::get(function.getContext(), {}));
 }
 
 void addCudaThreads(BuiltinTable &table) {

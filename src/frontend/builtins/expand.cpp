@@ -114,6 +114,7 @@ void expandBuiltins(Function &function, const ir::Kernel &kernel, bool trustDecl
   recogniseWaits(function);
   settleBarrierNumbers(function);
   hideTileScratch(function);
+  markUncoherentLoads(function);
   if (kernel.purpose == ir::Purpose::Proof)
     excusePlaceholder(function);
 }

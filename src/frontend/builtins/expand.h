@@ -9,6 +9,11 @@ class Module;
 
 namespace lockstep::frontend {
 
+/// On the function that is expanded: its launch is known not to be cooperative.
+inline constexpr const char *plainLaunchAttribute = "lockstep-plain-launch";
+/// Added to such a function if it asks for the grid's barrier all the same.
+inline constexpr const char *lacksGridAttribute = "lockstep-lacks-grid";
+
 /// Drops the bodies of the library's functions that are better known by what they mean.
 void interceptLibrary(llvm::Module &module, ir::Purpose purpose);
 

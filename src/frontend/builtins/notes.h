@@ -25,10 +25,26 @@ inline constexpr std::array<std::string_view, 3> globalSizeNames = {
   return instruction.op == ir::Op::Atomic && instruction.pure;
 }
 
+/// On a load of LLVM's for which `isUncoherentLoad` is to hold.
+inline constexpr std::string_view uncoherentMark = "lockstep.uncoherent";
+
+/// Whether it reads through a cache that the kernel's own writes pass by, as CUDA's `__ldg` does.
+/// Such a load is marked `pure`.
+[[nodiscard]] inline bool isUncoherentLoad(const ir::Instruction &instruction) {
+  return instruction.op == ir::Op::Load && instruction.pure;
+}
+
+/// Whether it stands for a matrix instruction, which is undefined once a lane of the warp has
+/// exited. Such a warp operation is marked `pure`.
+[[nodiscard]] inline bool needsEveryLane(const ir::Instruction &instruction) {
+  return instruction.op == ir::Op::Warp && instruction.pure;
+}
+
 /// Whether it is a barrier of the whole group that threads may reach at different places, as PTX's
 /// `barrier.sync`. Those with the same immediate are one barrier.
 [[nodiscard]] inline bool isUnalignedBarrier(const ir::Instruction &instruction) {
-  return instruction.op == ir::Op::Barrier && instruction.immediate != 0;
+  return (instruction.op == ir::Op::Barrier || instruction.op == ir::Op::BarrierCount) &&
+         instruction.immediate != 0;
 }
 
 } // namespace lockstep::frontend

@@ -1,4 +1,5 @@
 #include "frontend/builtins/cuda_fragments.h"
+#include "frontend/builtins/notes.h"
 #include "frontend/builtins/ptx_step.h"
 
 namespace lockstep::frontend {
@@ -33,13 +34,21 @@ void transfer(const PtxStep &step, Value *pointer, bool stores) {
                                .scope = step.scope(),
                                .order = step.order(),
                                .alignment = bytes};
+  const auto load = [&](Value *place) -> Value * {
+    if (isAtomic)
+      return c.primitive(atomic, step.type(), {place});
+    LoadInst *plain = c.CreateAlignedLoad(step.type(), place, Align(bytes));
+    if (step.has("nc") || step.opcode() == "ldu" || step.opcode() == "suld")
+      plain->setMetadata(uncoherentMark, MDNode::get(c.getContext(), {}));
+    return plain;
+  };
   const std::vector<std::string> names = step.elements(stores ? 1 : 0);
   for (const auto [i, name] : enumerate(names)) {
+    if (name == "_")
+      continue;
     Value *place = c.bytesPast(pointer, i * bytes);
     if (!stores)
-      step.set(name, step.extended(isAtomic ? c.primitive(atomic, step.type(), {place})
-                                            : c.CreateAlignedLoad(step.type(), place, Align(bytes)),
-                                   step.isSigned()));
+      step.set(name, step.extended(load(place), step.isSigned()));
     else if (Value *value = step.registers().read(name, step.type()); isAtomic)
       c.primitive(atomic, c.getVoidTy(), {place, value});
     else

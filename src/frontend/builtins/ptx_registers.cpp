@@ -31,6 +31,11 @@ PtxRegisters::PtxRegisters(Call &call, bool inVariables)
     if (value != nullptr && !value->getType()->isIntOrPtrTy() &&
         !value->getType()->isFloatingPointTy())
       throw Unmodelled{"inline assembly with a vector operand"};
+    // An immediate is written into the text as a signed number, whatever width it is used at.
+    if (const auto *known = dyn_cast_or_null<ConstantInt>(value);
+        known != nullptr && known->getBitWidth() == 32 &&
+        is_contained({"n", "i"}, StringRef(constraint.Codes.front())))
+      value = call.getInt64(known->getSExtValue());
     const std::size_t own = number++;
     scopes_.front()[operandName(own)] =
         value ? Register{.value = value, .isPredicate = value->getType()->isIntegerTy(1)}
@@ -128,6 +133,11 @@ void PtxRegisters::write(StringRef operand, Value *value, Value *guard) {
   Register *held = find(operand);
   if (held == nullptr || (inVariables_ && held->variable == nullptr))
     reject(operand);
+  // A conversion may give fewer bits than the register has, all of which a false guard keeps.
+  if (guard != nullptr && value->getType()->isIntegerTy() && !held->isPredicate)
+    if (const unsigned bits = read(operand, nullptr)->getType()->getScalarSizeInBits();
+        bits > value->getType()->getIntegerBitWidth())
+      value = call_.CreateZExt(value, call_.getIntNTy(bits));
   held->value = guard ? call_.CreateSelect(guard, value, read(operand, value->getType())) : value;
   if (held->variable != nullptr)
     call_.CreateStore(call_.reinterpret(held->value, held->variable->getAllocatedType()),

@@ -53,16 +53,17 @@ bool actOnWarp(const PtxStep &step) {
 
 void barrier(const PtxStep &step) {
   Call &c = step.call();
+  const bool isAligned = step.opcode() == "bar" || step.has("aligned");
   if (step.has("red")) {
     if (step.size() != 3)
       throw Unmodelled{"a reduction at a barrier for part of a block ('bar.red')"};
-    return step.set(step.operand(0),
-                    barrierReduction(c, modeAmong(step, {"popc", "and", "or"}), step.predicate(2)));
+    Value *id = step.word(1);
+    return step.set(step.operand(0), barrierReduction(c, modeAmong(step, {"popc", "and", "or"}), id,
+                                                      step.predicate(2), isAligned));
   }
   const bool waits = modeAmong(step, {"sync", "arrive"}) == "sync";
   Value *id = step.word(0);
-  numberedBarrier(c, waits, id, waits && step.size() == 1 ? nullptr : step.word(1),
-                  step.opcode() == "bar" || step.has("aligned"));
+  numberedBarrier(c, waits, id, waits && step.size() == 1 ? nullptr : step.word(1), isAligned);
 }
 
 void phase(const PtxStep &step) {

@@ -1,6 +1,7 @@
 #include "frontend/translate/value_translator.h"
 
 #include "frontend/builtins/compare_exchange.h"
+#include "frontend/builtins/notes.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
@@ -303,6 +304,7 @@ Lanes ValueTranslator::memory(const Instruction &instruction) {
   if (const auto *load = dyn_cast<LoadInst>(&instruction)) {
     describe(*load, Op::Load, load->getOrdering(), {});
     made.type = scalarType(load->getType());
+    made.pure = load->hasMetadata(uncoherentMark);
   } else if (const auto *store = dyn_cast<StoreInst>(&instruction)) {
     describe(*store, Op::Store, store->getOrdering(), {store->getValueOperand()});
   } else if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction)) {

@@ -1,5 +1,6 @@
 #include "prove/check/divergence.h"
 
+#include "frontend/builtins/notes.h"
 #include "prove/model/history.h"
 #include "prove/model/lanes.h"
 #include "prove/terms/logic.h"
@@ -95,6 +96,8 @@ public:
                 value);
     if (problem_.kernel[event_.site].op == ir::Op::NamedBarrier)
       checkTeamHasItsId();
+    if (frontend::needsEveryLane(problem_.kernel[event_.site]))
+      checkWarpIsWhole();
     std::vector<Absence> byExiting;
     for (const Absence &absence : threads_.absences()) {
       const Term missed = threads_.missedBy(absence);
@@ -112,6 +115,17 @@ private:
   void ruleOut(Term formula, Term decisive) {
     inquiry_.ruleOut({DefectKind::Divergence, {event_.site}, ir::none, culpritIn(decisive)},
                      formula);
+  }
+
+  void checkWarpIsWhole() {
+    const Term threads = problem_.space.groupSize();
+    const Term isShort =
+        threads_.here &&
+        (quotient(problem_.space.linearId(), ir::warpWidth) + 1) * ir::warpWidth > threads;
+    if (threads.isConstant())
+      ruleOut(isShort, threads);
+    else if (!problem_.solver.refutesAtOnce(isShort))
+      inquiry_.assume("each warp that makes a matrix instruction has 32 threads");
   }
 
   /// A named barrier counts whoever comes, so a team must be whole and alone in using its id.

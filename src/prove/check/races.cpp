@@ -18,23 +18,6 @@ namespace {
 
 constexpr std::size_t pairsWorthASolver = 16;
 
-/// That `[first, first + firstBytes)` meets `[second, second + secondBytes)`, as one equation, for
-/// deduction to split.
-Term overlap(Term first, Int firstBytes, Term second, Int secondBytes) {
-  TermPool &pool = first.pool();
-  Polynomial distance = Polynomial::of(second - first);
-  const Range meeting =
-      Range{1 - secondBytes, firstBytes - 1} - Range::only(std::exchange(distance.constant, 0));
-  const Int stride = distance.content();
-  if (stride == 0)
-    return pool.truth(meeting.contains(0));
-  const Range steps{ceilDivide(meeting.lo, stride), floorDivide(meeting.hi, stride)};
-  if (steps.empty())
-    return pool.truth(false);
-  distance.divideBy(stride);
-  return equal(distance.toTerm(pool) - steps.lo, pool.apply({"shift", {0, steps.hi - steps.lo}}));
-}
-
 /// Whether the two raise the same questions.
 bool alike(const PlacedAccess &x, const PlacedAccess &y) {
   const Access &a = *x.access;
@@ -187,6 +170,21 @@ private:
 };
 
 } // namespace
+
+Term overlap(Term first, Int firstBytes, Term second, Int secondBytes) {
+  TermPool &pool = first.pool();
+  Polynomial distance = Polynomial::of(second - first);
+  const Range meeting =
+      Range{1 - secondBytes, firstBytes - 1} - Range::only(std::exchange(distance.constant, 0));
+  const Int stride = distance.content();
+  if (stride == 0)
+    return pool.truth(meeting.contains(0));
+  const Range steps{ceilDivide(meeting.lo, stride), floorDivide(meeting.hi, stride)};
+  if (steps.empty())
+    return pool.truth(false);
+  distance.divideBy(stride);
+  return equal(distance.toTerm(pool) - steps.lo, pool.apply({"shift", {0, steps.hi - steps.lo}}));
+}
 
 void checkRaces(Inquiry &inquiry, const ExitedThreads &exited, std::optional<ir::ObjectId> only) {
   Problem &problem = inquiry.problem;

@@ -1,5 +1,6 @@
 #include "prove/model/barriers.h"
 
+#include "frontend/builtins/notes.h"
 #include "prove/model/lanes.h"
 #include "prove/model/operations.h"
 #include "prove/terms/logic.h"
@@ -109,6 +110,7 @@ private:
       return;
     forTeam(walk_.space.warpSize);
     event_.isConverged = masksActiveLanes();
+    event_.excusesExited &= !frontend::needsEveryLane(instruction_);
     if (op == ir::WarpOp::Sync)
       event_.orders = allMemory;
     record({walk_.unsignedOperand(id_, 0)});

@@ -1,5 +1,7 @@
 #include "simulate/checks/divergence.h"
 
+#include "frontend/builtins/notes.h"
+
 namespace lockstep::simulate {
 namespace {
 
@@ -52,6 +54,8 @@ Dissent findAbsentee(const Group &group, Lane lane, const Step &step) {
   const Lane first = lane - lane % ir::warpWidth;
   for (Lane other = first; other < std::min(first + ir::warpWidth, group.size); ++other) {
     const Step *theirs = stepOf(group, other);
+    if (theirs == nullptr && frontend::needsEveryLane(group.run.kernel[step.source]))
+      return {other};
     if ((mask >> (other - first) & 1) == 0 || theirs == nullptr)
       continue;
     if (theirs->waits != Wait::Warp || theirs->operation.immediate != step.operation.immediate)

@@ -9,15 +9,19 @@
 namespace lockstep::simulate {
 namespace {
 
-void countVotes(Registers &registers, const Step &step, const Lanes &lanes) {
+template <class Voters>
+void countVotes(Group &group, const Voters &bundles) {
+  const std::vector<Step> &steps = group.run.program.steps;
   Bits count = 0;
   Taint taint = 0;
-  for (const Lane lane : lanes) {
-    count += registers[step.in[0]][lane];
-    taint |= registers.taint(step.in[0], lane);
-  }
-  for (const Lane lane : lanes)
-    registers.set(step.result, lane, count, taint);
+  for (const Bundle &bundle : bundles)
+    for (const Lane lane : bundle.lanes) {
+      count += group.registers[steps[bundle.position].in[0]][lane];
+      taint |= group.registers.taint(steps[bundle.position].in[0], lane);
+    }
+  for (const Bundle &bundle : bundles)
+    for (const Lane lane : bundle.lanes)
+      group.registers.set(steps[bundle.position].result, lane, count, taint);
 }
 
 /// With computed flags, a barrier orders the earlier accesses of the threads that name their space.
@@ -135,11 +139,13 @@ bool completeUnalignedBarrier(Group &group) {
   const ir::Instruction &first = barrierAt(*waiting.begin());
   Lanes all;
   for (const Bundle &bundle : waiting) {
-    if (!frontend::isUnalignedBarrier(barrierAt(bundle)) ||
+    if (!frontend::isUnalignedBarrier(barrierAt(bundle)) || barrierAt(bundle).op != first.op ||
         barrierAt(bundle).immediate != first.immediate)
       return false;
     all.append_range(bundle.lanes);
   }
+  if (first.op == ir::Op::BarrierCount)
+    countVotes(group, waiting);
   std::ranges::sort(all);
   group.ordering.barrier(all, first.spaces);
   waiting.release(group.runnable, [](Position, Lane) { return true; });
@@ -158,7 +164,7 @@ void completeCollective(Group &group) {
   case ir::Op::AsyncCopy: startGroupCopy(group, step, bundle.lanes); break;
   case ir::Op::AsyncWait: awaitGroupCopies(group, step); break;
   case ir::Op::Collective: combine(group, step, bundle.lanes, 0); break;
-  case ir::Op::BarrierCount: countVotes(group.registers, step, bundle.lanes); [[fallthrough]];
+  case ir::Op::BarrierCount: countVotes(group, std::span(&bundle, 1)); [[fallthrough]];
   default: passBarrier(group, step, bundle.lanes);
   }
   ++bundle.position;

@@ -1,5 +1,6 @@
 #include "simulate/execute/warp.h"
 
+#include "frontend/builtins/notes.h"
 #include "simulate/checks/divergence.h"
 
 #include <bit>
@@ -142,7 +143,10 @@ struct Warp {
           partners |= Mask{1} << lane;
       });
       left &= ~partners;
-      if (partners == (mask & alive)) {
+      const bool awaitsExited =
+          frontend::needsEveryLane(group.run.kernel[steps[leader]->source]) &&
+          std::popcount(alive) < std::min<int>(ir::warpWidth, static_cast<int>(group.size - first));
+      if (partners == (mask & alive) && !awaitsExited) {
         execute(partners);
         done |= partners;
       }

@@ -9,6 +9,7 @@
 // CHECK: named-barrier arrive 1, 64
 // CHECK: named-barrier sync 1, %
 // CHECK: named-barrier sync $id, 96
+// CHECK: named-barrier sync 2, %
 // CHECK: {{^}}  barrier local global
 // CHECK: barrier-count
 __global__ void named(int id, int *p) {
@@ -16,6 +17,7 @@ __global__ void named(int id, int *p) {
   asm volatile("bar.sync 1;");
   asm volatile("barrier.cta.sync.aligned %0, 96;" ::"r"(id));
   asm volatile("bar.sync 2;");
+  asm volatile("bar.sync 0;");
   asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; bar.red.popc.u32 %0, 0, p; }" : "=r"(*p) : "r"(id));
 }
 

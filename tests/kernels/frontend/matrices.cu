@@ -4,7 +4,7 @@ using namespace nvcuda::wmma;
 
 // A lane has 16 bytes of a tile of halves, and 32 of one of floats.
 // CHECK-LABEL: kernel product{{$}}
-// CHECK: warp ballot i32 -1, false
+// CHECK: warp ballot pure i32 -1, false
 // CHECK-COUNT-4: load any-lane i64
 // CHECK-NOT: {{load any-lane|ballot}}
 // CHECK-COUNT-4: store any-lane

@@ -24,7 +24,7 @@ __global__ void warps(int *p, int v) {
 // CHECK-NEXT: atomic compare-exchange device relaxed i32 @p, 4, 3
 // CHECK-NEXT: atomic compare-exchange group relaxed i32 @p, 4, 3
 // CHECK-NEXT: atomic increment-wrap
-// CHECK: load f32
+// CHECK: load pure f32
 // CHECK-NEXT: atomic fadd
 __global__ void atomics(int *p, unsigned *u, float *f) {
   atomicAdd(p, 1);
