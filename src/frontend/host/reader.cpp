@@ -40,21 +40,6 @@ void addTemplates(const clang::Decl &decl, DeviceText::Templates &templates) {
       addTemplates(*inner, templates);
 }
 
-/// Adds the variables that a kernel, or what it calls, does more with than read.
-void addExposed(const Function &kernel, Catalogue &catalogue,
-                llvm::DenseSet<const clang::Decl *> &variables) {
-  llvm::SetVector<const Function *> reached;
-  reached.insert(&kernel);
-  for (std::size_t i = 0; i < reached.size(); ++i) {
-    const Mentions &mentions = reached[i]->mentions;
-    for (const clang::ValueDecl *variable : mentions.exposed)
-      variables.insert(variable->getCanonicalDecl());
-    for (const clang::FunctionDecl *callee : mentions.functions)
-      if (libraryName(*callee).empty())
-        reached.insert(&catalogue[*callee]);
-  }
-}
-
 std::vector<Launch> launchesFrom(Pool &pool, const Signature &signature, std::vector<Visit> visits,
                                  bool exactNarrowing) {
   std::vector<Launch> launches;
@@ -74,9 +59,11 @@ std::vector<Launch> launchesFrom(Pool &pool, const Signature &signature, std::ve
 } // namespace
 
 struct Reader::State {
-  explicit State(clang::Preprocessor &preprocessor) : deviceText(preprocessor) {}
+  explicit State(clang::Preprocessor &preprocessor)
+      : deviceText(preprocessor), directives(preprocessor) {}
 
   DeviceText deviceText;
+  Directives directives;
   llvm::StringSet<> skippedNames;
   llvm::DenseSet<const clang::Decl *> changedRepeatedly;
   std::vector<const clang::Decl *> declarations;
@@ -107,10 +94,10 @@ void Reader::read(const clang::ASTContext &context, const Recovery &recovery) {
   const std::optional<Wreck> wreck = recovery.wreck();
   const Strays strays(wreck ? &*wreck : nullptr, state.skippedNames);
   Trust trust(state.deviceText, wreck ? &wreck->damage : nullptr);
-  Catalogue catalogue(state.declarations, trust, strays);
+  Catalogue catalogue(state.declarations, trust, strays, state.directives);
   for (auto &[kernel, uses] : survey(context, catalogue, strays, *state.layout, *state.pool)) {
     if (uses.isRepeated)
-      addExposed(*kernel, catalogue, state.changedRepeatedly);
+      state.changedRepeatedly.insert_range(catalogue.changedBy(*kernel));
     state.uses[kernel->decl->getCanonicalDecl()] = std::move(uses);
   }
 }

@@ -91,6 +91,11 @@ bool isLeftByEarlierLaunch(const GlobalVariable &variable) {
   return variable.hasAttribute(leftMark) && anyUse(variable, isAtomic);
 }
 
+void forgetInitialValue(GlobalVariable &variable) {
+  variable.setAttributes(
+      variable.getAttributes().removeAttribute(variable.getContext(), unnamedMark));
+}
+
 bool startsAsInitialised(const GlobalVariable &variable) {
   return variable.hasAttribute(tableMark) ||
          (variable.hasAttribute(unnamedMark) && anyUse(variable, isAtomic) &&

@@ -25,4 +25,7 @@ void markDeviceVariables(clang::CodeGenerator &generator, const clang::ASTContex
 /// Whether it is such a counter or flag, but one that nothing resets before the next launch.
 [[nodiscard]] bool isLeftByEarlierLaunch(const llvm::GlobalVariable &variable);
 
+/// Keeps `startsAsInitialised` from holding.
+void forgetInitialValue(llvm::GlobalVariable &variable);
+
 } // namespace lockstep::frontend

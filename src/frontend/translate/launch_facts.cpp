@@ -1,11 +1,13 @@
 #include "frontend/translate/launch_facts.h"
 
+#include "frontend/builtins/expand.h"
 #include "frontend/host/launches/describe.h"
 #include "frontend/host/launches/eliminate.h"
 #include "frontend/host/launches/given.h"
 #include "frontend/host/launches/reciprocal.h"
 #include "frontend/source/device_variables.h"
 #include "frontend/translate/data_flow.h"
+#include "frontend/translate/raised_signals.h"
 #include "frontend/translate/reciprocals.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -82,21 +84,6 @@ const GlobalVariable *dynamicSharedIn(Function &function) {
   return nullptr;
 }
 
-/// Says that they hold open values, since a proof would otherwise assume a flag to start at 0.
-void openLeftVariables(Emitter &emit, Function &function, Declarations &declarations) {
-  for (GlobalVariable &variable : function.getParent()->globals()) {
-    Type *type = variable.getValueType();
-    if (!type->isIntegerTy() || !isLeftByEarlierLaunch(variable) || !isUsedIn(variable, function))
-      continue;
-    const std::string name = "earlier::" + demangle(variable.getName());
-    declarations.parameter({name, scalarType(type), false, true});
-    LoadInst *held = emit.CreateLoad(type, &variable);
-    held->setMetadata(ghostMark, MDNode::get(emit.getContext(), {}));
-    require(emit,
-            emit.CreateICmpEQ(held, emit.primitive({.op = ir::Op::Parameter}, type, {}, name)));
-  }
-}
-
 /// Null unless the device's code names it.
 GlobalVariable *usedVariable(Module &module, const std::string &symbol) {
   GlobalVariable *variable = symbol.empty() ? nullptr : module.getNamedGlobal(symbol);
@@ -114,6 +101,7 @@ LaunchFacts::LaunchFacts(host::HostLaunch known, Arguments &arguments, Declarati
         (part.isPointer && !immediateOf(own->value, ir::Op::Address))) {
       known_.launch = outlineOf(known_.launch);
       known_.launch.pointers.clear();
+      known_.launch.leftovers.parts.clear();
       known_.signature.parts.clear();
       break;
     }
@@ -179,6 +167,8 @@ Value *LaunchFacts::quotientAsBounds(Emitter &emit, Expr condition) {
 }
 
 void LaunchFacts::bind(Emitter &emit) {
+  if (known_.launch.isPlain)
+    emit.GetInsertBlock()->getParent()->addFnAttr(plainLaunchAttribute);
   std::map<std::size_t, Value *> starts;
   for (const auto [index, part] : enumerate(known_.signature.parts))
     if (part.isPointer) {
@@ -274,7 +264,8 @@ void LaunchFacts::finish(Function &function, const launch::Family &given) {
   Emitter emit(&*function.getEntryBlock().getFirstInsertionPt());
   emit.SetCurrentDebugLocation({});
   limitBlock(emit, function, given);
-  openLeftVariables(emit, function, declarations_);
+  openLeftovers(emit, function);
+  lacksGrid_ = function.hasFnAttribute(lacksGridAttribute);
   for (const Expr condition : launch.conditions) {
     Value *bounds = quotientAsBounds(emit, condition);
     require(emit, bounds != nullptr ? bounds : valueOf(emit, condition));
@@ -288,6 +279,45 @@ void LaunchFacts::finish(Function &function, const launch::Family &given) {
   }
   if (launch.sharedBytes != nullptr && !launch.sharedBytes->isConstant())
     setLength(emit, declarations_.objectOf(*shared), launch.sharedBytes, largestShared);
+}
+
+/// Says that they hold open values, since a proof would otherwise assume a flag to start at 0.
+void LaunchFacts::openLeftovers(Emitter &emit, Function &function) {
+  const auto open = [&](const std::string &object, Value *address, Type *type) {
+    if (!left_.insert(object).second)
+      return;
+    const std::string name = "earlier::" + object;
+    declarations_.parameter({name, scalarType(type), false, true});
+    LoadInst *held = emit.CreateLoad(type, address);
+    held->setMetadata(ghostMark, MDNode::get(emit.getContext(), {}));
+    require(emit,
+            emit.CreateICmpEQ(held, emit.primitive({.op = ir::Op::Parameter}, type, {}, name)));
+  };
+  const host::Launch &launch = known_.launch;
+  std::set<std::string> symbols = launch.leftovers.symbols;
+  std::set<ir::ObjectId> buffers;
+  for (const std::size_t part : launch.leftovers.parts) {
+    const auto moved = launch.pointers.find(part);
+    buffers.insert(objects_.at(moved == launch.pointers.end() ? part : moved->second.owner));
+    if (moved != launch.pointers.end() && !moved->second.symbol.empty())
+      symbols.insert(moved->second.symbol);
+  }
+  for (GlobalVariable &variable : function.getParent()->globals()) {
+    Type *type = nullptr;
+    if (variable.getValueType()->isIntegerTy() && isLeftByEarlierLaunch(variable) &&
+        isUsedIn(variable, function))
+      type = variable.getValueType();
+    else if (symbols.contains(variable.getName().str()))
+      type = raisedSignalIn(function, variable);
+    if (type == nullptr)
+      continue;
+    forgetInitialValue(variable);
+    open(demangle(variable.getName()), &variable, type);
+  }
+  for (CallInst *call : allOf<CallInst>(function))
+    if (const auto object = immediateOf(call, ir::Op::Address); object && buffers.contains(*object))
+      if (Type *type = raisedSignalIn(function, *call))
+        open(declarations_.kernel().objects[*object].name, emit.Insert(call->clone()), type);
 }
 
 /// Only the dimensions that the kernel reads are named, since any other is taken to be 1.
@@ -339,6 +369,10 @@ std::vector<std::string> LaunchFacts::assumptions() const {
   for (const std::size_t part : unused_)
     shown.constants.erase(host::firstPartSlot + part);
   std::vector<std::string> all = assumptionsOf(known_.signature, shown);
+  if (lacksGrid_)
+    all.emplace_back("the launch is not cooperative, so a barrier for the grid traps");
+  for (const std::string &object : left_)
+    all.push_back(object + " holds what an earlier launch left, since nothing resets it");
   if (limitsBlock_)
     all.push_back(std::format("a block has at most {} threads, as __launch_bounds__ says",
                               *known_.signature.mostThreads));

@@ -30,6 +30,7 @@ private:
   void setLength(Emitter &emit, ir::ObjectId object, host::Expr bytes, std::int64_t most);
   void restoreDivisions(llvm::Function &function);
   void dropUnused(llvm::Function &function);
+  void openLeftovers(Emitter &emit, llvm::Function &function);
   void limitBlock(Emitter &emit, llvm::Function &function, const launch::Family &given);
 
   host::HostLaunch known_;
@@ -40,6 +41,10 @@ private:
   /// The integer parts that the kernel does not read.
   std::set<std::size_t> unused_;
   bool limitsBlock_ = false;
+  /// The kernel asks for a cooperative launch, which this is not.
+  bool lacksGrid_ = false;
+  /// The objects that hold what an earlier launch left.
+  std::set<std::string> left_;
 };
 
 } // namespace lockstep::frontend

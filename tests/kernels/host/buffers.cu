@@ -124,11 +124,21 @@ void others(float *a, int *total) {
 
 // A size that wraps is 0 for a number that the program never has.
 // CHECK: sizeMayWrap [{{.*}}]: verified
-// CHECK: bounds of out were not checked
+// CHECK: the host computes the bytes of out without a wrap
 WRITE(sizeMayWrap, i < n)
+// CHECK: narrowSize [{{.*}}]: {{defect|unknown}}
+// CHECK: out-of-bounds write of out
+WRITE(narrowSize, i <= n)
+// CHECK: narrowProduct [{{.*}}]: verified
+// CHECK: out has n * n * 4 bytes
+WRITE(narrowProduct, i < n)
 void wraps(int n) {
   float *out;
   const unsigned bytes = n * sizeof(float);
   cudaMalloc(&out, bytes);
   sizeMayWrap<<<(n + 63) / 64, 64>>>(out, n);
+  narrowSize<<<(n + 63) / 64, 64>>>(out, n);
+  const unsigned side = n, square = side * side;
+  cudaMalloc(&out, square * sizeof(float));
+  narrowProduct<<<(n + 63) / 64, 64>>>(out, n);
 }

@@ -122,10 +122,10 @@ void Interpreter::call(const clang::CallExpr &source, Expr result) {
                          !context_.hasSameFunctionTypeIgnoringExceptionSpec(
                              calleeType->getPointeeType(), function->decl->getType()));
     made.function = function;
-    if (function == nullptr || isCast)
-      callUnknown(made);
-    else
-      invoke(made);
+    if (function != nullptr && !isCast)
+      return invoke(made);
+    resets_.noteAll();
+    callUnknown(made);
   });
 }
 
@@ -143,6 +143,7 @@ void Interpreter::invoke(const Call &call) {
   } else if (shouldFollow(call)) {
     follow(call);
   } else {
+    noteResetsBy(call);
     callUnknown(call, method != nullptr && method->getParent()->isInStdNamespace()
                           ? Escape::Library
                           : Escape::Anyone);

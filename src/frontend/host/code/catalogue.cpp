@@ -49,8 +49,8 @@ bool isCalledImplicitly(const clang::FunctionDecl &function) {
 } // namespace
 
 Catalogue::Catalogue(std::span<const clang::Decl *const> declarations, Trust &trust,
-                     const Strays &strays)
-    : trust_(trust), strays_(strays) {
+                     const Strays &strays, const Directives &directives)
+    : trust_(trust), strays_(strays), directives_(directives) {
   for (const clang::Decl *decl : declarations)
     add(*decl);
   addMentioned(globals_);
@@ -116,6 +116,8 @@ Function &Catalogue::operator[](const clang::FunctionDecl &decl) {
   known = &functions_.emplace_back(
       functions_.size(), definition, hasBody ? mentionsIn(*definition) : Mentions(), hasBody,
       isSystem, !isSystem && definition->hasAttr<clang::CUDAGlobalAttr>());
+  if (hasBody)
+    known->parallel = directives_.statementsIn(*definition);
   return *known;
 }
 
@@ -174,6 +176,27 @@ bool Catalogue::neverChanges(const clang::VarDecl &variable) const {
   return !variable.isExternallyVisible() && variable.getType()->isIntegralOrEnumerationType() &&
          !variable.getType().isVolatileQualified() && !variable.hasAttrs() &&
          !exposed_.contains(variable.getCanonicalDecl()) && !strays_.mayName(variable.getName());
+}
+
+const std::vector<const clang::VarDecl *> &Catalogue::changedBy(const Function &kernel) {
+  const auto [entry, isNew] = changed_.try_emplace(&kernel);
+  if (!isNew)
+    return entry->second;
+  llvm::SetVector<const clang::VarDecl *> variables;
+  llvm::SetVector<const Function *> reached;
+  reached.insert(&kernel);
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    const Mentions &mentions = reached[i]->mentions;
+    for (const clang::ValueDecl *decl : mentions.exposed)
+      if (const auto *variable = dyn_cast<clang::VarDecl>(decl);
+          variable != nullptr && variable->hasGlobalStorage() && !variable->isInvalidDecl() &&
+          !variable->hasAttr<clang::CUDASharedAttr>() && !variable->getType().isConstQualified())
+        variables.insert(variable->getCanonicalDecl());
+    for (const clang::FunctionDecl *callee : mentions.functions)
+      if (libraryName(*callee).empty())
+        reached.insert(&(*this)[*callee]);
+  }
+  return entry->second = {variables.begin(), variables.end()};
 }
 
 } // namespace lockstep::frontend::host

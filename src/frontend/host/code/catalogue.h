@@ -1,10 +1,12 @@
 #pragma once
 
+#include "frontend/host/code/directives.h"
 #include "frontend/host/code/mentions.h"
 #include "frontend/host/code/strays.h"
 #include "frontend/host/code/trust.h"
 
 #include <deque>
+#include <map>
 #include <span>
 
 namespace clang {
@@ -28,13 +30,16 @@ struct Function {
   bool isMentioned = false;
   /// It may be called in a way that is not seen, with any arguments.
   bool isEntry = false;
+  /// The statements that a pragma may have several of the host's threads run.
+  std::vector<const clang::Stmt *> parallel;
 };
 
 /// The functions of a file, and how they refer to each other.
 class Catalogue {
 public:
   /// `declarations` are the file's top-level ones, and the instances of templates.
-  Catalogue(std::span<const clang::Decl *const> declarations, Trust &trust, const Strays &strays);
+  Catalogue(std::span<const clang::Decl *const> declarations, Trust &trust, const Strays &strays,
+            const Directives &directives);
 
   Function &operator[](const clang::FunctionDecl &decl);
   [[nodiscard]] std::deque<Function> &functions() { return functions_; }
@@ -47,6 +52,8 @@ public:
   [[nodiscard]] bool mayDiffer(const clang::Decl &decl) { return trust_.mayDiffer(decl); }
   /// Whether a variable that only this file can name is only ever read.
   [[nodiscard]] bool neverChanges(const clang::VarDecl &variable) const;
+  /// The device's variables that a kernel, or what it calls, does more with than read.
+  [[nodiscard]] const std::vector<const clang::VarDecl *> &changedBy(const Function &kernel);
 
 private:
   void add(const clang::Decl &decl);
@@ -57,6 +64,8 @@ private:
 
   Trust &trust_;
   const Strays &strays_;
+  const Directives &directives_;
+  std::map<const Function *, std::vector<const clang::VarDecl *>> changed_;
   std::deque<Function> functions_;
   llvm::DenseMap<const clang::FunctionDecl *, Function *> known_;
   Mentions globals_;

@@ -210,7 +210,8 @@ Expr Interpreter::evaluateName(const clang::ValueDecl &decl) {
 
 Expr Interpreter::evaluateMember(const clang::MemberExpr &member) {
   const auto *field = dyn_cast<clang::FieldDecl>(member.getMemberDecl());
-  if (field != nullptr && (field->isBitField() || field->getParent()->isInvalidDecl()))
+  if (field != nullptr && (field->isBitField() || field->getParent()->isInvalidDecl() ||
+                           !layout_.bytes(context_.getCanonicalTagType(field->getParent()))))
     return nullptr;
   const Expr object = evaluate(member.getBase());
   if (field == nullptr)
@@ -248,7 +249,8 @@ Expr Interpreter::toBase(const clang::CastExpr &cast) {
     derived = derived->getPointeeType();
   std::int64_t offset = 0;
   for (const clang::CXXBaseSpecifier *base : cast.path()) {
-    if (base->isVirtual() || derived->getAsCXXRecordDecl()->isInvalidDecl())
+    if (base->isVirtual() || derived->getAsCXXRecordDecl()->isInvalidDecl() ||
+        !layout_.bytes(derived))
       return nullptr;
     offset +=
         layout_.offsetOf(*derived->getAsCXXRecordDecl(), *base->getType()->getAsCXXRecordDecl());

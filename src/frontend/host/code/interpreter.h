@@ -5,6 +5,7 @@
 #include "frontend/host/values/aliases.h"
 #include "frontend/host/values/machine.h"
 #include "frontend/host/values/reals.h"
+#include "frontend/host/values/resets.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
@@ -60,6 +61,8 @@ private:
     clang::SourceLocation location;
     /// How many variables with destructors it has declared.
     unsigned destructibles = 0;
+    /// Other threads may be running the statement in hand.
+    bool isParallel = false;
   };
   struct Loop {
     const clang::Stmt *whole = nullptr;
@@ -83,6 +86,14 @@ private:
     Expr grid = nullptr;
     Expr block = nullptr;
     Expr sharedBytes = nullptr;
+    /// It is known not to be cooperative.
+    bool isPlain = false;
+  };
+  /// Memory that a launch may write: by way of a part of its arguments, or else a variable.
+  struct Target {
+    Expr address = nullptr;
+    std::size_t part = 0;
+    const clang::VarDecl *variable = nullptr;
   };
   using ArgumentReader = std::function<std::optional<Arguments>(const clang::FunctionDecl &kernel)>;
   class Step;
@@ -114,6 +125,9 @@ private:
   /// Tells `aliases_` what an iteration makes of each variable. The present state is the head.
   void noteCarried(State before, const State &end, Expr loop);
   const Mentions &mentionsOf(const clang::Stmt &code);
+
+  // threads.cpp
+  void executeInParallel(const clang::Stmt &statement);
 
   // expressions.cpp
   /// The value of a scalar prvalue, and the address of anything else.
@@ -193,6 +207,19 @@ private:
   void addOverlaps();
   [[nodiscard]] Place placeOf(clang::SourceLocation location) const;
 
+  // leftovers.cpp
+  std::vector<Target> targetsOf(const Function &kernel, const Visit &made);
+  /// For a visit that is about to join the trace.
+  void addLeftovers(const Function &kernel, Visit &made);
+  /// For the visits from `first` on, which an iteration made that began at that moment. `loop` is
+  /// an expression that was made as the loop began, and `goingRound` holds at the end of an
+  /// iteration.
+  void addLeftoversOfLoop(std::size_t first, Resets::Moment begun, Expr loop,
+                          const std::vector<Expr> &goingRound);
+  static void addLeftover(const Target &target, Visit &made);
+  /// For a call that is not followed.
+  void noteResetsBy(const Call &call);
+
   Frame &frame() { return frames_.back(); }
   [[nodiscard]] bool isLive() const { return machine_.now.isLive; }
   /// Past this, no more calls are followed and no more loops unrolled.
@@ -208,6 +235,9 @@ private:
   Pool &pool_;
   Reals reals_;
   Machine machine_;
+  Resets resets_{machine_};
+  /// When each visit of the trace was made.
+  std::vector<Resets::Moment> moments_;
   Trace trace_;
   std::deque<Frame> frames_;
   llvm::DenseMap<const clang::VarDecl *, Expr> globals_;

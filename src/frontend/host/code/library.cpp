@@ -6,8 +6,8 @@
 namespace lockstep::frontend::host {
 namespace {
 
-/// Rows are aligned for textures, which ask for at least this on every device.
-constexpr Wide pitchAlignment = 32;
+/// The driver promises that rows stay aligned for accesses of up to so many bytes.
+constexpr Wide pitchAlignment = 16;
 
 bool isAmong(llvm::StringRef name, std::initializer_list<llvm::StringRef> names) {
   return llvm::is_contained(names, name);
@@ -123,7 +123,7 @@ bool Interpreter::callRuntime(const Call &call, llvm::StringRef name) {
     machine_.assume(
         pool_.equal(pool_.binary(Kind::Rem, pitch, pool_.constant(pitchAlignment, sizeType)),
                     pool_.constant(0, sizeType)));
-    allocate(pool_.constant(noLength, sizeType));
+    allocate(pool_.binary(Kind::Mul, pitch, arguments[3]));
   } else if (name == "cudaGetSymbolAddress") {
     machine_.store(arguments[0], arguments[1]);
   } else if (isQuery(name)) {
@@ -131,7 +131,15 @@ bool Interpreter::callRuntime(const Call &call, llvm::StringRef name) {
   } else if (keepsNoPointer(name)) {
     writeThroughArguments(call, true);
     machine_.clobberShared();
+    if (name.contains("ToSymbol"))
+      resets_.note(arguments[0]);
+    else if (name.contains("3D") || name.contains("Batch"))
+      resets_.noteAll();
   } else {
+    if (name == "cudaMemcpyAsync")
+      resets_.note(arguments[0]);
+    else if (!name.ends_with("Synchronize") && name != "cudaStreamWaitEvent")
+      resets_.noteAll();
     callUnknown({nullptr, nullptr, call.arguments, call.result, call.source});
     return true;
   }

@@ -1,4 +1,4 @@
-#include "frontend/host/code/interpreter.h"
+#include "frontend/host/code/checkpoint.h"
 #include "frontend/host/values/induction.h"
 
 #include <ranges>
@@ -15,31 +15,6 @@ constexpr unsigned mostExits = 33;
 constexpr std::size_t smallLoop = 150;
 
 } // namespace
-
-/// Lets a trial be undone. What escaped in it stays so.
-class Interpreter::Checkpoint {
-public:
-  explicit Checkpoint(Interpreter &owner)
-      : owner_(owner), state_(owner.machine_.now), visits_(owner.trace_.visits.size()),
-        returns_(owner.frame().pending.returns.size()), gotos_(owner.frame().pending.gotos.size()) {
-  }
-
-  void restore() const {
-    owner_.machine_.now = state_;
-    owner_.trace_.visits.resize(visits_);
-    Pending &pending = owner_.frame().pending;
-    pending.returns.resize(returns_);
-    pending.gotos.resize(gotos_);
-    pending.breaks.clear();
-  }
-
-private:
-  Interpreter &owner_;
-  State state_;
-  std::size_t visits_;
-  std::size_t returns_;
-  std::size_t gotos_;
-};
 
 const Mentions &Interpreter::mentionsOf(const clang::Stmt &code) {
   const auto [entry, isNew] = mentions_.try_emplace(&code);
@@ -70,6 +45,9 @@ void Interpreter::iterate(const Loop &loop) {
       frame().pending.breaks.push_back(std::move(done));
   };
   const bool testsLast = llvm::isa<clang::DoStmt>(loop.whole);
+  // The iteration before may have been another thread's.
+  if (frame().isParallel)
+    machine_.clobberShared();
   inScope([&] {
     execute(loop.declaration);
     if (!testsLast)
@@ -133,6 +111,7 @@ void Interpreter::summarise(const Loop &loop) {
     if (widening.changesShared)
       machine_.clobberShared();
     const Checkpoint head(*this);
+    const Resets::Moment begun = resets_.now();
     State start = machine_.now;
     iterate(loop);
     const State end = std::exchange(machine_.now, std::move(start));
@@ -147,16 +126,19 @@ void Interpreter::summarise(const Loop &loop) {
             ? invariantOf(widening, end, catalogue_.leadsToLaunch(mentionsOf(*loop.whole)))
             : pool_.truth(true);
     State wider = machine_.leave();
-    if (isSettled && invariant->is(1))
-      return;
-    head.restore();
-    machine_.now = std::move(wider);
-    if (isSettled) {
+    std::vector<Expr> goingRound = end.facts;
+    if (!isSettled || !invariant->is(1)) {
+      head.restore();
+      machine_.now = std::move(wider);
+      if (!isSettled)
+        continue;
       machine_.assume(invariant);
       iterate(loop);
-      machine_.now = {.isLive = false};
-      return;
+      goingRound = machine_.leave().facts;
     }
+    if (end.isLive)
+      addLeftoversOfLoop(visits, begun, mark, goingRound);
+    return;
   }
 }
 

@@ -31,7 +31,7 @@ void Interpreter::launch(const clang::CUDAKernelCallExpr &source) {
   Arguments arguments = evaluateUnordered({source.getArgs(), source.getNumArgs()});
   frame().location = source.getBeginLoc();
   const clang::QualType type = source.getCallee()->getType()->getPointeeType();
-  launch(pointer, {sizes[0], sizes[1], pool_.convert(sizes[2], sizeType)},
+  launch(pointer, {sizes[0], sizes[1], pool_.convert(sizes[2], sizeType), true},
          [&](const clang::FunctionDecl &kernel) -> std::optional<Arguments> {
            if (type.isNull() ||
                !context_.hasSameFunctionTypeIgnoringExceptionSpec(type, kernel.getType()))
@@ -105,7 +105,7 @@ bool Interpreter::launchThroughRuntime(const Call &call, llvm::StringRef name) {
             machine_.load(field(".dynamicSmemBytes"), sizeType)},
            name == "cudaLaunchKernelEx" ? fromPack : fromArray);
   } else {
-    launch(given[0], {given[1], given[2], given[4]}, fromArray);
+    launch(given[0], {given[1], given[2], given[4], name == "cudaLaunchKernel"}, fromArray);
   }
   if (trace_.launchesUnknown || trace_.visits.size() == visits)
     for (const Expr argument : given | std::views::drop(hasRecord ? 2 : 1))
@@ -122,14 +122,15 @@ void Interpreter::launch(Expr pointer, const Configuration &configuration,
   forEachTarget(pointer, [&](const Function *kernel) {
     if (kernel == nullptr) {
       trace_.launchesUnknown = true;
+      resets_.noteAll();
       return;
     }
     const std::optional<Arguments> arguments =
         kernel->decl->isInvalidDecl() ? std::nullopt : read(*kernel->decl);
     if (arguments && kernel->isKernel)
-      visit(*kernel, configuration, *arguments);
-    else
-      machine_.escape(addressOf(*kernel->decl));
+      return visit(*kernel, configuration, *arguments);
+    machine_.escape(addressOf(*kernel->decl));
+    resets_.noteAll();
   });
 }
 
@@ -145,7 +146,8 @@ void Interpreter::visit(const Function &kernel, const Configuration &configurati
     --site;
   Visit made{.site = placeOf(site->location),
              .facts = machine_.now.facts,
-             .sharedBytes = configuration.sharedBytes};
+             .sharedBytes = configuration.sharedBytes,
+             .isPlain = configuration.isPlain};
   for (const Frame &caller : std::ranges::subrange(callers.begin() + 1, site + 1))
     if (const clang::FunctionDecl &decl = *caller.function->decl;
         decl.isExternallyVisible() && decl.getIdentifier() != nullptr &&
@@ -167,11 +169,10 @@ void Interpreter::visit(const Function &kernel, const Configuration &configurati
                                           : pool_.constant(noLength, sizeType));
   }
   if (!trace_.repeated.contains(&kernel) && llvm::any_of(trace_.visits, [&](const auto &earlier) {
-        return earlier.first == &kernel &&
-               std::ranges::mismatch(earlier.second.facts, made.facts).in1 ==
-                   earlier.second.facts.end();
+        return earlier.first == &kernel && earlier.second.isOnWayTo(made);
       }))
     trace_.repeated.insert(&kernel);
+  addLeftovers(kernel, made);
   trace_.visits.emplace_back(&kernel, std::move(made));
 }
 

@@ -15,9 +15,14 @@ void Interpreter::execute(const clang::Stmt *statement) {
   frame().location = statement->getBeginLoc();
   // A statement that did not compile may stand anywhere.
   const bool isDamaged = frame().strays->isDamaged;
-  if (isDamaged)
+  if (isDamaged) {
     machine_.clobberShared();
-  dispatch(*statement);
+    resets_.noteAll();
+  }
+  if (llvm::is_contained(frame().function->parallel, statement))
+    executeInParallel(*statement);
+  else
+    dispatch(*statement);
   if (isDamaged)
     machine_.clobberShared();
 }
@@ -211,6 +216,7 @@ void Interpreter::giveUp(const clang::Stmt &code) {
   if (mentions.usesThis && frame().self != nullptr)
     machine_.escape(frame().self);
   trace_.launchesUnknown |= mentions.launchesThroughPointer;
+  resets_.noteAll();
   machine_.clobberShared();
 }
 

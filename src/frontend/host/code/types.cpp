@@ -11,6 +11,19 @@ namespace {
 
 constexpr std::size_t mostLeaves = 128;
 
+/// The device makes a `long double` a `double`, so the host lays such a type out otherwise.
+bool holdsLongDouble(clang::QualType type) {
+  const clang::Type *element = type->getBaseElementTypeUnsafe();
+  if (const auto *complex = element->getAs<clang::ComplexType>())
+    return holdsLongDouble(complex->getElementType());
+  const clang::CXXRecordDecl *record = element->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition())
+    return element->isSpecificBuiltinType(clang::BuiltinType::LongDouble);
+  const auto holdsOne = [](const auto &part) { return holdsLongDouble(part->getType()); };
+  return llvm::any_of(record->fields(), holdsOne) ||
+         llvm::any_of(llvm::make_pointer_range(record->bases()), holdsOne);
+}
+
 } // namespace
 
 std::optional<Type> Layout::scalar(clang::QualType type) const {
@@ -29,7 +42,8 @@ std::optional<Type> Layout::scalar(clang::QualType type) const {
 
 std::optional<std::int64_t> Layout::bytes(clang::QualType type) const {
   if (type->isIncompleteType() || type->isFunctionType() || type->isDependentType() ||
-      type->isUndeducedType() || type->isPlaceholderType() || !type->isConstantSizeType())
+      type->isUndeducedType() || type->isPlaceholderType() || !type->isConstantSizeType() ||
+      holdsLongDouble(type))
     return std::nullopt;
   return context_.getTypeSizeInChars(type).getQuantity();
 }

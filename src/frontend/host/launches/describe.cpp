@@ -162,7 +162,7 @@ std::vector<std::string> assumptionsOf(const Signature &signature, const Launch 
                           listed({launch.callers.begin(), launch.callers.end()}));
   std::vector<std::string> fitting;
   for (const auto &[part, length] : launch.lengths)
-    if (!launch.takenToFit(length).empty())
+    if (launch.narrowed.contains(firstPartSlot + part) || !launch.takenToFit(length).empty())
       fitting.push_back(name(part));
   if (!fitting.empty())
     assumptions.push_back(std::format("the host computes the bytes of {} without a wrap",

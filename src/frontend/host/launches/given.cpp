@@ -78,8 +78,11 @@ void dropConditions(Launch &launch) {
 }
 
 Launch outlineOf(const Launch &launch) {
-  Launch outline{
-      .sites = launch.sites, .callers = launch.callers, .openBecause = launch.openBecause};
+  Launch outline{.sites = launch.sites,
+                 .callers = launch.callers,
+                 .leftovers = launch.leftovers,
+                 .isPlain = launch.isPlain,
+                 .openBecause = launch.openBecause};
   outline.constants.insert(launch.constants.begin(), launch.constants.lower_bound(firstGridSlot));
   // Sizes of 1 beyond the first say only how many dimensions the grid has.
   for (std::size_t slot = firstGridSlot + 1; slot < firstPartSlot; ++slot)

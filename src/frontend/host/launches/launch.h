@@ -2,6 +2,7 @@
 
 #include "frontend/host/values/expr.h"
 
+#include <algorithm>
 #include <optional>
 
 namespace lockstep::frontend::host {
@@ -37,6 +38,15 @@ struct Place {
   friend auto operator<=>(const Place &, const Place &) = default;
 };
 
+/// The memory that holds what an earlier launch of the same kernel left there.
+struct Leftovers {
+  std::set<std::size_t> parts;
+  /// Of the device's variables.
+  std::set<std::string> symbols;
+
+  friend bool operator==(const Leftovers &, const Leftovers &) = default;
+};
+
 /// One arrival of the host program at a launch, in the program's own terms.
 struct Visit {
   Place site;
@@ -50,8 +60,16 @@ struct Visit {
   Expr sharedBytes = nullptr;
   /// The symbols of the device's variables that the pointers may point into, by address.
   ExprMap<std::string> symbols;
+  Leftovers leftovers;
+  /// It is known not to be cooperative.
+  bool isPlain = false;
 
   friend bool operator==(const Visit &, const Visit &) = default;
+
+  /// For a later visit of the same trace: whether each run that makes it has made this one.
+  [[nodiscard]] bool isOnWayTo(const Visit &later) const {
+    return std::ranges::mismatch(facts, later.facts).in1 == facts.end();
+  }
 
   template <class Action>
   void forEachValue(Action action) {
@@ -99,10 +117,14 @@ struct Launch {
   /// By the part that is the multiplier. None is constant.
   std::map<std::size_t, Reciprocal> reciprocals;
   ExprMap<std::string> hostNames;
-  /// Slots of 32 bits that are taken to hold the whole of a wider value.
+  /// Slots of 32 bits that are taken to hold the whole of a wider value, and those of pointers
+  /// whose lengths are taken to have lost nothing in 32 bits.
   std::set<std::size_t> narrowed;
   /// Whether a length that is computed in 64 bits is taken not to wrap.
   bool lengthsFit = false;
+  Leftovers leftovers;
+  /// It is known not to be cooperative.
+  bool isPlain = false;
   /// For a launch of which nothing is known, beside others: what may make it.
   std::string openBecause;
 

@@ -34,7 +34,9 @@ std::map<std::size_t, Launch::Pointer> overlapsOf(const Launch &launch) {
   return shared;
 }
 
-bool sameOverlaps(const Launch &a, const Launch &b) { return overlapsOf(a) == overlapsOf(b); }
+bool mayBeJoined(const Launch &a, const Launch &b) {
+  return overlapsOf(a) == overlapsOf(b) && a.isPlain == b.isPlain;
+}
 
 bool sameBlock(const Launch &a, const Launch &b) {
   const auto block = [](const Launch &launch) {
@@ -76,6 +78,8 @@ private:
       all.callers.insert_range(one.callers);
       all.narrowed.insert_range(one.narrowed);
       all.hostNames.insert_range(one.hostNames);
+      all.leftovers.parts.insert_range(one.leftovers.parts);
+      all.leftovers.symbols.insert_range(one.leftovers.symbols);
       intersect(all.constants, one.constants);
       intersect(all.lengths, one.lengths);
       intersect(all.reciprocals, one.reciprocals);
@@ -166,12 +170,12 @@ std::vector<Launch> mergeLaunches(Pool &pool, const Signature &signature,
                                   std::vector<Launch> launches, std::size_t most) {
   Merger merger(pool, signature);
   std::vector<Launch> merged;
-  for (Group &alike : groupsOf(std::move(launches), sameOverlaps)) {
+  for (Group &alike : groupsOf(std::move(launches), mayBeJoined)) {
     Group distinct = merger.merge(std::move(alike), sameButForConditions);
     if (distinct.size() > most) {
       Group byBlock = merger.merge(distinct, sameBlock);
       distinct = byBlock.size() <= most ? std::move(byBlock)
-                                        : merger.merge(std::move(distinct), sameOverlaps);
+                                        : merger.merge(std::move(distinct), mayBeJoined);
     }
     merged.append_range(distinct | std::views::as_rvalue);
   }

@@ -48,11 +48,31 @@ bool mayWrap(Expr size) {
   return std::ranges::any_of(size->operands(), mayWrap);
 }
 
+/// What a size comes to if no step of 32 bits wraps. Null unless those are sums and products.
+Expr withoutWraps(Pool &pool, Expr size) {
+  if (!mayWrap(size))
+    return pool.convert(size, sizeType);
+  if (size->kind == Convert)
+    return size->type.bits >= unsignedType.bits ? withoutWraps(pool, size->at(0)) : nullptr;
+  // To add a negative number is to wrap on purpose.
+  const bool subtracts = size->kind == Add && size->type == unsignedType &&
+                         size->at(1)->low > unsignedType.highest() / 2;
+  if ((size->kind != Add && size->kind != Mul) || subtracts)
+    return nullptr;
+  const Expr first = withoutWraps(pool, size->at(0));
+  const Expr second = withoutWraps(pool, size->at(1));
+  return first != nullptr && second != nullptr ? pool.binary(size->kind, first, second) : nullptr;
+}
+
 class Restater {
 public:
   Restater(Pool &pool, const Signature &signature, const Visit &visit, bool exactNarrowing)
       : pool_(pool), signature_(signature), visit_(visit), exactNarrowing_(exactNarrowing),
-        launch_{.sites = {visit.site}, .callers = visit.callers, .lengthsFit = !exactNarrowing} {}
+        launch_{.sites = {visit.site},
+                .callers = visit.callers,
+                .lengthsFit = !exactNarrowing,
+                .leftovers = visit.leftovers,
+                .isPlain = visit.isPlain} {}
 
   std::optional<Launch> run() && {
     nameValuesBySlots();
@@ -157,6 +177,19 @@ private:
     return found;
   }
 
+  /// Whether it divides an unsigned value that has no name yet, and a fact says that nothing
+  /// remains.
+  [[nodiscard]] bool isExactQuotient(Expr value) const {
+    if (value->kind != Div || value->type.isSigned || value->at(0)->kind != Unknown ||
+        names_.contains(value->at(0)) || !value->at(1)->isConstant() || value->at(1)->is(0))
+      return false;
+    return std::ranges::any_of(visit_.facts, [&](Expr fact) {
+      const Expr rest = fact->kind == Equal && fact->at(1)->is(0) ? fact->at(0) : nullptr;
+      return rest != nullptr && rest->kind == Rem && rest->at(0) == value->at(0) &&
+             rest->at(1)->isConstant() && rest->at(1)->value % value->at(1)->value == 0;
+    });
+  }
+
   void define(std::size_t index) {
     const Expr slot = slotOf(pool_, signature_, index);
     const Expr core = coreOf(visit_.values[index]);
@@ -171,6 +204,11 @@ private:
       if (core->type.bits < slot->type.bits)
         state(pool_.binary(And, pool_.atMost(number(core->low), slot),
                            pool_.atMost(slot, number(core->high))));
+    } else if (core->type.bits >= slot->type.bits && isExactQuotient(core)) {
+      // A product spares the prover a division, as for a pitch that is passed in elements.
+      if (slot->high > core->high)
+        state(pool_.atMost(name, pool_.constant(core->high, core->type)));
+      names_[core->at(0)] = pool_.binary(Mul, name, core->at(1));
     } else if (core->type.bits < slot->type.bits) {
       state(pool_.equal(slot, pool_.convert(restated(core), slot->type)));
     } else {
@@ -211,7 +249,7 @@ private:
   /// an access outside it would then prove nothing.
   void addLength(const std::vector<std::size_t> &parts) {
     const Expr length = visit_.lengths[parts.front()];
-    if (length->is(noLength) || length->kind == Choice || mayWrap(restated(length)) ||
+    if (length->is(noLength) || length->kind == Choice ||
         !std::ranges::all_of(
             parts, [&](std::size_t part) { return isInKernelTerms(restated(rawOffset(part))); }))
       return;
@@ -221,7 +259,14 @@ private:
         for (const Expr unknown : partsOf(value, Unknown))
           if (pool_.about(unknown).origin == Origin::Lost && !own.contains(unknown))
             return;
-    launch_.lengths[parts.front()] = restated(length);
+    Expr bytes = restated(length);
+    if (mayWrap(bytes)) {
+      bytes = exactNarrowing_ ? nullptr : withoutWraps(pool_, bytes);
+      if (bytes == nullptr)
+        return;
+      launch_.narrowed.insert(firstPartSlot + parts.front());
+    }
+    launch_.lengths[parts.front()] = bytes;
   }
 
   void addPointers(const std::vector<std::size_t> &parts) {

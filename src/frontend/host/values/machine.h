@@ -69,6 +69,8 @@ public:
   Machine(Pool &pool, std::function<void(Expr function, Escape)> onEscape);
 
   State now;
+  /// Hears of each address in shared memory that is written, and each value that is put there.
+  std::function<void(Expr)> onSharedWrite;
 
   Expr create(const Object &object);
   [[nodiscard]] Object &about(Expr object) { return objects_[object->number()]; }
@@ -79,6 +81,8 @@ public:
   Expr load(Expr address, Type type);
   /// As `load`, but notes what a pointer was before it was forgotten.
   Expr loadPointer(Expr address);
+  /// A pointer as it was before shared memory was forgotten.
+  Expr asItWas(Expr pointer);
   /// Whether two pointers of different bases are equal, unless unknown code has changed them.
   [[nodiscard]] bool wereOne(Expr a, Expr b);
   void store(Expr address, Expr value);
@@ -106,6 +110,8 @@ public:
   /// How many of the first so many objects have escaped.
   [[nodiscard]] std::size_t escapedAmong(std::size_t count) const;
 
+  /// Runs some code, and gives the objects from before it that it writes.
+  [[nodiscard]] ExprSet writtenBy(const std::function<void()> &code);
   /// Runs some code, and gives a state that covers every point in it.
   [[nodiscard]] State anywhereIn(const std::function<void()> &code);
 
@@ -135,7 +141,6 @@ private:
   void escapeCells(Expr base, const Block &block);
   void dropBlocks(const std::function<bool(Expr)> &isDropped);
   Expr bounded(Expr value);
-  Expr asItWas(Expr pointer);
   [[nodiscard]] std::span<const Touch> touchesIn(Footprint footprint) const;
   Expr joinFacts(const std::vector<Expr> &others);
   Block joinBlocks(Expr base, Expr isOther, const Block &other, const Block &own);

@@ -71,6 +71,8 @@ Block &Machine::writable(Expr base) {
       return isShared(other) && (base->kind != Kind::Object || other->kind != Kind::Object);
     });
     now.epoch = ++versions_;
+    if (onSharedWrite)
+      onSharedWrite(base);
   }
   for (Watch &watch : watches_)
     if (base->kind == Kind::Object && base->number() < watch.objects)
@@ -178,8 +180,11 @@ void Machine::store(Expr address, Expr value) {
       same == block.cells.end() || same->second->type.bits != value->type.bits)
     erase(block, at, at + value->type.bytes());
   block.cells[at] = value;
-  if (value->type == sizeType && isShared(base))
+  if (value->type == sizeType && isShared(base)) {
     lastSeen_[asItWas(address)] = value;
+    if (onSharedWrite)
+      onSharedWrite(value);
+  }
   const bool isWatched = std::ranges::any_of(
       watches_, [&](const Watch &watch) { return watch.written.contains(base); });
   if (base->kind != Kind::Object || about(base).isVolatile || about(base).leaks || isWatched)

@@ -158,12 +158,17 @@ std::size_t Machine::escapedAmong(std::size_t count) const {
                                [](const Object &object) { return object.escape != Escape::None; });
 }
 
-State Machine::anywhereIn(const std::function<void()> &code) {
-  State start = now;
+ExprSet Machine::writtenBy(const std::function<void()> &code) {
   watches_.push_back({objects_.size()});
   code();
-  const ExprSet written = std::move(watches_.back().written);
+  ExprSet written = std::move(watches_.back().written);
   watches_.pop_back();
+  return written;
+}
+
+State Machine::anywhereIn(const std::function<void()> &code) {
+  State start = now;
+  const ExprSet written = writtenBy(code);
   std::swap(start, now);
   for (const Expr base : written)
     clobber(base);
