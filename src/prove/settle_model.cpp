@@ -2,7 +2,9 @@
 
 #include "prove/check/assertions.h"
 #include "prove/check/races.h"
+#include "prove/check/tickets.h"
 #include "prove/model/builder.h"
+#include "prove/model/effects.h"
 #include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
@@ -27,7 +29,8 @@ public:
     result_.background = result_.background && result_.space.background();
     do
       build();
-    while (!hypothesesHold() || !lanesAttend() || !contentsAreVouchedFor());
+    while (!hypothesesHold() || !lanesAttend() || !ticketsAreDrawnAlone() ||
+           !contentsAreVouchedFor());
     result_.distrusted = plan_.distrusted;
     return std::move(result_);
   }
@@ -142,7 +145,7 @@ private:
 
   bool lanesAttend() {
     const AccessModel &model = result_.model;
-    Problem problem(kernel_, result_.space, model, result_.background, plan_.distrusted, solver_);
+    Problem problem = problemOfModel();
     bool allDo = true;
     for (const Site site : model.attendedByAll)
       if (const auto event = std::ranges::find(model.synchronisations, site.value, &Event::site);
@@ -153,9 +156,24 @@ private:
     return allDo;
   }
 
+  bool ticketsAreDrawnAlone() {
+    bool allAre = true;
+    for (const Ticket &ticket : result_.model.tickets)
+      if (const Site site{ticket.site, loneTicketSlot};
+          kernel_.objects[ticket.object].space == ir::Space::Local &&
+          plan_.hopeAt(site) != Plan::Hope::None && !isDrawnAlone(problemOfModel(), ticket)) {
+        plan_.hopes[site] = Plan::Hope::None;
+        allAre = false;
+      }
+    return allAre;
+  }
+
+  Problem problemOfModel() {
+    return {kernel_, result_.space, result_.model, result_.background, plan_.distrusted, solver_};
+  }
+
   bool hypothesesHold() {
-    Problem problem(kernel_, result_.space, result_.model, result_.background, plan_.distrusted,
-                    solver_);
+    Problem problem = problemOfModel();
     struct Open {
       const Hypothesis *hypothesis;
       Term violation;

@@ -29,7 +29,7 @@ std::optional<Int> Valuation::operator()(Term term) {
   if (term.isConstant())
     return term->value;
   if (term->id >= memos_.size())
-    memos_.resize(2 * std::size_t{term->id});
+    memos_.resize(2 * std::size_t{term->id} + 1);
   if (const Memo &memo = memos_[term->id]; memo.time >= (memo.value ? lastReplacement_ : now_))
     return memo.value;
   const std::optional<Int> value = compute(term);

@@ -4,6 +4,7 @@
 #include "prove/terms/logic.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace lockstep::prove {
 namespace {
@@ -47,11 +48,40 @@ std::vector<const Access *> otherWriters(const AccessModel &model, const Ticket 
   return writers;
 }
 
+/// A copy may outlive its instruction.
+bool isOrdinary(const Problem &problem, const Access &access) {
+  const ir::Op op = problem.kernel[access.site].op;
+  return op >= ir::Op::Store && op <= ir::Op::Set;
+}
+
+/// That two draws by one group follow the same barrier.
+Term inOneInterval(Problem &problem, Drawn &a, const Origins &first, Drawn &b,
+                   const Origins &second) {
+  const auto agreeOn = [&](const std::vector<Term> &mine, const std::vector<Term> &theirs) {
+    Term same = problem.model.always;
+    for (const auto [x, y] : std::views::zip(mine, theirs))
+      same = same && equal(a.then(x), b.then(y));
+    return same;
+  };
+  if (first.size() == 1 && second.size() == 1 && first[0].site == second[0].site)
+    return agreeOn(first[0].iteration, second[0].iteration);
+  const ir::LoopId loop = problem.kernel.blocks[a.ticket->at.block].loop;
+  if (a.ticket != b.ticket || loop == ir::none)
+    return problem.pool.truth(a.ticket == b.ticket);
+  return agreeOn({problem.model.loops[loop].counter}, {problem.model.loops[loop].counter});
+}
+
 /// Sufficient for nothing else to write the counter between the two draws. A plain write that no
 /// barrier orders with them is a race, which is checked in its own right.
 Term undisturbed(Problem &problem, Drawn &a, Drawn &b, Term sameGroup) {
   const Ticket &ticket = *a.ticket;
-  const std::vector<const Access *> writers = otherWriters(problem.model, ticket);
+  std::vector<const Access *> writers = otherWriters(problem.model, ticket);
+  // Barriers order a write that is in no loop only before what stands after it.
+  std::erase_if(writers, [&](const Access *writer) {
+    return writer->mode == Access::Mode::Write && isOrdinary(problem, *writer) &&
+           writer->site < std::min(ticket.site, b.ticket->site) &&
+           problem.kernel.blocks[writer->at.block].loop == ir::none;
+  });
   if (writers.empty())
     return problem.model.always;
   const ir::Space space = problem.kernel.objects[ticket.object].space;
@@ -67,14 +97,12 @@ Term undisturbed(Problem &problem, Drawn &a, Drawn &b, Term sameGroup) {
   if (std::ranges::any_of(writers, mayIntervene))
     return problem.pool.truth(false);
   // A barrier for part of the group could order a plain write within the interval.
-  const bool oneInterval =
-      first.size() == 1 && second.size() == 1 && first[0].site == second[0].site &&
-      std::ranges::none_of(problem.model.synchronisations, [&](const Event &event) {
+  const bool hasTeams =
+      std::ranges::any_of(problem.model.synchronisations, [&](const Event &event) {
         return event.reach == ir::Scope::Warp && (event.orders.local || event.orders.global);
       });
-  Term together = problem.pool.truth(oneInterval);
-  for (std::size_t i = 0; oneInterval && i < first[0].iteration.size(); ++i)
-    together = together && equal(a.then(first[0].iteration[i]), b.then(second[0].iteration[i]));
+  const Term together =
+      hasTeams ? problem.pool.truth(false) : inOneInterval(problem, a, first, b, second);
   return problem.kernel.uses(ir::Op::GridBarrier) ? together && sameGroup : together || !sameGroup;
 }
 
@@ -108,6 +136,23 @@ Term differ(Problem &problem, Drawn &a, Drawn &b) {
 }
 
 } // namespace
+
+bool isDrawnAlone(const Problem &problem, const Ticket &ticket) {
+  const ir::Kernel &kernel = problem.kernel;
+  // No barrier orders the atomic of a CUDA thread that has exited, and it races with no other.
+  const bool mayExit = kernel.language == ir::Language::Cuda;
+  if (kernel.uses(ir::Op::PhaseBarrier) ||
+      (mayExit && kernel.blocks[ticket.at.block].loop != ir::none))
+    return false;
+  const History barriers = barriersOrdering(problem, &ir::Spaces::local);
+  const Origins own = barriers.at(ticket.at.block, ticket.site);
+  return std::ranges::all_of(problem.model.accesses, [&](const Access &other) {
+    return other.object != ticket.object || other.site == ticket.site ||
+           other.mode == Access::Mode::Read ||
+           (!(mayExit && other.mode == Access::Mode::Atomic) &&
+            !shareABarrier(own, barriers.at(other.at.block, other.site)));
+  });
+}
 
 Term ticketsDiffer(Problem &problem, Term first, Term second) {
   std::vector<Term> facts;

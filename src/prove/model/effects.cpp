@@ -151,9 +151,9 @@ private:
     Access made = scalar(instruction_.type, Access::Mode::Atomic);
     made.found = bitsOfValue(walk_, walk_.values[id_]);
     access(given(0), made);
+    takeTicket();
     walk_.memory.store(id_, given(0), made.bytes, {});
     walk_.memory.passAtomic(id_);
-    takeTicket();
   }
 
   /// Records an atomic addition or subtraction as a ticket, on the hypothesis that it uses up no
@@ -192,6 +192,21 @@ private:
     model_.tickets.push_back({id_, walk_.at, object, pointer.term, walk_.values[id_].term,
                               negative ? -amount.term : amount.term,
                               negative != (op == ir::AtomicOp::Sub)});
+    limitTicket(model_.tickets.back(), negative ? -amount.range.lo : amount.range.hi);
+  }
+
+  /// Each other thread of the group has taken at most one step from where the barrier left a local
+  /// counter.
+  void limitTicket(const Ticket &ticket, Int longestStep) {
+    if (walk_.kernel.objects[ticket.object].space != ir::Space::Local ||
+        walk_.plan.hopeAt({id_, loneTicketSlot}) == Plan::Hope::None)
+      return;
+    const Term start = walk_.memory.leftByBarrier(id_, ticket.object, ticket.offset);
+    if (!start.exists())
+      return;
+    const Term moved = remainder((ticket.value - start) * (ticket.countsDown ? -1 : 1),
+                                 twoTo(ir::bitsOf(instruction_.type)));
+    walk_.learn(moved <= (walk_.space.groupSize() - 1) * longestStep, ticket.value);
   }
 
   /// An access to a run of elements is one to an arbitrary element of the run.

@@ -8,7 +8,9 @@
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
 
+#include <algorithm>
 #include <format>
+#include <optional>
 #include <ranges>
 
 namespace lockstep::prove {
@@ -18,6 +20,45 @@ namespace {
 constexpr std::size_t changesFollowedForDecision = 32;
 constexpr std::size_t changesFollowed = 4;
 constexpr std::size_t mostStoresRecalled = 4;
+
+struct Mate {
+  /// Restates a term for this thread of the group.
+  Substitution instead;
+  Term exists;
+};
+
+Substitution withLinearId(const LaunchSpace &space, Term linear) {
+  Substitution thread;
+  for (unsigned d = 0; d < 3; ++d) {
+    if (space.localId[d].isConstant())
+      continue;
+    const bool isLast =
+        std::ranges::all_of(space.localId | std::views::drop(d + 1), &Term::isConstant);
+    thread.bind(space.localId[d], isLast ? linear : remainder(linear, space.block[d]));
+    linear = quotient(linear, space.block[d]);
+  }
+  return thread;
+}
+
+/// A guess at whose store at `stored` falls on `offset`: the first thread's, if all have one
+/// offset.
+std::optional<Mate> likelyWriter(const LaunchSpace &space, Term stored, Term offset) {
+  if (!stored->has(trait::localIds))
+    return Mate{withLinearId(space, offset.pool().constant(0)), offset.pool().truth(true)};
+  const Term x = space.localId[0];
+  const Int stride = x.isConstant() ? 0 : Polynomial::of(stored).coefficientOf(x);
+  if (stride == 0)
+    return std::nullopt;
+  const auto solvedFor = [&](Term id) {
+    return quotient((offset - stored + id * stride) * (stride < 0 ? -1 : 1), magnitude(stride));
+  };
+  if (const Term linear = space.linearId(); !(stored - linear * stride)->has(trait::localIds)) {
+    const Term writer = solvedFor(linear);
+    return Mate{withLinearId(space, writer), writer >= 0 && writer < space.groupSize()};
+  }
+  const Term writer = solvedFor(x);
+  return Mate{Substitution(x, writer), writer >= 0 && writer < space.block[0]};
+}
 
 } // namespace
 
@@ -131,12 +172,15 @@ Term Memory::heldAfter(const Read &read, std::span<const Change> changes, Term g
 }
 
 /// Nobody else changed a cell that this thread wrote in the interval before a barrier, so the
-/// barrier leaves the cell as the thread did.
+/// barrier leaves the cell as the thread did. The same holds of each thread that passed it too.
 void Memory::recallStores(const Read &read, std::span<const Change> changes) {
   const auto newest = std::ranges::find_last_if(changes, &Change::renews).begin();
   decisiveReads_[newest->contents].push_back(read);
   if (!newest->atBarrier)
     return;
+  // In CUDA a thread may have exited in an earlier iteration, of which its guards say nothing.
+  const bool guardsAreExactForAll = walk_.kernel.language == ir::Language::OpenCL ||
+                                    newest->arguments == walk_.variablesWith(trait::groupIds);
   const std::span before(changes.begin(), newest);
   const Int bytes = ir::bytesOf(walk_.kernel[read.site].type);
   for (const Change &store : before | std::views::reverse | std::views::take(mostStoresRecalled)) {
@@ -147,8 +191,15 @@ void Memory::recallStores(const Read &read, std::span<const Change> changes) {
     const Read again{read.site, read.object, store.offset};
     const Term both = newest->guard && store.guard;
     const Term kept = cell(again, *newest);
-    if (const Term left = heldAfter(again, before, both, kept->range); left.exists())
-      walk_.learn(implies(both, equal(kept, left)), cell(read, *newest));
+    const Term left = heldAfter(again, before, both, kept->range);
+    if (!left.exists())
+      continue;
+    const Term recalled = implies(both, equal(kept, left));
+    walk_.learn(recalled, cell(read, *newest));
+    std::optional<Mate> writer = likelyWriter(walk_.space, store.offset, read.offset);
+    if (writer && guardsAreExactForAll && !left->has(trait::data | trait::unsolved))
+      walk_.learn(implies(newest->guard && writer->exists, writer->instead(recalled)),
+                  cell(read, *newest));
   }
 }
 
@@ -190,10 +241,26 @@ void Memory::store(ir::ValueId site, const Value &pointer, Int bytes, const Valu
   }
 }
 
+bool Memory::isUntouchedSinceBarrier(ir::ObjectId object) {
+  const Change &latest = changesOf(object).back();
+  return latest.atBarrier && beyond(latest.guard, walk_.at.guard).isTrue();
+}
+
+Term Memory::leftByBarrier(ir::ValueId site, ir::ObjectId object, Term offset) {
+  if (!isUntouchedSinceBarrier(object) || walk_.plan.distrusted.contains(object))
+    return {};
+  const Read read{site, object, offset};
+  recallStores(read, changesOf(object));
+  return cell(read, changesOf(object).back());
+}
+
 void Memory::passBarrier(const Event &barrier) {
   for (const ir::ObjectId object : walk_.plan.written) {
     const ir::Space space = walk_.kernel.objects[object].space;
     if (space == ir::Space::Private || !(barrier.orders.*fenceOf(walk_.kernel.objects[object])))
+      continue;
+    // No store lies between the two barriers, for any thread that passes both.
+    if (barrier.reach == ir::Scope::Group && isUntouchedSinceBarrier(object))
       continue;
     const bool forGroup = barrier.reach >= ir::Scope::Group;
     Change renewed = renewal(std::to_string(barrier.site), forGroup);

@@ -23,6 +23,9 @@ public:
   explicit Memory(Walk &owner) : walk_(owner) {}
 
   [[nodiscard]] Value load(ir::ValueId site);
+  /// What the last barrier left in the cell of an access, if the thread has changed nothing in the
+  /// object since. Otherwise there is no term.
+  [[nodiscard]] Term leftByBarrier(ir::ValueId site, ir::ObjectId object, Term offset);
   /// With no term, `value` is unknown; with no bytes, so is the extent.
   void store(ir::ValueId site, const Value &pointer, Int bytes, const Value &value);
   void passBarrier(const Event &barrier);
@@ -68,6 +71,7 @@ private:
                                      Term guard);
   [[nodiscard]] std::vector<Change> &changesOf(ir::ObjectId object);
   [[nodiscard]] Change renewal(std::string name, bool shared) const;
+  [[nodiscard]] bool isUntouchedSinceBarrier(ir::ObjectId object);
   [[nodiscard]] bool isShared(ir::ObjectId object);
   [[nodiscard]] Value loadFrom(const Read &read);
   [[nodiscard]] Term cell(const Read &read, const Change &contents) const;
