@@ -17,6 +17,26 @@ void remember(Group &group, Port &port, const Lanes &lanes) {
       port.remember(port.aim(lane));
 }
 
+/// The bytes of an atomic's result that its operand settles, whatever was there before.
+Bits bytesSettledBy(ir::AtomicOp op, ir::Type type, Bits operand) {
+  using enum ir::AtomicOp;
+  const Bits all = lowMask(ir::bitsOf(type));
+  switch (op) {
+  case Exchange: return all;
+  case UMin: return operand == 0 ? all : 0;
+  case UMax: return operand == all ? all : 0;
+  case SMin: return operand == (all ^ all >> 1) ? all : 0;
+  case SMax: return operand == all >> 1 ? all : 0;
+  case And: operand = ~operand; break;
+  case Or: break;
+  default: return 0;
+  }
+  Bits settled = 0;
+  for (Bits byte = 0xff; byte != 0; byte <<= 8)
+    settled |= (operand & byte) == byte ? byte : 0;
+  return settled;
+}
+
 } // namespace
 
 void load(Group &group, const Step &step, const Lanes &lanes) {
@@ -70,12 +90,15 @@ void readModifyWrite(Group &group, const Step &step, const Lanes &lanes) {
     const Word old = port.update(pointer, ir::bytesOf(type), [&](Word before) {
       if (failsRelaxed)
         port.setRelaxedRead(before.bits != registers[step.in[2]][lane]);
-      const Taint kept = op == ir::AtomicOp::Exchange ? 0 : before.taint();
+      const Bits operand = registers[step.in[1]][lane];
+      const bool isBitwise = op == ir::AtomicOp::And || op == ir::AtomicOp::Or;
+      const Bits kept = isBitwise ? before.copied().taints : Word::of(0, before.taint()).taints;
       const Taint given =
           wordOf(registers, step.in[1], lane).taint() | wordOf(registers, step.in[2], lane).taint();
-      return Word::of(applyAtomic(op, type, before.bits, registers[step.in[1]][lane],
-                                  registers[step.in[2]][lane]),
-                      kept | given);
+      Word after =
+          Word::of(applyAtomic(op, type, before.bits, operand, registers[step.in[2]][lane]), given);
+      after.taints |= kept & ~bytesSettledBy(op, type, operand);
+      return after;
     });
     registers.set(step.result, lane, old.bits, old.taint());
   }
