@@ -17,8 +17,11 @@ class Value;
 namespace lockstep::frontend {
 
 /// Records what only Clang's untouched output shows, then simplifies. Does nothing a second time.
-/// With `forgetsValues`, a variable becomes uninitialised each time its declaration is reached.
-void prepare(llvm::Function &function, bool forgetsValues);
+void prepare(llvm::Function &function, bool isForRun);
+
+/// OpenCL's work-items must reach a barrier in one iteration of each loop that it is written in.
+/// This makes such a call a part of the loop even where a `break` or a `return` follows it.
+void keepWaitsInLoops(llvm::Function &function);
 
 /// Marks the code of annotations. Moves postconditions to the returns, and function-wide invariants
 /// to the heads of the loops.
@@ -38,8 +41,9 @@ void checkMarkedSubscripts(llvm::Function &function);
 /// Whether the access must stay for `checkMarkedSubscripts` to see it.
 [[nodiscard]] bool hasMarkedSubscript(llvm::Instruction &access);
 
-/// Leaves only scalar loads and stores, of the lanes that the source names.
-void splitAccesses(llvm::Function &function);
+/// Leaves only scalar loads and stores, of the lanes that the source names. For a proof, a store of
+/// a vector of three to shared memory also writes its padding, as some devices do.
+void splitAccesses(llvm::Function &function, bool isForRun);
 
 /// The vector and the lane of it that a lane was copied from; or a scalar, and no lane.
 [[nodiscard]] std::pair<llvm::Value *, std::optional<unsigned>> traceLane(llvm::Value *vector,

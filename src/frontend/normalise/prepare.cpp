@@ -35,26 +35,27 @@ void forgetValue(AllocaInst &variable, Instruction &declaration) {
                       emit.layout().getTypeAllocSize(type), variable.getAlign());
 }
 
-/// Those that one thread may run more than once.
-SmallPtrSet<const BasicBlock *, 16> repeatedBlocks(const Function &function) {
+/// Those that one thread may run more than once: in one call, or with `overCalls` in all of them.
+SmallPtrSet<const BasicBlock *, 16> repeatedBlocks(const Function &function, bool overCalls) {
   const bool isKernel =
       function.hasKernelCallingConv() || function.getName().starts_with("__clang_ocl_kern_imp_");
   SmallPtrSet<const BasicBlock *, 16> blocks;
   for (auto part = scc_begin(&function); !part.isAtEnd(); ++part)
-    if (!isKernel || part.hasCycle())
+    if ((overCalls && !isKernel) || part.hasCycle())
       blocks.insert_range(*part);
   return blocks;
 }
 
-void nameVariables(Function &function, bool forgetsValues) {
-  const auto repeated =
-      forgetsValues ? repeatedBlocks(function) : SmallPtrSet<const BasicBlock *, 16>();
+/// A proof forgets only scalars and vectors, which costs it no accesses.
+void nameVariables(Function &function, bool isForRun) {
+  const auto repeated = repeatedBlocks(function, isForRun);
   for (Instruction *instruction : allOf<Instruction>(function)) {
     SmallVector<AllocaInst *> declared;
     for (const DbgVariableRecord &record : filterDbgVars(instruction->getDbgRecordRange()))
       if (auto *variable = dyn_cast_or_null<AllocaInst>(record.getVariableLocationOp(0))) {
         variable->setMetadata(variableMark, record.getVariable());
         if (repeated.contains(instruction->getParent()) && !record.getVariable()->isParameter() &&
+            (isForRun || variable->getAllocatedType()->isSingleValueType()) &&
             variable->isStaticAlloca() && !isInitialised(*variable, *instruction))
           declared.push_back(variable);
       }
@@ -146,18 +147,19 @@ void mendHalfAtomics(Function &function) {
 
 } // namespace
 
-void prepare(Function &function, bool forgetsValues) {
+void prepare(Function &function, bool isForRun) {
   constexpr StringLiteral done = "lockstep-prepared";
   if (function.hasFnAttribute(done))
     return;
   function.addFnAttr(done);
-  nameVariables(function, forgetsValues);
+  nameVariables(function, isForRun);
   placeAnnotations(function);
+  keepWaitsInLoops(function);
   for (SwitchInst *choice : allOf<SwitchInst>(function))
     lowerSwitch(*choice);
   relaxCudaAtomics(function);
   recordAccesses(function);
-  splitAccesses(function);
+  splitAccesses(function, isForRun);
   simplify(function);
   mendHalfAtomics(function);
 }

@@ -218,22 +218,31 @@ bool foldOnce(Function &function) {
   return changed;
 }
 
+/// Whether the variable, or each element of it, is declared with the qualifier.
+bool isQualified(const GlobalVariable &variable, dwarf::Tag qualifier) {
+  SmallVector<DIGlobalVariableExpression *> described;
+  variable.getDebugInfo(described);
+  const DIType *type = described.empty() ? nullptr : described.front()->getVariable()->getType();
+  while (type != nullptr && type->getTag() != qualifier &&
+         is_contained({dwarf::DW_TAG_typedef, dwarf::DW_TAG_array_type, dwarf::DW_TAG_const_type,
+                       dwarf::DW_TAG_volatile_type},
+                      type->getTag()))
+    type = isa<DIDerivedType>(type) ? cast<DIDerivedType>(type)->getBaseType()
+                                    : cast<DICompositeType>(type)->getBaseType();
+  return type != nullptr && type->getTag() == qualifier;
+}
+
 } // namespace
 
 bool hasFixedContents(const GlobalVariable &variable) {
   if (!variable.hasInitializer() || !variable.isConstant())
     return false;
-  if (!variable.isExternallyInitialized())
+  // Only CUDA lets the host write a variable.
+  if (!variable.getParent()->getTargetTriple().isNVPTX())
     return true;
   // Clang marks every `__constant__` variable as constant, though the host may write it.
-  SmallVector<DIGlobalVariableExpression *> described;
-  variable.getDebugInfo(described);
-  const DIType *type = described.empty() ? nullptr : described.front()->getVariable()->getType();
-  while (type != nullptr &&
-         is_contained({dwarf::DW_TAG_typedef, dwarf::DW_TAG_array_type}, type->getTag()))
-    type = isa<DIDerivedType>(type) ? cast<DIDerivedType>(type)->getBaseType()
-                                    : cast<DICompositeType>(type)->getBaseType();
-  return type != nullptr && type->getTag() == dwarf::DW_TAG_const_type;
+  return !isQualified(variable, dwarf::DW_TAG_volatile_type) &&
+         (!variable.isExternallyInitialized() || isQualified(variable, dwarf::DW_TAG_const_type));
 }
 
 void simplify(Function &function) {

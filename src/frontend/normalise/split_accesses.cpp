@@ -30,14 +30,18 @@ LoadInst *loadToBeStoredBack(StoreInst &store) {
              : nullptr;
 }
 
-void splitVectorStore(StoreInst &store) {
+void splitVectorStore(StoreInst &store, bool isForRun) {
   Emitter emit(&store);
   Value *vector = store.getValueOperand();
   Type *scalar = vector->getType()->getScalarType();
   const std::uint64_t bytes = emit.layout().getTypeAllocSize(scalar);
   LoadInst *old = loadToBeStoredBack(store);
   auto *insert = dyn_cast<InsertElementInst>(vector);
+  // A vector of three is stored as one of four.
   const auto *widening = dyn_cast<ShuffleVectorInst>(vector);
+  const bool mayBeOfThree =
+      laneCount(vector) == 4 &&
+      (widening != nullptr ? laneCount(widening->getOperand(0)) == 3 : isa<Constant>(vector));
   if (old != nullptr && insert != nullptr && !isa<ConstantInt>(insert->getOperand(2))) {
     if (isa<AllocaInst>(getUnderlyingObject(store.getPointerOperand()))) {
       old = nullptr;
@@ -50,11 +54,14 @@ void splitVectorStore(StoreInst &store) {
     }
   }
   for (unsigned lane = 0; lane < laneCount(vector); ++lane) {
-    const auto [source, sourceLane] = traceLane(vector, lane);
-    // A vector of three is stored as one of four.
-    const bool isPadding = lane == 3 && widening != nullptr &&
-                           laneCount(widening->getOperand(0)) == 3 && isa<UndefValue>(source);
-    if (!isPadding && (source != old || sourceLane != lane))
+    auto [source, sourceLane] = traceLane(vector, lane);
+    if (lane == 3 && mayBeOfThree && isa<UndefValue>(source)) {
+      if (isForRun || store.getPointerAddressSpace() == 0)
+        continue;
+      source = emit.primitive({.op = ir::Op::Opaque, .pure = true}, scalar, {},
+                              "the padding of a vector of three");
+    }
+    if (source != old || sourceLane != lane)
       emit.CreateAlignedStore(sourceLane ? emit.CreateExtractElement(source, *sourceLane) : source,
                               emit.bytesPast(store.getPointerOperand(), lane * bytes),
                               commonAlignment(store.getAlign(), lane * bytes));
@@ -238,10 +245,10 @@ std::pair<Value *, std::optional<unsigned>> traceLane(Value *vector, unsigned la
   }
 }
 
-void splitAccesses(Function &function) {
+void splitAccesses(Function &function, bool isForRun) {
   for (StoreInst *store : allOf<StoreInst>(function)) {
     if (store->getValueOperand()->getType()->isVectorTy()) {
-      splitVectorStore(*store);
+      splitVectorStore(*store, isForRun);
     } else if (!isWhole(store->getValueOperand()->getType())) {
       Emitter(store).storeScalars(store->getValueOperand(), store->getPointerOperand(),
                                   store->getAlign());

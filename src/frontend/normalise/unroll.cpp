@@ -21,13 +21,14 @@ constexpr std::size_t maxGrowth = 20'000;
 
 using Loops = SmallSetVector<Loop *, 8>;
 
-/// The private variables from which an address is computed.
+/// The private variables from which an address, or an event that is waited for, is computed.
 SmallSetVector<AllocaInst *, 8> variablesInAddresses(Function &function) {
   SmallSetVector<Value *, 32> sources;
   for (Instruction *instruction : allOf<Instruction>(function))
     if (!isHarmless(*instruction) && instruction->mayReadOrWriteMemory())
       for (Value *operand : instruction->operands())
-        if (operand->getType()->isPointerTy() && findAllocaForValue(operand) == nullptr)
+        if ((operand->getType()->isPointerTy() && findAllocaForValue(operand) == nullptr) ||
+            immediateOf(instruction, ir::Op::AsyncWait))
           sources.insert(operand);
   SmallSetVector<AllocaInst *, 8> variables;
   for (std::size_t i = 0; i < sources.size(); ++i)

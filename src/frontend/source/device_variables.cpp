@@ -71,6 +71,9 @@ void markDeviceVariables(clang::CodeGenerator &generator, const clang::ASTContex
         dyn_cast_or_null<clang::VarDecl>(generator.GetDeclForMangledName(variable.getName()));
     if (source == nullptr || !variable.hasInitializer() || !variable.isExternallyInitialized() ||
         hostCode.maySkip(source->getNameAsString()) ||
+        // Clang does not record the host's use of every `const volatile` one.
+        (context.getBaseElementType(source->getType()).isConstQualified() &&
+         context.getBaseElementType(source->getType()).isVolatileQualified()) ||
         any_of(source->redecls(), [&](const clang::VarDecl *one) {
           // Clang keeps no record of the host's use of a variable that is declared `extern`.
           return one->hasExternalStorage() || context.CUDADeviceVarODRUsedByHost.contains(one);

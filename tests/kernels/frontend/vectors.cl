@@ -18,6 +18,9 @@ kernel void swizzle(global float4 *p, global float4 *q) { p->wx = q->yz; }
 // CHECK-LABEL: kernel three{{$}}
 // CHECK-COUNT-3: = load
 // CHECK-COUNT-3: store
+// CHECK-NEXT: opaque "the padding of a vector of three" pure
+// CHECK-NEXT: @p, 12
+// CHECK-NEXT: store
 kernel void three(global int3 *p, global int3 *q) { *p = *q; }
 
 // CHECK-LABEL: kernel lane_of_three{{$}}
