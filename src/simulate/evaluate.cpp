@@ -28,6 +28,15 @@ std::optional<std::uint64_t> evaluate(const ir::Kernel &kernel, const ir::Instru
     return std::nullopt;
 
   const Bits result = applyPure(operation, a, b, c);
+  // Unless it asks to saturate, OpenCL leaves a conversion that is out of range to the device.
+  if (kernel.language == ir::Language::OpenCL &&
+      (operation.op == ir::Op::FloatToSigned || operation.op == ir::Op::FloatToUnsigned)) {
+    const double whole = operation.op == ir::Op::FloatToSigned
+                             ? static_cast<double>(signExtend(result, ir::bitsOf(operation.type)))
+                             : static_cast<double>(result);
+    if (!(std::abs(toDouble(operation.operandType, a) - whole) < 1))
+      return std::nullopt;
+  }
   const bool copiesBits = operation.op == ir::Op::Bitcast || operation.op == ir::Op::Select;
   if (ir::isFloat(operation.type) && !copiesBits && std::isnan(toDouble(operation.type, result)))
     return std::nullopt;

@@ -159,11 +159,11 @@ Value *broadcast(Call &c, Team &team) {
 }
 
 Value *rotate(Call &c, Team &team) {
-  // Both sizes are powers of two, so a negative distance may wrap.
   Value *span = c.size() == 3 ? c[2] : team.maxSize();
   Value *lane = team.lane();
   Value *start = c.CreateSub(lane, c.CreateURem(lane, span));
-  return team.shuffle(c[0], c.CreateAdd(start, c.CreateURem(c.CreateAdd(lane, c[1]), span)));
+  Value *forward = c.CreateAdd(c.CreateSRem(c[1], span), span);
+  return team.shuffle(c[0], c.CreateAdd(start, c.CreateURem(c.CreateAdd(lane, forward), span)));
 }
 
 /// Intel's shuffles up and down see two values a lane as one row of twice the length.
@@ -171,7 +171,8 @@ Value *shuffleInPair(Call &c, Team &team) {
   Value *size = team.maxSize();
   Value *index = c.name().ends_with("down") ? c.CreateAdd(team.lane(), c[2])
                                             : c.CreateSub(c.CreateAdd(team.lane(), size), c[2]);
-  Value *lane = c.CreateURem(index, size);
+  // No lane has an index past the row, so the result is then arbitrary.
+  Value *lane = c.CreateSelect(c.CreateICmpULT(index, size), index, c.CreateSub(index, size));
   Value *first = team.shuffle(c[0], lane);
   Value *second = team.shuffle(c[1], lane);
   return c.CreateSelect(c.CreateICmpULT(index, size), first, second);
@@ -181,7 +182,11 @@ Value *shuffleInPair(Call &c, Team &team) {
 Value *blockTransfer(Call &c, Team &team) {
   if (!c[0]->getType()->isPointerTy())
     c.reject("on an image");
-  team.fetch(Kind::Broadcast, c.getInt32(0), c.getInt32(0));
+  c.assume("sub-groups that read or write blocks are whole");
+  // All must pass one pointer, as they must one index to a broadcast.
+  for (Value *part : {c.primitive(Op::PointerBase, c.getInt32Ty(), {c[0]}),
+                      c.primitive(Op::PointerOffset, c.getInt64Ty(), {c[0]})})
+    team.fetch(Kind::Broadcast, c.getInt32(0), c.CreateTrunc(part, c.getInt32Ty()));
   Value *index = team.lane();
   const auto nextPlace = [&](Type *element) {
     Value *place = c.CreateGEP(element, c[0], c.CreateZExt(index, c.getInt64Ty()));
@@ -205,7 +210,7 @@ Value *laneMask(Call &c, Team &team) {
       return team.onlyLane(lane, word);
     Value *below = team.lanesBelow(end, word);
     return relation.starts_with("l") ? below
-                                     : c.CreateXor(team.lanesBelow(team.size(), word), below);
+                                     : c.CreateXor(team.lanesBelow(team.maxSize(), word), below);
   });
 }
 
@@ -218,7 +223,7 @@ Value *ballotBit(Call &c, Team &team) {
 }
 
 Value *countBallot(Call &c, Team &team) {
-  Value *end = c.name().ends_with("count") ? team.size() : team.lane();
+  Value *end = c.name().ends_with("count") ? team.maxSize() : team.lane();
   if (c.name().contains("inclusive"))
     end = c.CreateAdd(end, c.getInt32(1));
   Value *count = c.getInt32(0);
@@ -231,7 +236,7 @@ Value *countBallot(Call &c, Team &team) {
 Value *findInBallot(Call &c, Team &team) {
   const bool lowest = c.name().ends_with("lsb");
   const SmallVector<Value *> words = c.scalars(c[0]);
-  Value *size = team.size();
+  Value *size = team.maxSize();
   Value *found = unknownResult(c);
   for (unsigned i = 0; i < ballotWords; ++i) {
     const unsigned word = lowest ? ballotWords - 1 - i : i;
@@ -323,9 +328,7 @@ void addOpenCLCollectives(BuiltinTable &table, std::optional<std::uint64_t> requ
       countBallot);
   add("sub_group_ballot_find_*", findInBallot);
   table.add("sub_group_clustered_reduce_*", reduceClusters);
-  table.add(" qcom_sub_group_shuffle_* qcom_get_physical_sub_group_id "
-            "clock_read_*",
-            unknownResult);
+  table.add("qcom_sub_group_shuffle_* qcom_get_physical_sub_group_id clock_read_*", unknownResult);
 }
 
 } // namespace lockstep::frontend

@@ -63,6 +63,9 @@ void addStandingAssumptions(Inquiry &inquiry) {
 
   if (kernel.uses(ir::Op::GlobalOffset) && problem.space.globalOffset == launch::Dim3{})
     inquiry.assume("groups are whole and the global offset is 0");
+  else if (kernel.language == ir::Language::OpenCL && kernel.uses(ir::Op::LocalSize) &&
+           kernel.uses(ir::Op::GroupId))
+    inquiry.assume("groups are whole");
   // What is known from the host code has no location, and is printed in full.
   const auto isStated = [](const ir::Instruction &instruction) {
     return instruction.op == ir::Op::Assume ||

@@ -15,7 +15,7 @@ __attribute__((intel_reqd_sub_group_size(16))) kernel void values(void) {
   const uint highest = sub_group_ballot_find_msb(odd);
   const uint4 above = get_sub_group_gt_mask();
   __assert(odd.x == (0xaaaa >> (16 - size)) && odd.y == 0);
-  __assert(before == lane / 2 && highest == size - 1 && above.x == (1 << size) - (2 << lane));
+  __assert(before == lane / 2 && highest == size - 1 && above.x == (1 << 16) - (2 << lane));
 
   const int sum = sub_group_scan_inclusive_add(2);
   const uint corner = work_group_broadcast(t, 3, 1);

@@ -22,7 +22,7 @@ template <class Immediate = Rounding>
 std::optional<std::uint64_t> fold(ir::Op op, ir::Type type, ir::Type from,
                                   const std::vector<std::uint64_t> &operands,
                                   Immediate immediate = {}) {
-  ir::Kernel kernel;
+  ir::Kernel kernel{.language = ir::Language::Cuda};
   kernel.instructions = {{.op = Parameter, .type = from}};
   return evaluate(kernel,
                   {.op = op,
