@@ -1,5 +1,6 @@
 #include "simulate/program.h"
 
+#include "frontend/builtins/factors.h"
 #include "ir/slice.h"
 
 #include <algorithm>
@@ -108,7 +109,9 @@ std::vector<Position> Program::layOutSteps() {
                    .source = value,
                    .block = id,
                    .waits = waitAt(instruction),
-                   .checksOverflow = instruction.noSignedWrap && overflowMatters[value]};
+                   .checksOverflow =
+                       (instruction.noSignedWrap || frontend::hasNarrowFactors(instruction)) &&
+                       overflowMatters[value]};
       for (std::size_t i = 0; i < std::min(step.in.size(), instruction.operands.size()); ++i)
         step.in[i] = operand(step, i);
       steps.push_back(step);

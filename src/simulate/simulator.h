@@ -42,7 +42,7 @@ struct Finding {
   /// What is wrong, where the kind and the parties do not tell.
   enum class Cause : std::uint8_t {
     Plain,
-    PendingCopy,     ///< Race: nobody had waited for the first party's copy.
+    PendingCopy,     ///< Race, or divergence at a group's end: the first party's copy is pending.
     MaskLacksCaller, ///< Divergence, as are the rest.
     OtherMask,       ///< The second party makes the same warp operation with another mask.
     OtherIteration,

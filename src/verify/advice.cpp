@@ -1,5 +1,6 @@
 #include "verify/advice.h"
 
+#include "frontend/builtins/factors.h"
 #include "simulate/flow.h"
 #include "verify/hand_off_advice.h"
 #include "verify/sites.h"
@@ -197,6 +198,8 @@ Advice divergenceAdvice(const ir::Kernel &kernel, const simulate::Finding &findi
                                                     : "the mask names a lane that does not arrive",
             "the mask must name exactly the lanes that make the call: compute it with "
             "__ballot_sync before the branch, or move the call out of the branch"};
+  if (finding.cause == Cause::PendingCopy)
+    return {"", "pass its event to wait_group_events on every path before the kernel ends"};
   if (finding.cause == Cause::TooFewArrivals)
     return {std::format("it waits for {} arrivals and gets {}", finding.operands[1],
                         finding.operands[0]),
@@ -221,7 +224,9 @@ Advice adviceFor(const ir::Kernel &kernel, const Sighting &sighting) {
   case DefectKind::Divergence: return divergenceAdvice(kernel, sighting.finding);
   case DefectKind::OutOfBounds: return {"", "guard the access, or make the array longer"};
   case DefectKind::Overflow:
-    return {"", "compute it in 64 bits: widen an operand before the operation"};
+    return {"", frontend::hasNarrowFactors(kernel[sighting.finding.parties[0].instruction])
+                    ? "multiply with * instead"
+                    : "compute it in 64 bits: widen an operand before the operation"};
   case DefectKind::Uninitialised:
     return {"", "give the variable or the memory that it comes from a value on every path"};
   case DefectKind::Misalignment:

@@ -1,5 +1,7 @@
 #include "verify/describe_defect.h"
 
+#include "frontend/builtins/factors.h"
+#include "ir/coordinates.h"
 #include "ir/scalar_text.h"
 #include "ir/shape.h"
 #include "simulate/flow.h"
@@ -116,6 +118,8 @@ private:
       return std::format("{}-{} race on {}", nounFor(finding_.parties[0]),
                          nounFor(finding_.parties[1]), element_);
     case DefectKind::Divergence:
+      if (finding_.cause == Finding::Cause::PendingCopy)
+        return "the kernel ends with a copy pending";
       if (const std::string_view name = nameOfBarrier(instruction());
           !name.empty() && instruction().op != ir::Op::Barrier)
         return std::format("divergence at a {}", name);
@@ -133,12 +137,16 @@ private:
     case DefectKind::DivisionByZero: return "integer division by zero";
     case DefectKind::Overflow: break;
     }
+    if (frontend::hasNarrowFactors(instruction()))
+      return "a factor of mul24 or mad24 does not fit in 24 bits";
     return "signed overflow in an address or a loop bound";
   }
 
   std::string outOfBounds() const {
     if (instruction().op == ir::Op::CheckIndex) {
       const std::string array = arrayAccessed(kernel_, finding_.parties[0].instruction);
+      if (ir::checksCoordinate(instruction()))
+        return std::format("coordinate {} is outside the image {}", finding_.operands[0], array);
       return std::format("index {} is out of bounds{}: the length is {}", finding_.operands[0],
                          array.empty() ? "" : " for " + array, instruction().immediate);
     }
@@ -152,9 +160,11 @@ private:
     if (isOutsideImage())
       return std::format("{}: {} is {} x {} x {}", access, object.name, finding_.operands[3],
                          finding_.operands[4], finding_.operands[5]);
-    return finding_.objectBytes && finding_.byteOffset >= 0
+    if (finding_.byteOffset < 0)
+      return std::format("{}, before the start of {}", access, object.name);
+    return finding_.objectBytes
                ? std::format("{}: {} has {} bytes", access, object.name, *finding_.objectBytes)
-               : std::format("{}, before the start of {}", access, object.name);
+               : access + ": an unsigned index wraps below zero";
   }
 
   std::string written(const Party &party) const {
@@ -183,6 +193,8 @@ private:
     case Action::Compute: break;
     }
     const ir::Op op = kernel_[party.instruction].op;
+    if (op == ir::Op::AsyncCopy)
+      return "starts this copy and never waits for it";
     if (finding_.kind == DefectKind::Uninitialised)
       return "depends on it here";
     if (finding_.kind == DefectKind::DivisionByZero)
@@ -195,7 +207,10 @@ private:
                        op == ir::Op::Add   ? '+'
                        : op == ir::Op::Sub ? '-'
                                            : '*',
-                       finding_.operands[1], ir::bitsOf(kernel_[party.instruction].type));
+                       finding_.operands[1],
+                       frontend::hasNarrowFactors(kernel_[party.instruction])
+                           ? 24
+                           : ir::bitsOf(kernel_[party.instruction].type));
   }
 
   const ir::Kernel &kernel_;

@@ -166,7 +166,10 @@ Doubt unproved(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
   const auto [cause, why, help] = explain(kernel, suspicion);
   if (suspicion.sites.empty())
     return {cause, why, {}, help};
-  const auto [defect, fact] = goalOf(suspicion.kind);
+  const bool isOfCopy = suspicion.kind == DefectKind::Divergence && suspicion.object != ir::none;
+  const auto [defect, fact] = isOfCopy
+                                  ? Goal{"pending copy", "it is waited for before the kernel ends"}
+                                  : goalOf(suspicion.kind);
   const std::string on = suspicion.object < kernel.objects.size()
                              ? " on " + kernel.objects[suspicion.object].name
                              : "";

@@ -2,6 +2,7 @@
 
 #include "ir/lookup.h"
 #include "ir/shape.h"
+#include "ir/unsigned_index.h"
 #include "launch/constants.h"
 #include "launch/contents.h"
 #include "simulate/flow.h"
@@ -9,6 +10,7 @@
 #include <algorithm>
 #include <bit>
 #include <ranges>
+#include <utility>
 
 namespace lockstep::verify {
 namespace {
@@ -112,10 +114,13 @@ private:
 
   [[nodiscard]] std::uint64_t lengthOf(ir::ObjectId id) const {
     const Footprint &footprint = footprints_[id];
+    if (footprint.bytes && footprint.bytes != ir::lengthBelowWraps)
+      return *footprint.bytes;
     std::int64_t end = 0;
-    if (!footprint.pages.empty())
-      end = footprint.pages.rbegin()->first + std::ssize(footprint.pages.rbegin()->second);
-    return footprint.bytes.value_or(std::max<std::int64_t>(end, 0));
+    for (const auto &[start, page] : footprint.pages)
+      if (!footprint.bytes || std::cmp_less(start, *footprint.bytes))
+        end = std::max(end, start + std::ssize(page));
+    return end;
   }
 
   /// An array of the object's first scalar type, with no contents.

@@ -1,6 +1,8 @@
 #include "verify/witness_search.h"
 
+#include "ir/coordinates.h"
 #include "ir/slice.h"
+#include "ir/unsigned_index.h"
 #include "verify/data_search.h"
 #include "verify/inputs.h"
 #include "verify/sites.h"
@@ -51,6 +53,30 @@ bool usesUninitialised(const simulate::RunResult &result) {
                                &simulate::Warning::kind);
 }
 
+/// Gives a buffer of unknown length one that an unsigned index leaves if it wraps below zero. A
+/// length that the kernel or the user states takes its place.
+prove::Candidate withLengthFor(const ir::Kernel &kernel, const prove::Suspicion &suspicion,
+                               prove::Candidate candidate) {
+  if (suspicion.kind != DefectKind::OutOfBounds || suspicion.object >= kernel.objects.size() ||
+      !ir::strideOfUnsignedIndex(kernel, suspicion.sites[0], suspicion.object))
+    return candidate;
+  const ir::Object &object = kernel.objects[suspicion.object];
+  std::optional<std::uint64_t> &bytes = object.origin == ir::Object::Origin::DynamicShared
+                                            ? candidate.launch.sharedBytes
+                                            : candidate.launch.buffers[object.name].bytes;
+  bytes = bytes.value_or(ir::lengthBelowWraps);
+  return candidate;
+}
+
+/// Whether a finding is only due to that length, and so none in a buffer of unknown length.
+bool restsOnThatLength(const ir::Kernel &kernel, const simulate::Finding &finding,
+                       const prove::Suspicion &suspicion) {
+  return finding.byteOffset >= 0
+             ? finding.parties[0].instruction != suspicion.sites[0]
+             : kernel.language == ir::Language::Cuda &&
+                   kernel.objects[finding.object].origin == ir::Object::Origin::Argument;
+}
+
 } // namespace
 
 const Steering &WitnessSearch::steering() {
@@ -87,6 +113,9 @@ bool WitnessSearch::counts(const simulate::Finding &finding,
        std::cmp_greater_equal(finding.byteOffset, *kernel_.objects[finding.object].bytes));
   if (finding.invented || outside || !(request_.checks.has(finding.kind) || hasNoTarget))
     return false;
+  if (finding.kind == DefectKind::OutOfBounds &&
+      ir::checksCoordinate(kernel_[finding.parties[0].instruction]))
+    return hasNoTarget;
   const bool excused = finding.kind == DefectKind::Overflow ||
                        (finding.kind == DefectKind::OutOfBounds && finding.object != ir::none &&
                         !finding.objectBytes &&
@@ -123,7 +152,12 @@ std::vector<Sighting> WitnessSearch::sightingsIn(const simulate::RunResult &resu
     return seen;
   const bool uninitialised = usesUninitialised(result);
   options.maxSteps = options.stepsAfterFinding = result.steps;
-  for (const simulate::Finding &finding : result.findings) {
+  for (simulate::Finding finding : result.findings) {
+    if (finding.objectBytes == ir::lengthBelowWraps) {
+      if (restsOnThatLength(kernel_, finding, suspicion))
+        continue;
+      finding.objectBytes.reset();
+    }
     if (counts(finding, suspicion))
       seen.push_back({finding, input, options, uninitialised});
     else if (finding.kind == DefectKind::OutOfBounds && !request_.checks.has(finding.kind))
@@ -214,6 +248,7 @@ std::optional<Sighting> WitnessSearch::searchData(const prove::Suspicion &suspic
 
 std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
                                              const prove::Candidate &candidate) {
+  const prove::Candidate sized = withLengthFor(kernel_, suspicion, candidate);
   const std::vector<bool> slice = steering().sliceFor(suspicion.sites);
   const std::vector<Lever> levers = leversOf(slice);
   bool dataSteers = !levers.empty() || suspicion.sites.empty();
@@ -222,15 +257,15 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
   // The first variant starts counters at zero, which makes the likeliest witness.
   const std::vector<simulate::RunOptions> schedules = schedulesFor(candidate);
   for (const simulate::RunOptions &options : std::span(schedules).subspan(1))
-    if (auto seen = tryVariants(suspicion, candidate.launch, options, 1, dataSteers); !seen.empty())
+    if (auto seen = tryVariants(suspicion, sized.launch, options, 1, dataSteers); !seen.empty())
       return seen;
-  if (auto seen = tryVariants(suspicion, candidate.launch, schedules[0], variantCount, dataSteers);
+  if (auto seen = tryVariants(suspicion, sized.launch, schedules[0], variantCount, dataSteers);
       !seen.empty())
     return seen;
   if (levers.empty() || searched_ >= stepsForAllSearches)
     return {};
   const std::optional<Sighting> found =
-      searchData(suspicion, levers, completed(kernel_, steering(), candidate.launch, 0),
+      searchData(suspicion, levers, completed(kernel_, steering(), sized.launch, 0),
                  optionsFor(candidate.groups), true,
                  [&](const Sighting &seen) { return seen.finding.kind == suspicion.kind; });
   return found ? std::vector{*found} : std::vector<Sighting>{};

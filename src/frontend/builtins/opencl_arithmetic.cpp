@@ -1,4 +1,5 @@
 #include "frontend/builtins/call.h"
+#include "frontend/builtins/factors.h"
 #include "frontend/builtins/rounding.h"
 
 #include <numbers>
@@ -47,6 +48,10 @@ Value *saturatedProductSum(Call &c) {
 Value *product24(Call &c) {
   c.assume("the operands of mul24 and mad24 fit in 24 bits");
   Value *product = c.CreateMul(c[0], c[1]);
+  const Factors factors = c.isSigned() ? Factors::Signed24 : Factors::Unsigned24;
+  cast<Instruction>(product)->setMetadata(
+      factorsMark,
+      MDNode::get(c.getContext(), ConstantAsMetadata::get(c.getInt8(std::to_underlying(factors)))));
   return c.size() == 3 ? c.CreateAdd(product, c[2]) : product;
 }
 

@@ -1,4 +1,5 @@
 #include "frontend/builtins/call.h"
+#include "ir/coordinates.h"
 #include "ir/image.h"
 
 namespace lockstep::frontend {
@@ -45,18 +46,26 @@ Value *imageSize(Call &c, StringRef axis) {
   return size;
 }
 
-Value *texelAt(Call &c, Value *position, bool clamp) {
+/// Which coordinates are clamped to the image. The others must lie inside it.
+enum class Clamp : std::uint8_t { None, Layer, All };
+
+Value *texelAt(Call &c, Value *position, Clamp clamp) {
   const SmallVector<StringRef> axes = axesOf(c);
   SmallVector<Value *> coordinates = c.scalars(position);
   coordinates.resize(axes.size());
-  if (clamp)
-    for (const auto [coordinate, axis] : zip(coordinates, axes))
+  for (const auto [coordinate, axis] : zip(coordinates, axes)) {
+    const bool isClamped = clamp == Clamp::All || (clamp == Clamp::Layer && axis == "array_size");
+    if (isClamped)
       coordinate =
           c.maximum(c.minimum(coordinate, c.CreateSub(imageSize(c, axis), c.getInt32(1)), true),
                     c.getInt32(0), true);
+    coordinate = c.CreateSExt(coordinate, c.getInt64Ty());
+    if (!isClamped)
+      c.primitive({.op = Op::CheckIndex, .pure = axis != axes.back(), .immediate = ir::unknownSide},
+                  c.getVoidTy(), {coordinate});
+  }
   coordinates.resize(3);
-  Value *xBytes =
-      c.CreateMul(c.CreateSExt(coordinates[0], c.getInt64Ty()), c.getInt64(ir::imageTexelBytes));
+  Value *xBytes = c.CreateMul(coordinates[0], c.getInt64(ir::imageTexelBytes));
   return c.texelAddress(imageName(c), xBytes, coordinates[1], coordinates[2]);
 }
 
@@ -65,7 +74,7 @@ Type *storedType(Call &c, Type *colour) {
   return colour->getScalarType()->isHalfTy() ? colour->getWithNewType(c.getFloatTy()) : colour;
 }
 
-Value *loadTexel(Call &c, Value *position, bool clamp) {
+Value *loadTexel(Call &c, Value *position, Clamp clamp) {
   return c.CreateFPCast(
       c.loadScalars(storedType(c, c.type()), texelAt(c, position, clamp), Align(4)), c.type());
 }
@@ -74,13 +83,14 @@ Value *readImage(Call &c) {
   if (!c.parameter(1).contains("sampler")) {
     if (c.size() != 2)
       c.reject("with a sample or a level of detail");
-    return loadTexel(c, c[1], false);
+    return loadTexel(c, c[1], Clamp::Layer);
   }
   if (const auto bits = immediateOf(c[1], Op::Constant);
       bits && c.size() == 3 && c[2]->getType()->isIntOrIntVectorTy()) {
     const auto [isNormalised, addressing, isLinear] = ir::Sampler::unpack(*bits);
     if (!isNormalised && !isLinear && addressing <= ir::Sampler::Addressing::ClampToEdge)
-      return loadTexel(c, c[2], addressing == ir::Sampler::Addressing::ClampToEdge);
+      return loadTexel(
+          c, c[2], addressing == ir::Sampler::Addressing::ClampToEdge ? Clamp::All : Clamp::Layer);
   }
   if (!c.parameter(0).ends_with("_ro"))
     c.reject("with a sampler, on an image that the kernel may write");
@@ -90,8 +100,8 @@ Value *readImage(Call &c) {
 Value *writeImage(Call &c) {
   if (c.size() != 3)
     c.reject("with a level of detail");
-  c.storeScalars(c.CreateFPCast(c[2], storedType(c, c[2]->getType())), texelAt(c, c[1], false),
-                 Align(4));
+  c.storeScalars(c.CreateFPCast(c[2], storedType(c, c[2]->getType())),
+                 texelAt(c, c[1], Clamp::None), Align(4));
   return nullptr;
 }
 

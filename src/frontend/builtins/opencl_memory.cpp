@@ -288,6 +288,8 @@ std::uint64_t pointeeBytes(StringRef type) {
 Value *asyncCopy(Call &c) {
   Value *toStride = c.getInt64(1);
   Value *fromStride = toStride;
+  if (c.name().contains("strided") && c[3] == c.getInt64(0))
+    c.reject("with a stride of 0");
   if (c.name().contains("strided"))
     (c[0]->getType()->getPointerAddressSpace() == 3 ? fromStride : toStride) = c[3];
   return c.primitive(Op::AsyncCopy, c.type(),

@@ -1,3 +1,4 @@
+#include "frontend/builtins/factors.h"
 #include "frontend/translate/value_translator.h"
 #include "ir/math_function.h"
 
@@ -89,8 +90,11 @@ ValueId ValueTranslator::arithmetic(const Instruction &instruction, ValueId a, V
     b = copySignAbove(b, width);
   const bool noSignedWrap = (op == Op::Add || op == Op::Sub || op == Op::Mul) &&
                             instruction.hasNoSignedWrap() && width == ir::bitsOf(typeOf(a));
-  return clearAbove(
-      add({.op = op, .type = typeOf(a), .noSignedWrap = noSignedWrap, .operands = {a, b}}), width);
+  ir::Instruction made{
+      .op = op, .type = typeOf(a), .noSignedWrap = noSignedWrap, .operands = {a, b}};
+  if (const MDNode *factors = instruction.getMetadata(factorsMark))
+    made.immediate = mdconst::extract<ConstantInt>(factors->getOperand(0))->getZExtValue();
+  return clearAbove(add(std::move(made)), width);
 }
 
 ValueId ValueTranslator::comparison(const ICmpInst &instruction, ValueId a, ValueId b) {

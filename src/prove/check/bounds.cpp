@@ -1,7 +1,11 @@
 #include "prove/check/bounds.h"
 
+#include "ir/coordinates.h"
+#include "ir/unsigned_index.h"
 #include "prove/check/extent.h"
+#include "prove/terms/arithmetic.h"
 #include "prove/terms/logic.h"
+#include "prove/terms/polynomial.h"
 
 #include <format>
 #include <map>
@@ -15,9 +19,9 @@ Suspicion suspicionOf(const Access &access) {
   return {DefectKind::OutOfBounds, {access.site}, access.object, culpritIn(access.offset)};
 }
 
-/// The cases in which the access is made at an offset that is negative whatever the open values.
-Term startsBeforeAnyBuffer(Problem &problem, const Access &access) {
-  const Term offset = access.offset;
+/// The cases in which a thread is at the point with an offset that is negative whatever the open
+/// values.
+Term startsBeforeAnyBuffer(Problem &problem, const Point &at, Term offset) {
   if (offset->range.lo >= 0)
     return problem.pool.truth(false);
   std::vector<Term> counters;
@@ -26,7 +30,7 @@ Term startsBeforeAnyBuffer(Problem &problem, const Access &access) {
     if (part->isVariable() && part->has(trait::counters))
       counters.push_back(part);
   });
-  Term made = problem.being(access.at, {offset});
+  Term made = problem.being(at, {offset});
   // An index that wraps after so many iterations is driven there by an open size.
   if (made->has(trait::open))
     for (const Term counter : counters)
@@ -57,6 +61,95 @@ Term startsBeforeAnyBuffer(Problem &problem, const Access &access) {
   return anyOf(problem.pool, cases);
 }
 
+/// Holds to ordinary sizes the open values and the data that a guard compares with a thread's own.
+/// For those `i < n` keeps out an unsigned `i` that has wrapped, though not for an `n` near 2^32.
+Term withOrdinaryValues(Problem &problem, Term guard) {
+  constexpr Int ordinaryLaunchSize = 32;
+  constexpr Int ordinaryArgument = 1024;
+  Term held = problem.background && allOf(problem.pool, problem.model.preconditions);
+  TermSet seen;
+  const auto hold = [&](Term part) {
+    if (part->kind != Kind::Apply || (part->symbol->traits & (trait::open | trait::data)) == 0)
+      return;
+    const Symbol::Role role = part->symbol->role;
+    const Term pinned =
+        held && equal(part, role == Symbol::Role::Size ? ordinaryLaunchSize : ordinaryArgument);
+    const bool isSize = role == Symbol::Role::Size || role == Symbol::Role::Parameter;
+    held = isSize && !problem.solver.refutesAtOnce(pinned)
+               ? pinned
+               : held && inRange(part, {0, ir::deepestWrap});
+  };
+  for (const Term test : conjunctsOf(guard))
+    if (test->has(trait::ids | trait::counters))
+      visitParts(test, seen, hold);
+  return held;
+}
+
+/// Keeps to 0 and 1 each id and counter that lowers an index and that an open size limits. So
+/// `in[i - k]` falls below zero, and `in[99 - k]` is taken to be meant for smaller sizes.
+Term beforeOpenSizesMatter(const Problem &problem, const Point &at, Term index) {
+  std::vector<Term> limitedByOpen;
+  const LaunchSpace &space = problem.space;
+  for (unsigned d = 0; d < 3; ++d)
+    for (const auto &[id, size] :
+         {std::pair(space.localId[d], space.block[d]), std::pair(space.groupId[d], space.grid[d])})
+      if (!size.isConstant())
+        limitedByOpen.push_back(id);
+  for (const Term counter : problem.model.counters)
+    if (std::ranges::any_of(conjunctsOf(at.guard), [&](Term test) {
+          return test->has(trait::open) && mentions(test, counter);
+        }))
+      limitedByOpen.push_back(counter);
+  Term early = problem.model.always;
+  for (const auto &[monomial, coefficient] : Polynomial::of(index).addends)
+    for (const Term variable : limitedByOpen)
+      if (coefficient < 0 && mentions(monomial, variable))
+        early = early && variable <= 1;
+  return early;
+}
+
+/// Asks about the cases in which an index is negative, for ordinary sizes. Where the model knows
+/// too little to tell, only a witness overrules the assumption that the access stays inside.
+void lookForUnderrun(Inquiry &inquiry, const Suspicion &suspicion, const Point &at, Term index,
+                     Term cases) {
+  Problem &problem = inquiry.problem;
+  cases =
+      cases && withOrdinaryValues(problem, at.guard) && beforeOpenSizesMatter(problem, at, index);
+  constexpr Traits unsure = trait::unsolved | trait::data;
+  if (!at.guard->has(unsure) && !index->has(unsure))
+    inquiry.ruleOut(suspicion, cases);
+  else if (!inquiry.closed(suspicion.kind) && !inquiry.impossible(cases, Effort::Brief))
+    inquiry.witness(suspicion, cases);
+}
+
+void checkCoordinate(Inquiry &inquiry, const Suspicion &suspicion, const Claim &coordinate) {
+  if (const Term negative = startsBeforeAnyBuffer(inquiry.problem, coordinate.at, coordinate.value);
+      !negative.isFalse())
+    lookForUnderrun(inquiry, suspicion, coordinate.at, coordinate.value, negative);
+}
+
+/// An unsigned index that would be negative but for its wrap leaves any buffer that a kernel with
+/// such indices can be meant for.
+void checkWrapBelowZero(Inquiry &inquiry, const Access &access) {
+  Problem &problem = inquiry.problem;
+  const std::optional<std::uint64_t> stride =
+      ir::strideOfUnsignedIndex(problem.kernel, access.site, access.object);
+  if (!stride || access.offset->range.hi < Int{ir::lengthBelowWraps})
+    return;
+  const Int period = twoTo(32) * *stride;
+  const Int depth = Int{ir::deepestWrap} * *stride;
+  Term unwrapped = reduceModulo(access.offset, period);
+  // A wrap that every thread makes is a part of the constant.
+  if (Polynomial::of(unwrapped).constant >= period - depth)
+    unwrapped = unwrapped - period;
+  if (unwrapped == access.offset)
+    return;
+  if (const Term negative = startsBeforeAnyBuffer(problem, access.at, unwrapped);
+      !negative.isFalse())
+    lookForUnderrun(inquiry, suspicionOf(access), access.at, unwrapped,
+                    negative && unwrapped >= -depth && access.offset >= 0);
+}
+
 void checkStart(Inquiry &inquiry, const Access &access) {
   Problem &problem = inquiry.problem;
   const ir::Object &object = problem.kernel.objects[access.object];
@@ -67,7 +160,7 @@ void checkStart(Inquiry &inquiry, const Access &access) {
                     problem.being(access.at, {access.offset}) && access.offset < 0);
     return;
   }
-  const Term negative = startsBeforeAnyBuffer(problem, access);
+  const Term negative = startsBeforeAnyBuffer(problem, access.at, access.offset);
   if (!mayPointInside)
     inquiry.ruleOut(suspicionOf(access), negative);
   else if (!inquiry.impossible(negative))
@@ -98,11 +191,15 @@ void checkTargets(Inquiry &inquiry) {
 
 void checkBounds(Inquiry &inquiry) {
   Problem &problem = inquiry.problem;
-  for (const Claim &subscript : problem.model.subscripts)
-    for (const Term outside : {problem.above(subscript), problem.below(subscript)})
-      inquiry.ruleOut(
-          {DefectKind::OutOfBounds, {subscript.site}, ir::none, culpritIn(subscript.value)},
-          outside);
+  for (const Claim &subscript : problem.model.subscripts) {
+    const Suspicion suspicion{
+        DefectKind::OutOfBounds, {subscript.site}, ir::none, culpritIn(subscript.value)};
+    if (ir::checksCoordinate(problem.kernel[subscript.site]))
+      checkCoordinate(inquiry, suspicion, subscript);
+    else
+      for (const Term outside : {problem.above(subscript), problem.below(subscript)})
+        inquiry.ruleOut(suspicion, outside);
+  }
 
   for (const Access &access : problem.model.accesses) {
     if (access.object == unknownObject || access.object == nullObject)
@@ -117,6 +214,7 @@ void checkBounds(Inquiry &inquiry) {
         inquiry.note(std::format("bounds of {} were not checked", object.name));
     } else {
       checkStart(inquiry, access);
+      checkWrapBelowZero(inquiry, access);
     }
   }
 }

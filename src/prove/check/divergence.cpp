@@ -154,6 +154,24 @@ private:
   Attendance threads_;
 };
 
+/// A group that ends must have waited for each of its copies. The suspicion names what is written.
+void checkCopiesEnd(Inquiry &inquiry) {
+  Problem &problem = inquiry.problem;
+  if (!problem.kernel.uses(ir::Op::AsyncCopy))
+    return;
+  const History copies = History::ofPendingCopies(problem.kernel, problem.model);
+  for (const Point &end : problem.model.returns)
+    for (const Origin &pending : copies.at(end.block, ir::none)) {
+      const auto write = std::ranges::find(problem.model.accesses, pending.site, &Access::site);
+      inquiry.ruleOut(
+          {DefectKind::Divergence,
+           {pending.site},
+           write == problem.model.accesses.end() ? unknownObject : write->object,
+           culpritIn(pending.condition)},
+          problem.being({end.block, end.guard && pending.condition, end.facts}, pending.iteration));
+    }
+}
+
 } // namespace
 
 ExitedThreads checkDivergence(Inquiry &inquiry) {
@@ -166,6 +184,7 @@ ExitedThreads checkDivergence(Inquiry &inquiry) {
     if (std::vector<Absence> absences = DivergenceCheck(inquiry, event).run(); !absences.empty())
       exited[event.site] = std::move(absences);
   }
+  checkCopiesEnd(inquiry);
   return exited;
 }
 

@@ -1,5 +1,6 @@
 #include "prove/model/effects.h"
 
+#include "ir/coordinates.h"
 #include "prove/model/annotations.h"
 #include "prove/model/barriers.h"
 #include "prove/model/lanes.h"
@@ -38,6 +39,9 @@ public:
       const Value index = signedOperand(0);
       model_.subscripts.push_back(
           {id_, walk_.at, index.term, index.range, {0, Int{instruction_.immediate} - 1}});
+      // A standing assumption keeps the access inside the image, so it meets no other row.
+      if (ir::checksCoordinate(instruction_) && instruction_.pure)
+        walk_.learn(index.term < twoTo(ir::imageCoordinateBits), {});
       break;
     }
     case SetLength:

@@ -1,5 +1,6 @@
 #include "prove/model/history.h"
 
+#include "prove/model/event_flow.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/substitution.h"
 
@@ -96,7 +97,8 @@ void History::step(const Event &event, Origins &origins) const {
   const ir::Op op = kernel_[event.site].op;
   if (op == ir::Op::AsyncWait) {
     for (const Origin &pending : std::exchange(origins, {}))
-      add(origins, pending, !equal(pending.event, event.values[0]));
+      if (pending.site == inheritedSite || !completesEvery(kernel_, event.site, pending.site))
+        add(origins, pending, !equal(pending.event, event.values[0]));
     return;
   }
   // An execution in a loop is restated for earlier iterations, where no guard speaks for it.

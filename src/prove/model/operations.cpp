@@ -1,5 +1,6 @@
 #include "prove/model/operations.h"
 
+#include "frontend/builtins/factors.h"
 #include "ir/scalar_text.h"
 #include "prove/terms/bits.h"
 #include "prove/terms/logic.h"
@@ -220,6 +221,15 @@ private:
       for (const auto &[factor, other] : {std::pair(a.term, b.term), std::pair(b.term, a.term)})
         if (!factor.isConstant() && !other.isConstant() && !factor->has(trait::ids))
           pool_.noteMultiplier(factor);
+    if (frontend::hasNarrowFactors(instruction_) && walk_.analysis.feedsAddress[id_]) {
+      const Int least = frontend::leastFactor(instruction_);
+      for (const Value &factor : {a, b})
+        walk_.model.overflows.push_back({id_,
+                                         walk_.at,
+                                         decidedBy(factor.term, walk_.at.guard),
+                                         factor.range,
+                                         {least, least + frontend::narrowFactors - 1}});
+    }
     const Range type = Range::ofSigned(bits_);
     if (!exact || result.range.within(type))
       return result;

@@ -1,5 +1,6 @@
 #include "simulate/checks/values.h"
 
+#include "frontend/builtins/factors.h"
 #include "simulate/checks/bounds.h"
 
 namespace lockstep::simulate {
@@ -44,6 +45,13 @@ void checkOverflowWith(Group &group, const Step &step, const Lanes &lanes, Overf
 } // namespace
 
 void checkOverflow(Group &group, const Step &step, const Lanes &lanes) {
+  if (const ir::Instruction &product = group.run.kernel[step.source];
+      frontend::hasNarrowFactors(product)) {
+    const std::int64_t least = frontend::leastFactor(product);
+    return checkOverflowWith(group, step, lanes, [least](auto a, auto b, auto *) {
+      return std::min(a, b) < least || std::max(a, b) >= least + frontend::narrowFactors;
+    });
+  }
   const unsigned width = ir::bitsOf(step.operation.type);
   const unsigned left = magnitudeOf(group.registers[step.in[0]], width, lanes);
   const unsigned right = magnitudeOf(group.registers[step.in[1]], width, lanes);

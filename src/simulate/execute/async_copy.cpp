@@ -3,13 +3,20 @@
 #include "simulate/execute/port.h"
 
 namespace lockstep::simulate {
+namespace {
+
+/// Above these bits, an event holds the instruction that made it.
+constexpr unsigned eventNumberBits = 36;
+
+} // namespace
 
 void startGroupCopy(Group &group, const Step &step, const Lanes &lanes) {
   Run &run = group.run;
   const auto operand = [&](std::size_t i) {
     return group.registers[run.program.operand(step, i)][0];
   };
-  const Bits event = operand(5) != 0 ? operand(5) : ++group.lastEvent;
+  const Bits event =
+      operand(5) != 0 ? operand(5) : Bits{step.source} << eventNumberBits | ++group.lastEvent;
   group.ordering.startInstruction();
   const std::uint32_t copy = run.copies.start();
   group.copies[event].push_back(copy);
@@ -33,6 +40,19 @@ void awaitGroupCopies(Group &group, const Step &step) {
   if (const auto pending = group.copies.extract(group.registers[step.in[0]][0]))
     for (const std::uint32_t copy : pending.mapped())
       group.run.copies.finish(copy, group.ordering.now());
+}
+
+void checkGroupCopiesEnded(Group &group) {
+  Log &log = group.run.log;
+  for (const auto &[event, copies] : group.copies) {
+    const auto call = static_cast<ir::ValueId>(event >> eventNumberBits);
+    // An event that was never initialised may name anything.
+    if (call < group.run.kernel.instructions.size() &&
+        group.run.kernel[call].op == ir::Op::AsyncCopy)
+      log.report({.kind = DefectKind::Divergence,
+                  .cause = Finding::Cause::PendingCopy,
+                  .parties = {log.party(group.thread(0), call, Party::Action::Compute)}});
+  }
 }
 
 void startThreadCopies(Group &group, const Step &step, const Lanes &lanes) {

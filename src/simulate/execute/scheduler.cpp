@@ -225,6 +225,8 @@ void runGrid(Run &run) {
       continue;
     }
     if (group->yielded.empty()) {
+      if (!run.log.hasEnded())
+        checkGroupCopiesEnded(*group);
       noteVisits(*group);
       finished = group->index;
       group->retire();
