@@ -25,11 +25,25 @@ constexpr std::uint64_t stepsForFirstLook = 2'000'000;
 /// Limits on a grid that is run as a whole because its groups work together.
 constexpr double mostCooperatingGroups = 1024;
 constexpr double mostCooperatingThreads = 1 << 18;
+/// Where the model knows too little, the solver may well choose the wrong groups.
+constexpr double mostGroupsTriedAnyway = 8;
 constexpr std::size_t mostCellsTried = 24;
 
 double volume(const launch::Dim3 &sizes) {
   return static_cast<double>(sizes[0]) * static_cast<double>(sizes[1]) *
          static_cast<double>(sizes[2]);
+}
+
+/// Every group of a small grid, and otherwise those that the solver chose.
+std::vector<launch::Dim3> groupsUpTo(const prove::Candidate &candidate, double most) {
+  const launch::Dim3 &grid = candidate.launch.grid;
+  if (candidate.groups.empty() || volume(grid) > most ||
+      volume(grid) * volume(candidate.launch.block) > mostCooperatingThreads)
+    return candidate.groups;
+  std::vector<launch::Dim3> all;
+  for (std::uint64_t i = 0; i < grid[0] * grid[1] * grid[2]; ++i)
+    all.push_back({i % grid[0], i / grid[0] % grid[1], i / grid[0] / grid[1]});
+  return all;
 }
 
 /// Whether the kernel may count on the lanes of a warp staying together.
@@ -178,14 +192,7 @@ std::vector<simulate::RunOptions> WitnessSearch::schedulesFor(const prove::Candi
     signals |= steering().isSignal(object);
   if (!signals && !kernel_.uses(ir::Op::GridBarrier))
     return schedules;
-  const launch::Dim3 &grid = candidate.launch.grid;
-  Groups all = candidate.groups;
-  if (!all.empty() && volume(grid) <= mostCooperatingGroups &&
-      volume(grid) * volume(candidate.launch.block) <= mostCooperatingThreads) {
-    all.clear();
-    for (std::uint64_t i = 0; i < grid[0] * grid[1] * grid[2]; ++i)
-      all.push_back({i % grid[0], i / grid[0] % grid[1], i / grid[0] / grid[1]});
-  }
+  const Groups all = groupsUpTo(candidate, mostCooperatingGroups);
   if (all.size() > candidate.groups.size())
     schedules.push_back(optionsFor(all));
   if (signals && all.size() > 1)
@@ -262,6 +269,11 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
   if (auto seen = tryVariants(suspicion, sized.launch, schedules[0], variantCount, dataSteers);
       !seen.empty())
     return seen;
+  if (const Groups all = groupsUpTo(candidate, mostGroupsTriedAnyway);
+      schedules.size() == 1 && all.size() > candidate.groups.size())
+    if (auto seen = tryVariants(suspicion, sized.launch, optionsFor(all), 1, dataSteers);
+        !seen.empty())
+      return seen;
   if (levers.empty() || searched_ >= stepsForAllSearches)
     return {};
   const std::optional<Sighting> found =

@@ -25,6 +25,9 @@ public:
     for (const Event &event : model_.synchronisations)
       if (event.reach >= ir::Scope::Group)
         barriers_.emplace(event.site, &event);
+    for (const Event &copy : model_.synchronisations)
+      if (kernel_[copy.site].op == ir::Op::AsyncCopy)
+        noteHoldersOf(copy.site);
     setLaunch();
   }
 
@@ -76,6 +79,16 @@ private:
     if (claimed && (period == 0 ? *claimed != value : (*claimed - value) % period != 0))
       fail(std::format("{}, which is {} and not {},", what, value, *claimed), term);
     borneOut += claimed ? 1 : 0;
+  }
+
+  void noteHoldersOf(ir::ValueId copy) {
+    const std::string name = std::format("event%{}", copy);
+    for (ir::ValueId id = 0; id < holdsEvent_.size(); ++id)
+      if (TermSet seen; model_.values[id].term.exists())
+        visitParts(model_.values[id].term, seen, [&](Term part) {
+          if (part->symbol != nullptr && part->symbol->name == name)
+            holdsEvent_[id] = true;
+        });
   }
 
   void setLaunch() {
@@ -199,9 +212,10 @@ private:
     if (instruction.op >= ir::Op::Load && instruction.op <= ir::Op::Atomic && !instruction.ghost)
       expectAccess(model_.values[instruction.operands[0]]);
     const Value &value = model_.values[id];
-    // The simulator makes its own choice of another thread or an earlier access.
+    // The simulator makes its own choice of another thread or an earlier access, and has its own
+    // numbers for objects and events.
     if (instruction.type == ir::Type::Void || value.term->has(trait::twin | trait::pick) ||
-        instruction.op == ir::Op::AsyncCopy || instruction.op == ir::Op::PointerBase)
+        instruction.op == ir::Op::PointerBase || holdsEvent_[id])
       return true;
     if (value.object.exists()) {
       expectPointer(value, bits);
@@ -224,6 +238,7 @@ private:
   simulate::Pointers pointers_;
   std::multimap<ir::ValueId, const Access *> accesses_;
   std::map<ir::ValueId, const Event *> barriers_;
+  std::vector<bool> holdsEvent_ = std::vector<bool>(kernel_.instructions.size());
   Valuation valuation_;
 
   launch::ThreadId thread_;

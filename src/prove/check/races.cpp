@@ -18,6 +18,17 @@ namespace {
 
 constexpr std::size_t pairsWorthASolver = 16;
 
+/// That a narrow constant lies within a wide one, where that has the same bytes.
+Term repeatsPart(const Access &wide, Term wideOffset, const Access &narrow, Term narrowOffset) {
+  std::vector<Term> places;
+  if (wide.value.isConstant() && narrow.value.isConstant())
+    for (Int at = 0; at + narrow.bytes <= wide.bytes; ++at)
+      if (floorModulo((wide.value->value >> (8 * at)) - narrow.value->value,
+                      twoTo(8 * static_cast<unsigned>(narrow.bytes))) == 0)
+        places.push_back(equal(narrowOffset, wideOffset + at));
+  return anyOf(wideOffset.pool(), places);
+}
+
 /// Whether the two raise the same questions.
 bool alike(const PlacedAccess &x, const PlacedAccess &y) {
   const Access &a = *x.access;
@@ -129,8 +140,11 @@ private:
     const auto plain = [](const Access &x) {
       return x.scope == ir::Scope::None && x.value.exists();
     };
-    if (!plain(a) || !plain(b) || a.bytes != b.bytes)
+    if (!plain(a) || !plain(b))
       return problem_.pool.truth(false);
+    if (a.bytes != b.bytes)
+      return a.bytes > b.bytes ? repeatsPart(a, a.offset, b, other(b.offset))
+                               : repeatsPart(b, other(b.offset), a, a.offset);
     return equal(a.offset, other(b.offset)) && equal(a.value, other(b.value));
   }
 
@@ -147,7 +161,11 @@ private:
       return inquiry_.ruleOut(std::move(suspicion), race);
     if (inquiry_.impossible(race, Effort::Brief))
       return true;
-    if (!inquiry_.ruleOut(std::move(suspicion), race && !tolerated))
+    const auto knownIfRead = [&](const Access &x) {
+      return x.mode == Access::Mode::Read ? problem_.being(x.at, {x.value}) : problem_.model.always;
+    };
+    if (!inquiry_.ruleOut(std::move(suspicion),
+                          race && !tolerated && knownIfRead(a) && other(knownIfRead(b))))
       return false;
     if (inquiry_.impossible(race))
       return true;

@@ -5,7 +5,7 @@
 namespace lockstep::prove {
 namespace {
 
-constexpr std::size_t mostEntriesListed = 32;
+constexpr Int mostEntriesListed = 32;
 
 Int entryAt(const std::vector<std::uint8_t> &contents, std::size_t offset, const Symbol &cell) {
   Int bits = 0;
@@ -23,18 +23,21 @@ Term lookUp(const std::vector<std::uint8_t> &contents, Term cell) {
   const Range inside{0, static_cast<Int>(contents.size()) - symbol.bytes};
   if (offset.isConstant() && inside.contains(offset->value))
     return pool.constant(entryAt(contents, static_cast<std::size_t>(offset->value), symbol));
-  const std::size_t entries = contents.size() / symbol.bytes;
-  if (entries == 0 || !remainder(offset, symbol.bytes).is(0))
+  if (!remainder(offset, symbol.bytes).is(0))
     return cell;
+  if (offset->range.meet(inside).empty())
+    return cell;
+  const Range reached = quotient(offset->range.meet(inside), Range::only(symbol.bytes));
+  const bool isShort = reached.hi - reached.lo < mostEntriesListed;
   Range held{infinity, -infinity};
   Term listed = cell;
-  for (std::size_t i = entries; i-- > 0;) {
-    const Int entry = entryAt(contents, i * symbol.bytes, symbol);
+  for (Int i = reached.hi; i >= reached.lo; --i) {
+    const Int entry = entryAt(contents, static_cast<std::size_t>(i) * symbol.bytes, symbol);
     held = held.join(Range::only(entry));
-    if (entries <= mostEntriesListed)
+    if (isShort)
       listed = choice(equal(offset, i * symbol.bytes), pool.constant(entry), listed);
   }
-  if (entries <= mostEntriesListed)
+  if (isShort)
     return listed;
   symbol.range = held;
   symbol.role = Symbol::Role::Other;

@@ -5,6 +5,7 @@
 #include "prove/model/barriers.h"
 #include "prove/model/lanes.h"
 #include "prove/model/operations.h"
+#include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
 
 #include <format>
@@ -71,6 +72,7 @@ public:
 
 private:
   static constexpr std::uint8_t ticketSlot = 2;
+  static constexpr std::uint8_t stepSlot = 4;
   static constexpr std::uint8_t signedSlot = 16;
 
   const Value &given(std::size_t index) const { return walk_.operand(id_, index); }
@@ -175,12 +177,18 @@ private:
     if (!walk_.plan.dispensers.contains(object) || walk_.plan.hopeAt(site) != Plan::Hope::InRange)
       return;
     const unsigned bits = ir::bitsOf(instruction_.type);
-    const Value amount = walk_.view(given(1), bits, true, {id_, 1});
+    Value amount = walk_.view(given(1), bits, true, {id_, 1});
+    const bool isArgument = isOfLaunch(amount.term) && !amount.term.isConstant();
+    if (isArgument)
+      walk_.hopeFor(amount, {0, infinity}, {id_, stepSlot});
     const bool negative = amount.range.hi < 0;
     if (amount.range.lo < 0 && !negative)
       return;
 
-    Term total = walk_.pool.constant(negative ? -amount.range.lo : amount.range.hi);
+    const Term step = negative ? -amount.term : amount.term;
+    const Term longestStep =
+        isArgument ? step : walk_.pool.constant(negative ? -amount.range.lo : amount.range.hi);
+    Term total = longestStep;
     for (unsigned d = 0; d < 3; ++d) {
       total = total * walk_.space.block[d];
       if (walk_.kernel.objects[object].space != ir::Space::Local)
@@ -193,15 +201,14 @@ private:
         {site,
          {id_, walk_.at, total, total->range, share},
          bits >= 32 ? Hypothesis::Topic::WideIndex : Hypothesis::Topic::Range});
-    model_.tickets.push_back({id_, walk_.at, object, pointer.term, walk_.values[id_].term,
-                              negative ? -amount.term : amount.term,
+    model_.tickets.push_back({id_, walk_.at, object, pointer.term, walk_.values[id_].term, step,
                               negative != (op == ir::AtomicOp::Sub)});
-    limitTicket(model_.tickets.back(), negative ? -amount.range.lo : amount.range.hi);
+    limitTicket(model_.tickets.back(), longestStep);
   }
 
   /// Each other thread of the group has taken at most one step from where the barrier left a local
   /// counter.
-  void limitTicket(const Ticket &ticket, Int longestStep) {
+  void limitTicket(const Ticket &ticket, Term longestStep) {
     if (walk_.kernel.objects[ticket.object].space != ir::Space::Local ||
         walk_.plan.hopeAt({id_, loneTicketSlot}) == Plan::Hope::None)
       return;

@@ -142,9 +142,13 @@ private:
           space.groupSize() == space.block[0] ||
           (instruction_.op == ir::Op::Warp && remainder(space.block[0], ir::warpWidth).is(0));
       // Sums of data would double in length at each step of a scan.
-      if (inOneRow && !(there.term->kind == Kind::Sum && there.term->has(trait::data) &&
-                        instruction_.immediate != std::to_underlying(ir::WarpOp::ShuffleIndex))) {
-        Substitution moved(space.localId[0], space.localId[0] + source - linear_);
+      const bool mayGrow = there.term->kind == Kind::Sum && there.term->has(trait::data) &&
+                           instruction_.immediate != std::to_underlying(ir::WarpOp::ShuffleIndex);
+      const bool hasPlainIds = space.groupSize().isConstant() && !there.term->has(trait::data);
+      if ((inOneRow && !mayGrow) || hasPlainIds) {
+        Substitution moved =
+            inOneRow ? Substitution(space.localId[0], space.localId[0] + source - linear_)
+                     : space.withLinearId(source);
         there = there.restated(moved);
       } else {
         there = sharedBy(walk_, id_, {source}, there.range.finite() ? there.range : type_);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 
 namespace lockstep::prove {
 namespace {
@@ -223,6 +224,18 @@ Substitution LaunchSpace::corner(bool lastInGroup, bool lastGroup) const {
                                     std::pair(groupId[d], (grid[d] - 1) * (lastGroup ? 1 : 0))})
       if (!id.isConstant())
         thread.bind(id, value);
+  return thread;
+}
+
+Substitution LaunchSpace::withLinearId(Term linear) const {
+  Substitution thread;
+  for (unsigned d = 0; d < 3; ++d) {
+    if (localId[d].isConstant())
+      continue;
+    const bool isLast = std::ranges::all_of(localId | std::views::drop(d + 1), &Term::isConstant);
+    thread.bind(localId[d], isLast ? linear : remainder(linear, block[d]));
+    linear = quotient(linear, block[d]);
+  }
   return thread;
 }
 

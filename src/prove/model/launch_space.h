@@ -26,6 +26,8 @@ struct LaunchSpace {
   [[nodiscard]] Term twinIsAnotherThread() const;
   /// Restates a term for the first or last thread of the first or last group.
   [[nodiscard]] Substitution corner(bool lastInGroup, bool lastGroup) const;
+  /// Restates a term for the thread of this group that has the given number.
+  [[nodiscard]] Substitution withLinearId(Term linear) const;
   /// That the thread is the one which a substitution names.
   [[nodiscard]] Term isAt(Substitution &thread) const;
   /// What is true of every thread.

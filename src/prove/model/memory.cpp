@@ -27,24 +27,11 @@ struct Mate {
   Term exists;
 };
 
-Substitution withLinearId(const LaunchSpace &space, Term linear) {
-  Substitution thread;
-  for (unsigned d = 0; d < 3; ++d) {
-    if (space.localId[d].isConstant())
-      continue;
-    const bool isLast =
-        std::ranges::all_of(space.localId | std::views::drop(d + 1), &Term::isConstant);
-    thread.bind(space.localId[d], isLast ? linear : remainder(linear, space.block[d]));
-    linear = quotient(linear, space.block[d]);
-  }
-  return thread;
-}
-
 /// A guess at whose store at `stored` falls on `offset`: the first thread's, if all have one
 /// offset.
 std::optional<Mate> likelyWriter(const LaunchSpace &space, Term stored, Term offset) {
   if (!stored->has(trait::localIds))
-    return Mate{withLinearId(space, offset.pool().constant(0)), offset.pool().truth(true)};
+    return Mate{space.withLinearId(offset.pool().constant(0)), offset.pool().truth(true)};
   const Term x = space.localId[0];
   const Int stride = x.isConstant() ? 0 : Polynomial::of(stored).coefficientOf(x);
   if (stride == 0)
@@ -54,7 +41,7 @@ std::optional<Mate> likelyWriter(const LaunchSpace &space, Term stored, Term off
   };
   if (const Term linear = space.linearId(); !(stored - linear * stride)->has(trait::localIds)) {
     const Term writer = solvedFor(linear);
-    return Mate{withLinearId(space, writer), writer >= 0 && writer < space.groupSize()};
+    return Mate{space.withLinearId(writer), writer >= 0 && writer < space.groupSize()};
   }
   const Term writer = solvedFor(x);
   return Mate{Substitution(x, writer), writer >= 0 && writer < space.block[0]};
@@ -175,7 +162,9 @@ Term Memory::heldAfter(const Read &read, std::span<const Change> changes, Term g
 /// barrier leaves the cell as the thread did. The same holds of each thread that passed it too.
 void Memory::recallStores(const Read &read, std::span<const Change> changes) {
   const auto newest = std::ranges::find_last_if(changes, &Change::renews).begin();
-  decisiveReads_[newest->contents].push_back(read);
+  const bool isDecisive = walk_.analysis.feedsDecision[read.site];
+  if (isDecisive)
+    decisiveReads_[newest->contents].push_back(read);
   if (!newest->atBarrier)
     return;
   // In CUDA a thread may have exited in an earlier iteration, of which its guards say nothing.
@@ -186,7 +175,10 @@ void Memory::recallStores(const Read &read, std::span<const Change> changes) {
   for (const Change &store : before | std::views::reverse | std::views::take(mostStoresRecalled)) {
     if (store.renews())
       break;
-    if (store.bytes != bytes)
+    // For any other read, all that may matter is that a racing write repeats what all stored.
+    const bool isPlain = store.value.term.exists() &&
+                         !store.value.term->has(trait::localIds | trait::data | trait::unsolved);
+    if (store.bytes != bytes || !(isDecisive || isPlain))
       continue;
     const Read again{read.site, read.object, store.offset};
     const Term both = newest->guard && store.guard;
@@ -214,7 +206,7 @@ Value Memory::loadFrom(const Read &read) {
   if (load.scope != ir::Scope::None || converted || walk_.plan.distrusted.contains(read.object))
     return unknownValue(read);
   const std::vector<Change> &changes = changesOf(read.object);
-  if (walk_.analysis.feedsDecision[read.site] && changes.size() > 1)
+  if (changes.size() > 1)
     recallStores(read, changes);
   return seenAfter(read, changes, walk_.at.guard);
 }

@@ -75,7 +75,7 @@ std::vector<std::pair<Register, Cause>> agreedRegisters(const Program &program, 
        loop = kernel.loops[loop].parent)
     if (program.loops[loop].mustAgree)
       agreed.emplace_back(program.loops[loop].counter, Cause::OtherIteration);
-  if (op == ir::Op::AsyncCopy || op == ir::Op::AsyncWait)
+  if (op == ir::Op::AsyncCopy || op == ir::Op::AsyncWait || op == ir::Op::Barrier)
     for (std::size_t i = 0; i < kernel[step.source].operands.size(); ++i)
       agreed.emplace_back(program.operand(step, i), Cause::OtherOperands);
   if (op == ir::Op::Collective &&

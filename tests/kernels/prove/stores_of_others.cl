@@ -61,3 +61,34 @@ kernel void replaced_in_loop(global int *out, int n) {
       base[0] = 0;
   }
 }
+// CHECK: stored_again: verified
+kernel void stored_again(global int *out) {
+  local int cells[64];
+  cells[get_local_id(0)] = 5;
+  BARRIER;
+  cells[get_local_id(0)] = 5;
+  out[get_global_id(0)] = cells[0];
+}
+// CHECK: stored_anew: defect
+kernel void stored_anew(global int *out) {
+  local int cells[64];
+  cells[get_local_id(0)] = 5;
+  BARRIER;
+  cells[get_local_id(0)] = 6;
+  out[get_global_id(0)] = cells[0];
+}
+// CHECK: same_byte: verified
+kernel void same_byte(global int *out) {
+  out[0] = 0x0201;
+  ((global char *)out)[1] = 2;
+}
+// CHECK: other_byte: defect
+kernel void other_byte(global int *out) {
+  out[0] = 0x0201;
+  ((global char *)out)[1] = 1;
+}
+// CHECK: other_flags: defect
+// CHECK: [divergence]
+kernel void other_flags(global int *out) {
+  barrier(get_local_id(0) < 3 ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
+}
