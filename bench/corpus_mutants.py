@@ -48,7 +48,9 @@ def verify(args: argparse.Namespace, path: Path, options: list[str]) -> dict[str
     command = [str(args.lockstep), "verify", *OPTIONS, f"--timeout={args.timeout}", *options]
     done = subprocess.run([*command, path.name], cwd=path.parent, capture_output=True, check=False)
     kernels = json.loads(done.stdout)["kernels"] if done.stdout else []
-    return min(kernels, key=lambda one: VERDICTS.index(one["verdict"]), default={"verdict": "error"})
+    return min(
+        kernels, key=lambda one: VERDICTS.index(one["verdict"]), default={"verdict": "error"}
+    )
 
 
 def options_that_prove(args: argparse.Namespace, case: Case) -> list[str] | None:
@@ -80,7 +82,9 @@ def make_mutants(args: argparse.Namespace, case: Case, options: list[str]) -> li
 def ask_oclgrind(args: argparse.Namespace, mutant: Mutant, witness: Path) -> str:
     """Buffers are made longer, since a witness has only what its own groups need."""
     test = re.sub(r"(program_source_file: ).*", rf"\g<1>{mutant.path.name}", witness.read_text())
-    test = re.sub(r"(buffer \w+\[)(\d+)", lambda found: f"{found[1]}{4 * int(found[2]) + 4096}", test)
+    test = re.sub(
+        r"(buffer \w+\[)(\d+)", lambda found: f"{found[1]}{4 * int(found[2]) + 4096}", test
+    )
     file = mutant.path.with_suffix(".program_test")
     file.write_text(test)
     seen = observe(args.lockstep, args.oclgrind, file, f"--timeout={args.timeout}")
@@ -133,8 +137,16 @@ def main() -> int:
                 verdicts[mutant.mutation, mutant.verdict] += 1
                 both = mutant.verdict, mutant.oclgrind
                 seen[both] += 1
-                if both[0] == "contradicted" or both in (("verified", "a defect"), ("defect", "nothing")):
-                    print(mutant.path.relative_to(root), both, mutant.result.get("error", ""), flush=True)
+                if both[0] == "contradicted" or both in (
+                    ("verified", "a defect"),
+                    ("defect", "nothing"),
+                ):
+                    print(
+                        mutant.path.relative_to(root),
+                        both,
+                        mutant.result.get("error", ""),
+                        flush=True,
+                    )
     for (mutation, verdict), count in sorted(verdicts.items()):
         print(f"{count:6} {mutation}: {verdict}")
     for (verdict, observed), count in sorted(seen.items()):

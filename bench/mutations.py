@@ -27,9 +27,13 @@ def delete_barrier(code: str) -> Iterator[Edit]:
 def move_barrier(code: str) -> Iterator[Edit]:
     """Past the next simple statement or the end of its block, or before the last statement."""
     for found in BARRIER.finditer(code):
-        if after := re.compile(r"\s*;(\s*[^;{}]+;|\s*\}(?!\s*(else|while)))").match(code, found.end()):
+        if after := re.compile(r"\s*;(\s*[^;{}]+;|\s*\}(?!\s*(else|while)))").match(
+            code, found.end()
+        ):
             yield found.start(), after.end(), f"{after[1]} {found[0]};"
-        if before := re.search(r"(?<=[;{}])[^;{}]+;\s*\Z", code[max(found.start() - 400, 0) : found.start()]):
+        if before := re.search(
+            r"(?<=[;{}])[^;{}]+;\s*\Z", code[max(found.start() - 400, 0) : found.start()]
+        ):
             yield found.start() - len(before[0]), found.end(), f" {found[0]}; {before[0]}"
 
 

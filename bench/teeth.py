@@ -68,7 +68,10 @@ def main() -> int:
     args = parser.parse_args()
     clone = args.clone.resolve()
     subprocess.run(["git", "init", "--quiet", clone], check=True)
-    for step in (["fetch", "--quiet", str(ROOT), "HEAD"], ["reset", "--quiet", "--hard", "FETCH_HEAD"]):
+    for step in (
+        ["fetch", "--quiet", str(ROOT), "HEAD"],
+        ["reset", "--quiet", "--hard", "FETCH_HEAD"],
+    ):
         subprocess.run(["git", "-C", clone, *step], check=True)
     switch = clone / "change"
     names = plant(clone, switch)

@@ -7,7 +7,19 @@ from random import Random
 from typing import TypeVar
 
 import tree
-from tree import BOTH_SPACES, INT, UINT, Element, Expr, Operand, Pointer, Query, Space, Variable, lift
+from tree import (
+    BOTH_SPACES,
+    INT,
+    UINT,
+    Element,
+    Expr,
+    Operand,
+    Pointer,
+    Query,
+    Space,
+    Variable,
+    lift,
+)
 
 T = TypeVar("T")
 SLIP_CHANCE = 0.25
@@ -204,7 +216,9 @@ class Builder:
         return result
 
     def function(self, *parameters: Variable) -> tree.Function:
-        function = tree.Function(f"{self.kernel.name}_helper{next(self._numbers)}", list(parameters))
+        function = tree.Function(
+            f"{self.kernel.name}_helper{next(self._numbers)}", list(parameters)
+        )
         self.kernel.functions.append(function)
         return function
 

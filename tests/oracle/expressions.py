@@ -94,6 +94,9 @@ class Evaluator:
             if not (0 <= column < columns and 0 <= index < 1 << 31):
                 self.shared.outcome.debatable.add("out-of-bounds")
             index = index * columns + column
+        # Lockstep takes such an index to have wrapped below zero, though a buffer could be as long.
+        if 1 << 31 <= index < 1 << 32:
+            self.shared.outcome.debatable.add("out-of-bounds")
         address = self.moved(node.base, index)
         offset = address.offset
         if abs(offset) >= 1 << 48:
@@ -140,7 +143,9 @@ class Evaluator:
         old = 0 if node.operation == "store" else memory.peek(offset, size)
         new = after_atomic(node.operation, old, operand, node.expected)
         shared.changes += new not in (None, old) or node.operation == "store"
-        maker = self.hand_off(node, cell, new is not None) if shared.kernel.hands_off else self.actor
+        maker = (
+            self.hand_off(node, cell, new is not None) if shared.kernel.hands_off else self.actor
+        )
         if node.operation == "load":
             memory.read(maker, offset, size, node.scope)
         else:

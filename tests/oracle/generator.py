@@ -94,7 +94,9 @@ def generate(seed: int, number: int, features: list[str]) -> Case:
     wanted = random.choice(("safe", "buggy"))
     chosen = [features[(seed + number) % len(features)]]
     second = random.choice(features)
-    modules = [FEATURES[feature].__module__.removeprefix("features.") for feature in (chosen[0], second)]
+    modules = [
+        FEATURES[feature].__module__.removeprefix("features.") for feature in (chosen[0], second)
+    ]
     language, launches = SETTINGS.get(modules[0], (None, LAUNCHES))
     language = language or random.choice(list(Language))
     if random.random() < 0.15 and SETTINGS.keys().isdisjoint(modules):

@@ -40,7 +40,9 @@ class Group:
         launch = self.shared.kernel.launch
         if launch.lock_step and (stepping := pass_steps(self.waiting, launch.lock_step)):
             for run in {lane // launch.lock_step for lane in stepping}:
-                mates = [t.actor for t in self.threads.values() if t.lane // launch.lock_step == run]
+                mates = [
+                    t.actor for t in self.threads.values() if t.lane // launch.lock_step == run
+                ]
                 synchronise(mates, BOTH_SPACES)
             return stepping
         results = pass_team_calls(self.waiting, len(self.threads), self.shared.sub_group)
@@ -100,7 +102,9 @@ class Run(Shared):
         self.block = self.sizes("block", launch.block, launch.open_block)
         self.grid = self.sizes("grid", launch.grid, launch.open_grid)
         if launch.sub_group:
-            self.sub_group = self.sizes("sub_group", (launch.sub_group, 1), launch.open_sub_group)[0]
+            self.sub_group = self.sizes("sub_group", (launch.sub_group, 1), launch.open_sub_group)[
+                0
+            ]
         self.scalars = {
             variable.name: choose(variable.name, values) for variable, values in kernel.scalars
         }

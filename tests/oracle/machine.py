@@ -64,12 +64,16 @@ def are_concurrent(a: Touch, b: Touch) -> bool:
     """Whether nothing orders the accesses, nor makes them atomic for each other."""
     if a.actor is b.actor:
         return False
-    if a.scope and b.scope and (a.actor.group == b.actor.group or a.scope is b.scope is Scope.DEVICE):
+    if (
+        a.scope
+        and b.scope
+        and (a.actor.group == b.actor.group or a.scope is b.scope is Scope.DEVICE)
+    ):
         return False
     # Nothing orders a thread that ended before it came to a barrier.
-    return a.moment.number >= b.moment.over.get(a.actor, 0) and b.moment.number >= a.moment.over.get(
-        b.actor, 0
-    )
+    return a.moment.number >= b.moment.over.get(
+        a.actor, 0
+    ) and b.moment.number >= a.moment.over.get(b.actor, 0)
 
 
 def is_harmful(write: Touch, other: Touch, touches: list[Touch]) -> bool | None:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from export import export
 from features import FEATURES
 from generator import Case, generate
 from printer import source_of
@@ -35,6 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--lockstep", type=program, metavar="PATH", help="check this program's verdicts")
     add("--replay", type=program, metavar="PATH", help="check the simulator, with oracle_replay")
+    add("--export", type=Path, metavar="DIR", help="write launch files here, for bench/peers.py")
     add("--self-check", action="store_true", help="pass that option to lockstep")
     add("--seed", type=int, default=1, metavar="N")
     add("--count", type=int, default=200, metavar="N", help="number of kernels")
@@ -43,8 +45,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--keep-unknown", action="store_true", help="save undecided kernels too")
     add("--feature", action="append", choices=FEATURES, metavar="NAME", help="default: all")
     arguments = parser.parse_args()
-    if not arguments.lockstep and not arguments.replay:
-        parser.error("give --lockstep, --replay or both")
+    if not (arguments.lockstep or arguments.replay or arguments.export):
+        parser.error("give --lockstep, --replay or --export")
     if min(arguments.count, arguments.jobs) < 1:
         parser.error("--count and --jobs must be at least 1")
     if arguments.keep_unknown and not arguments.keep:
@@ -80,6 +82,8 @@ def check_share(arguments: argparse.Namespace, numbers: range) -> Tally:
         options = ["--self-check"] if arguments.self_check else []
         results = verify(arguments.lockstep, folder, cases, options) if arguments.lockstep else {}
         for case in cases:
+            if arguments.export:
+                export(case, arguments.export)
             problem = disagreement(arguments.replay, folder, case) if arguments.replay else None
             if result := results.get(case.kernel.name):
                 tally.verdicts[case.truth.label, result["verdict"]] += 1
@@ -101,7 +105,9 @@ def main() -> int:
     shares = [range(arguments.count)[first:][:size] for first in range(0, arguments.count, size)]
     total = Tally()
     with ProcessPoolExecutor(arguments.jobs) as pool:
-        for share, tally in zip(shares, pool.map(partial(check_share, arguments), shares), strict=True):
+        for share, tally in zip(
+            shares, pool.map(partial(check_share, arguments), shares), strict=True
+        ):
             total.verdicts += tally.verdicts
             total.failed += tally.failed
             if len(shares) > arguments.jobs:

@@ -5,7 +5,19 @@ from contextlib import contextmanager
 
 import tree
 from builder import Builder
-from tree import BOTH_SPACES, INT, UINT, Element, Expr, Operand, Scope, Space, Variable, binary, lift
+from tree import (
+    BOTH_SPACES,
+    INT,
+    UINT,
+    Element,
+    Expr,
+    Operand,
+    Scope,
+    Space,
+    Variable,
+    binary,
+    lift,
+)
 
 NARROW_TYPES = (tree.CHAR, tree.UCHAR, tree.SHORT, tree.USHORT)
 WIDE_TYPES = (INT, UINT, tree.LONG, tree.ULONG)

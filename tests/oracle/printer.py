@@ -257,10 +257,10 @@ class Printer:
                 yield f"{keyword} {text(value)};" if value else f"{keyword};"
             case tree.Call(result, function, arguments):
                 yield f"int {result.name} = {function.name}({', '.join(map(text, arguments))});"
-            case tree.Bulk(target, tree.Element() as source, size):
-                yield f"__builtin_memcpy(&{text(target)}, &{text(source)}, {text(size)});"
-            case tree.Bulk(target, value, size):
-                yield f"__builtin_memset(&{text(target)}, {text(value)}, {text(size)});"
+            case tree.Bulk(target, source, size):
+                name, what = ("memcpy", "&") if isinstance(source, tree.Element) else ("memset", "")
+                operands = f"&{text(target)}, {what}{text(source)}, {text(size)}"
+                yield f"{'' if self.cuda else '__builtin_'}{name}({operands});"
             case _:
                 yield from self.annotation(node)
                 yield from self.copy(node)

@@ -32,7 +32,13 @@ def explicit_atomic(node: Atomic, place: str, operands: list[str]) -> str:
     order, scope = f"memory_order_{node.order.value}", node.scope.value[0]
     if node.operation == "swap":
         failing = {Order.BOTH: Order.ACQUIRE, Order.RELEASE: Order.RELAXED}.get(node.order)
-        arguments = [place, "&old", operands[1], order, f"memory_order_{(failing or node.order).value}"]
+        arguments = [
+            place,
+            "&old",
+            operands[1],
+            order,
+            f"memory_order_{(failing or node.order).value}",
+        ]
         call = f"atomic_compare_exchange_strong_explicit({', '.join(arguments)}, {scope})"
         return f"({{ unsigned old = {operands[0]}; {call}; old; }})"
     is_arithmetic = node.operation not in ("load", "store", "exchange")

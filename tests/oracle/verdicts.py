@@ -26,7 +26,9 @@ def verify_file(command: list[str], path: Path, kernels: list[Kernel]) -> dict[s
     return {kernel.name: missing for kernel in kernels} | {one["name"]: one for one in found}
 
 
-def verify(lockstep: Path, folder: Path, cases: list[Case], options: list[str]) -> dict[str, Result]:
+def verify(
+    lockstep: Path, folder: Path, cases: list[Case], options: list[str]
+) -> dict[str, Result]:
     """The result for each kernel by name. Those with equal options share files, to save time."""
     batches: dict[tuple[str, ...], list[Kernel]] = defaultdict(list)
     for case in cases:

@@ -160,13 +160,12 @@ Term Memory::heldAfter(const Read &read, std::span<const Change> changes, Term g
 
 /// Nobody else changed a cell that this thread wrote in the interval before a barrier, so the
 /// barrier leaves the cell as the thread did. The same holds of each thread that passed it too.
-void Memory::recallStores(const Read &read, std::span<const Change> changes) {
+std::vector<Fact> Memory::storesRecalled(const Read &read, std::span<const Change> changes) {
+  std::vector<Fact> facts;
   const auto newest = std::ranges::find_last_if(changes, &Change::renews).begin();
   const bool isDecisive = walk_.analysis.feedsDecision[read.site];
-  if (isDecisive)
-    decisiveReads_[newest->contents].push_back(read);
   if (!newest->atBarrier)
-    return;
+    return facts;
   // In CUDA a thread may have exited in an earlier iteration, of which its guards say nothing.
   const bool guardsAreExactForAll = walk_.kernel.language == ir::Language::OpenCL ||
                                     newest->arguments == walk_.variablesWith(trait::groupIds);
@@ -187,12 +186,21 @@ void Memory::recallStores(const Read &read, std::span<const Change> changes) {
     if (!left.exists())
       continue;
     const Term recalled = implies(both, equal(kept, left));
-    walk_.learn(recalled, cell(read, *newest));
+    facts.push_back({recalled, cell(read, *newest)});
     std::optional<Mate> writer = likelyWriter(walk_.space, store.offset, read.offset);
-    if (writer && guardsAreExactForAll && !left->has(trait::data | trait::unsolved))
-      walk_.learn(implies(newest->guard && writer->exists, writer->instead(recalled)),
-                  cell(read, *newest));
+    if (writer && guardsAreExactForAll)
+      facts.push_back({implies(newest->guard && writer->exists, writer->instead(recalled)),
+                       cell(read, *newest)});
   }
+  return facts;
+}
+
+void Memory::recallStores(const Read &read, std::span<const Change> changes) {
+  if (walk_.analysis.feedsDecision[read.site])
+    decisiveReads_[std::ranges::find_last_if(changes, &Change::renews).front().contents].push_back(
+        read);
+  for (const auto &[holds, subject] : storesRecalled(read, changes))
+    walk_.learn(holds, subject);
 }
 
 Value Memory::loadFrom(const Read &read) {
@@ -329,6 +337,10 @@ std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
     if (read.offset->has(counter->traits))
       continue;
     const std::span<const Change> changes = changesOf(read.object);
+    for (const Fact &left : storesRecalled(read, changes.first(entry.at(read.object))))
+      facts.push_back(left);
+    for (const Fact &left : storesRecalled(read, changes))
+      facts.push_back({counter <= 0 || previous(left.holds), previous(left.subject)});
     const Change &header = changes[entry.at(read.object)];
     const Term held = cell(read, header);
     const Term first = heldAfter(read, changes.first(entry.at(read.object)),

@@ -80,6 +80,7 @@ private:
   [[nodiscard]] Value seenAfter(const Read &read, std::span<const Change> changes, Term guard);
   [[nodiscard]] Term heldAfter(const Read &read, std::span<const Change> changes, Term guard,
                                const Range &type);
+  [[nodiscard]] std::vector<Fact> storesRecalled(const Read &read, std::span<const Change> changes);
   void recallStores(const Read &read, std::span<const Change> changes);
 
   Walk &walk_;

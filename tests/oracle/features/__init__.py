@@ -10,6 +10,8 @@ from builder import Builder
 FEATURES: dict[str, Callable[[Builder], None]] = {
     name: function
     for found in pkgutil.iter_modules(__path__, f"{__name__}.")
-    for name, function in inspect.getmembers(importlib.import_module(found.name), inspect.isfunction)
+    for name, function in inspect.getmembers(
+        importlib.import_module(found.name), inspect.isfunction
+    )
     if function.__module__ == found.name and not name.startswith("_")
 }

@@ -12,7 +12,11 @@ UNARY = (
     Recipe("popcount({})", "__popc({})", int.bit_count),
     Recipe("clz({})", "__clz({})", lambda x: 32 - x.bit_length()),
     Recipe("abs((int){})", "abs((int){})", lambda x: abs(INT.wrap(x))),
-    Recipe("(uint)((float)({} & 255) * 0.5f)", "(unsigned)((float)({} & 255) * 0.5f)", lambda x: (x & 255) // 2),
+    Recipe(
+        "(uint)((float)({} & 255) * 0.5f)",
+        "(unsigned)((float)({} & 255) * 0.5f)",
+        lambda x: (x & 255) // 2,
+    ),
 )
 BINARY = (
     Recipe("mul_hi({}, {})", "__umulhi({}, {})", lambda a, b: a * b >> 32),

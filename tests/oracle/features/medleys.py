@@ -6,7 +6,9 @@ from parts import NARROW_TYPES, WIDE_TYPES, any_condition, any_expression, any_l
 from tree import BOTH_SPACES, INT, UINT, Expr, Space, binary
 
 
-def _fill(k: Builder, variables: list[tree.Variable], own: Expr, depth: int, *counters: Expr) -> None:
+def _fill(
+    k: Builder, variables: list[tree.Variable], own: Expr, depth: int, *counters: Expr
+) -> None:
     for _ in range(k.between(1, 3)):
         target, leaves = k.pick(*variables), (*variables, *counters, k.tid)
         test = k.pick(

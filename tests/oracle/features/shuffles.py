@@ -36,7 +36,9 @@ def shuffled_values(k: Builder) -> None:
 def broadcast_value(k: Builder) -> None:
     width = k.pick(32, 32, 8)
     offered = k.pick(k.tid * 3 + 1, k.tid * k.tid // 3, k.tid + k.data()(k.tid // 32))
-    operation, selector = k.slip(("index", lift(k.pick(0, 1, 5))), ("down", 1), ("index", k.tid & 1))
+    operation, selector = k.slip(
+        ("index", lift(k.pick(0, 1, 5))), ("down", 1), ("index", k.tid & 1)
+    )
     _agreed(k, _shuffle(k, operation, offered, selector, k.slip(width, width // 2)), width)
 
 
