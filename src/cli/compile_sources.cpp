@@ -5,6 +5,7 @@
 #include "run/requirements.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/safe_flags.h"
 #include "support/source_words.h"
 #include "support/text.h"
 
@@ -50,6 +51,15 @@ std::vector<Input> variantsOf(const launch::TestFile &file) {
   return inputs;
 }
 
+/// To see whether a checkout builds must not run any of it.
+void checkOptionsOfFile(const launch::Source &source, const CompileOptions &options) {
+  for (const std::string &word : device::sortOptions(source.options).others)
+    if (!isSafeDriverOption(word) && !std::ranges::contains(options.lastOptions, word))
+      throw InputError(std::format("its build option '{}' might have a driver run a program or "
+                                   "write a file; if you trust it, repeat it after --",
+                                   word));
+}
+
 std::vector<Input> readInput(const std::string &path, const CompileOptions &options) {
   const std::string &name = path == "-" ? options.stdinName : path;
   std::string text;
@@ -67,6 +77,7 @@ std::vector<Input> readInput(const std::string &path, const CompileOptions &opti
     inputs.emplace_back(launch::Source{launch::apiOf(name), name, std::move(text)});
   for (Input &input : inputs) {
     launch::Source &source = input.source;
+    naming(name, [&] { checkOptionsOfFile(source, options); });
     source.api = options.language.value_or(source.api);
     source.options.append_range(source.api == launch::Api::Cuda ? options.cudaOptions
                                                                 : options.openClOptions);
@@ -130,6 +141,9 @@ std::vector<Input> readInputs(const CompileOptions &options, Output &output) {
   std::vector<Input> inputs;
   for (const protocol::SourceFile &file : found.files) {
     try {
+      // A link to a terminal or a pipe would be read for ever.
+      if (std::error_code unknown; file.discovered && std::filesystem::is_other(file.path, unknown))
+        throw InputError(file.path + ": it is not a regular file");
       inputs.append_range(readInput(file.path, options));
     } catch (const InputError &error) {
       output.addError(error.what());

@@ -58,10 +58,14 @@ CompilerFlags sortCompilerFlags(const std::vector<std::string> &words) {
   CompilerFlags flags;
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (needsValue(*word)) {
-      flags.kept.push_back(*word);
-      if (++word == words.end())
-        throw InputError(std::format("'{}' needs a value", flags.kept.back()));
-      flags.kept.push_back(*word);
+      const std::string &flag = *word++;
+      if (word == words.end() || word->empty())
+        throw InputError(std::format("'{}' needs a value", flag));
+      // Flags are sorted later on, one word at a time.
+      if (isAmong(keptFlags, flag))
+        flags.kept.push_back(flag + *word);
+      else
+        flags.kept.insert(flags.kept.end(), {flag, word->starts_with('-') ? "./" + *word : *word});
     } else if (isAmong(keptFlags, *word)) {
       flags.kept.push_back(*word);
     } else if ((word->starts_with("-arch=") || word->starts_with("--gpu-architecture=")) &&

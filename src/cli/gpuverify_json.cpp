@@ -4,6 +4,7 @@
 #include "cli/launch_sizes.h"
 #include "cli/option_values.h"
 #include "support/error.h"
+#include "support/json_text.h"
 #include "support/text.h"
 
 #include <nlohmann/json.hpp>
@@ -13,7 +14,6 @@
 #include <filesystem>
 #include <format>
 #include <fstream>
-#include <set>
 
 namespace lockstep::cli {
 namespace {
@@ -22,7 +22,6 @@ namespace fs = std::filesystem;
 using nlohmann::json;
 
 constexpr std::uintmax_t mostMegabytes = 256;
-constexpr int deepestNesting = 32;
 
 json parseFile(const std::string &path) {
   std::error_code error;
@@ -34,26 +33,7 @@ json parseFile(const std::string &path) {
   std::ifstream file(path);
   if (!file)
     throw InputError("cannot read it: " + std::generic_category().message(errno));
-
-  std::vector<std::set<std::string>> keys;
-  const auto watch = [&](int depth, json::parse_event_t event, const json &parsed) {
-    if (depth > deepestNesting)
-      throw InputError(std::format("it nests deeper than the limit of {}", deepestNesting));
-    if (event == json::parse_event_t::object_start)
-      keys.emplace_back();
-    else if (event == json::parse_event_t::object_end)
-      keys.pop_back();
-    else if (event == json::parse_event_t::key && !keys.back().insert(parsed).second)
-      throw InputError(std::format("an object has the field {} twice", parsed.dump()));
-    return true;
-  };
-  try {
-    return json::parse(file, watch, true, true);
-  } catch (const json::exception &fault) {
-    const std::string_view message = fault.what();
-    throw InputError(
-        std::format("it is not JSON in UTF-8:{}", message.substr(message.find(']') + 1)));
-  }
+  return parseJson(std::string(std::istreambuf_iterator(file), {}));
 }
 
 /// A mistyped field would silently stand for another launch, so none is passed over.

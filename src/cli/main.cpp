@@ -4,9 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
+#include <iostream>
 #include <ranges>
 #include <string>
 #include <vector>
+
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace lockstep::cli {
 namespace {
@@ -44,6 +49,17 @@ void handOverRest(const Command &command, std::vector<std::string> &arguments) {
     return;
   command.takeRest({dashes + 1, arguments.end()});
   arguments.erase(dashes, arguments.end());
+}
+
+/// Makes a write that cannot be done fail as a call, which each writer checks.
+void prepareForFailedWrites() {
+  // Otherwise the first socket would take the number of a closed stream, and get the results.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0)
+      open("/dev/null", O_RDONLY);
+  // A handler, since a watched program would inherit an ignored signal.
+  if (std::signal(SIGXFSZ, [](int /*signal*/) {}) == SIG_IGN)
+    std::signal(SIGXFSZ, SIG_IGN);
 }
 
 ExitStatus run(std::vector<std::string> arguments) {
@@ -85,7 +101,7 @@ ExitStatus run(std::vector<std::string> arguments) {
     status = chosen->run(output);
   } catch (const CLI::Success &helpOrVersion) {
     app.exit(helpOrVersion);
-    return ExitStatus::Good;
+    return std::cout.flush() ? ExitStatus::Good : ExitStatus::Failure;
   } catch (const CLI::ParseError &error) {
     output.addError(std::string(error.what()) + " (see --help)");
   } catch (const std::exception &error) {
@@ -99,6 +115,7 @@ ExitStatus run(std::vector<std::string> arguments) {
 } // namespace lockstep::cli
 
 int main(int argc, char **argv) try {
+  lockstep::cli::prepareForFailedWrites();
   return std::to_underlying(lockstep::cli::run({argv + 1, argv + argc}));
 } catch (const std::exception &error) {
   std::fprintf(stderr, "lockstep: error: %s\n", error.what());

@@ -129,8 +129,13 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
   if (request.check.recordsReplays)
     witnesses.emplace(options.witnessFolder(), device::Seconds(request.timeoutSeconds));
   const auto amend = [&](verify::KernelResult &result) {
-    if (witnesses)
-      witnesses->save(result);
+    try {
+      if (witnesses)
+        witnesses->save(result);
+    } catch (const InputError &error) {
+      // The verdict stands, and so do those to come.
+      output.addError(error.what());
+    }
     projects.markAccepted(result);
     if (!options.showsTimes())
       result.seconds.reset();

@@ -33,6 +33,8 @@ class Reader : public cereal::InputArchive<Reader, cereal::AllowEmptyClassElisio
 public:
   explicit Reader(std::span<const std::byte> bytes) : InputArchive(this), rest_(bytes) {}
 
+  [[nodiscard]] bool isAtEnd() const { return rest_.empty(); }
+
   void expect(std::size_t size) const {
     if (size > rest_.size())
       throw cereal::Exception("a message ends too soon");
@@ -78,6 +80,12 @@ void serialize(Which &archive, cereal::SizeTag<Size> &tag) {
   archive(tag.size);
   if constexpr (std::same_as<Which, Reader>)
     archive.expect(tag.size);
+}
+
+[[nodiscard]] std::string bytesOf(const auto &...values) {
+  Writer writer;
+  writer(values...);
+  return {reinterpret_cast<const char *>(writer.bytes.data()), writer.bytes.size()};
 }
 
 } // namespace lockstep::device

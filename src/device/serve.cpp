@@ -1,9 +1,11 @@
 #include "device/serve.h"
 
+#include "device/memory_guard.h"
 #include "device/messages.h"
 #include "device/process.h"
 #include "support/error.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -59,6 +61,7 @@ private:
   }
 
   void answer(const Load &request) {
+    isSimulator_ = std::ranges::contains(request.drivers, Driver::Kind::Simulator, &Driver::kind);
     Trace trace;
     if (request.tracesCalls)
       trace = [this](const char *call) { send(Calling{call}); };
@@ -89,8 +92,18 @@ private:
     send(Done{});
   }
 
+  auto withinMemoryLimit(Stage stage, const auto &work) {
+    const std::jthread guard = guardMemory(stage, [this](const Fault &fault) {
+      send(fault);
+      std::_Exit(EXIT_FAILURE);
+    });
+    return work();
+  }
+
   void answer(const Compile &request) {
-    Build build = places_.at(request.place).session->build(request.source, request.wanted);
+    Build build = withinMemoryLimit(Stage::Build, [&] {
+      return places_.at(request.place).session->build(request.source, request.wanted);
+    });
     const bool isAccepted = build.program != nullptr;
     if (isAccepted)
       programs_[request.program] = build.program;
@@ -109,12 +122,15 @@ private:
       arguments[index]->input = {storage.back().get(), input};
       arguments[index]->output = {storage.back().get(), output};
     }
-    send(programs_.at(request.program)->run(request.job));
+    const auto run = [&] { return programs_.at(request.program)->run(request.job); };
+    // A driver has limits of its own, and its launches are too short to start a thread for each.
+    send(isSimulator_ ? withinMemoryLimit(Stage::Launch, run) : run());
     for (const launch::Argument *argument : arguments)
       quitUnless(client_.write(argument->output));
   }
 
   Client client_;
+  bool isSimulator_ = false;
   std::mutex sending_;
   const Loader &load_;
   const std::function<Footprint()> &inspect_;

@@ -21,12 +21,7 @@ namespace lockstep::doctor {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string bytesOf(const auto &...values) {
-  device::Writer writer;
-  writer(values...);
-  return {reinterpret_cast<const char *>(writer.bytes.data()), writer.bytes.size()};
-}
+using device::bytesOf;
 
 void keepDistinct(std::vector<std::string> &names) {
   std::ranges::sort(names);

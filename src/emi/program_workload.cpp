@@ -91,6 +91,9 @@ public:
     const fs::path logFile = folder.path() / "printed";
     const Log log(logFile, invocation);
     const std::optional<int> status = await(invocation);
+    if (isPresent(folder.path() / trace::incompleteSightingsName))
+      throw InputError(std::format("there is no room for its outputs in {}; set TMPDIR",
+                                   folder.path().parent_path().string()));
     if (!status)
       return {Result::BadTimeout, std::format("it did not end within {:.0f} s", timeout_.count())};
     if (*status != 0) {

@@ -149,6 +149,9 @@ private:
                                               : checkLaunched(task, launched, options);
     } catch (const InputError &error) {
       checked.result.error = error.what();
+    } catch (const std::bad_alloc &) {
+      checked.result.error = "there is not enough memory to check this kernel";
+      checked.crashed = true;
     } catch (const std::exception &error) {
       checked.result.error = std::string("internal error: ") + error.what();
       checked.crashed = true;

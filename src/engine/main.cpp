@@ -7,6 +7,7 @@
 #include "support/channel.h"
 #include "verify/check_kernel.h"
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -17,6 +18,8 @@ using namespace lockstep;
 
 /// Serves one request on the socket whose descriptor is the only argument, or is a device.
 int main(int argc, char **argv) try {
+  // A limit on the size of files is then only a cache that cannot be written.
+  std::signal(SIGXFSZ, SIG_IGN);
   if (argc > 1 && argv[1] == device::serveOption)
     device::serve(
         [](const device::Driver &, const device::Trace &) { return engine::simulatedDevices(); });

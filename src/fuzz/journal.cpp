@@ -2,6 +2,7 @@
 
 #include "generate/generate.h"
 #include "support/files.h"
+#include "support/json_text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -30,6 +31,13 @@ constexpr unsigned schema = 1;
 
 std::string lineOf(const Json &json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+/// Null if it is damaged.
+Json jsonIn(std::string_view text) try {
+  return parseJson<Json>(text);
+} catch (const InputError &) {
+  return {};
 }
 
 std::vector<fs::path> sortedEntries(const fs::path &folder) {
@@ -79,8 +87,15 @@ Journal::Journal(const fs::path &folder, const Seeds &seeds)
 Journal::~Journal() { close(descriptor_); }
 
 void Journal::append(const std::string &text) {
-  if (write(descriptor_, text.data(), text.size()) != std::ssize(text))
-    refuse(file_);
+  // After a short write it is the next that tells why.
+  for (std::string_view rest = text; !rest.empty();) {
+    const ssize_t written = write(descriptor_, rest.data(), rest.size());
+    if (written <= 0) {
+      device_.reset();
+      refuse(file_);
+    }
+    rest.remove_prefix(written);
+  }
 }
 
 void Journal::add(const std::vector<Entry> &entries) {
@@ -102,9 +117,14 @@ void readJournals(const fs::path &folder, const std::function<void(Entry)> &take
     if (!file.filename().string().starts_with("journal-") || file.extension() != ".jsonl")
       continue;
     std::ifstream stream(file);
+    if (!stream)
+      throw InputError("cannot read " + file.string());
     std::optional<reduce::DeviceIdentity> device;
     for (std::string text; std::getline(stream, text);) {
-      const Json line = Json::parse(text, nullptr, false);
+      const Json line = jsonIn(text);
+      // It may have named another device, whose tests must not count for this one.
+      if (!line.contains("outcome"))
+        device.reset();
       try {
         if (line.contains("device"))
           device = line.at("device").get<reduce::DeviceIdentity>();
@@ -113,7 +133,8 @@ void readJournals(const fs::path &folder, const std::function<void(Entry)> &take
                 ? std::ranges::find(outcomeNames, line.at("outcome").get<std::string>())
                 : outcomeNames.end();
         if (device && outcome != outcomeNames.end())
-          take({*device, line.at("seed"), static_cast<Outcome>(outcome - outcomeNames.begin()),
+          take({*device, wholeNumberIn(line, "seed"),
+                static_cast<Outcome>(outcome - outcomeNames.begin()),
                 line.value("findings", std::vector<std::string>())});
       } catch (const Json::exception &error) {
         throw InputError(std::format("{} is damaged: {}", file.string(), error.what()));
@@ -142,7 +163,7 @@ std::string kernelsOf(const fs::path &folder) {
   if (!text)
     throw InputError(
         std::format("{} holds no campaign: it has no {}", folder.string(), campaignName));
-  const Json campaign = Json::parse(*text, nullptr, false);
+  const Json campaign = jsonIn(*text);
   if (!campaign.is_object() || campaign.value("schema", Json()) != schema)
     throw InputError(std::format("{} is damaged, or from a later release", file.string()));
   return lineOf(campaign);

@@ -34,7 +34,7 @@ public:
       : words_(words), role_(role), file_(file) {}
 
   Operand read() {
-    Operand operand{.name = std::string(words_.take("the argument"))};
+    Operand operand{.name = takeName("the argument")};
     operand.line = words_.line();
     checkName(operand);
     if (role_.isVariable || words_.accept("buffer"))
@@ -59,6 +59,14 @@ public:
   }
 
 private:
+  /// A name is written with no quotes, so it holds nothing that would need them.
+  std::string takeName(std::string_view what) {
+    const std::string_view name = words_.take(what);
+    if (name.find_first_of("\"\\") != std::string_view::npos || name.ends_with(','))
+      throw InputError(std::format("'{}' is no name", name));
+    return std::string(name);
+  }
+
   void checkName(Operand &operand) const {
     constexpr auto kinds =
         std::to_array<std::string_view>({"buffer", "local", "struct", "same_as"});
@@ -298,7 +306,7 @@ private:
 
   void readSame(Operand &operand) {
     operand.kind = Kind::Same;
-    operand.sameAs = words_.take("the other argument");
+    operand.sameAs = takeName("the other argument");
   }
 
   void readLocal(Operand &operand) {

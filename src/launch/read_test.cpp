@@ -148,6 +148,8 @@ void TestReader::add(Operands &operands, bool isOutput, const Input &input) {
   const bool isVariable = &operands == &test_.variables;
   Operand operand = readOperand(input.words, {isVariable, isOutput}, input.file);
   std::vector<Operand> &list = isOutput ? operands.outputs : operands.inputs;
+  if (constexpr std::size_t mostOperands = 4096; list.size() > mostOperands)
+    throw InputError(std::format("a test has at most {} lines of this kind", mostOperands));
   const auto earlier = std::ranges::find(list, operand.name, &Operand::name);
   if (earlier == list.end())
     list.push_back(std::move(operand));

@@ -12,6 +12,7 @@ namespace lockstep::launch {
 namespace {
 
 constexpr std::uint64_t mostTextBytes = std::uint64_t{1} << 28U;
+constexpr std::uint64_t mostInheritedBytes = std::uint64_t{1} << 26U;
 
 std::string readText(const std::filesystem::path &path) {
   std::string text;
@@ -112,9 +113,16 @@ public:
     checkConfig();
 
     TestReader defaults;
+    std::uint64_t defaultBytes = 0;
     for (const Entry &entry : config_.entries)
-      if (!std::ranges::contains(fileKeys, entry.key, &FileKey::name))
+      if (!std::ranges::contains(fileKeys, entry.key, &FileKey::name)) {
         readKey(entry, defaults, true);
+        defaultBytes += entry.value.size();
+      }
+    if (tests_.size() > 1 && defaultBytes * tests_.size() > mostInheritedBytes)
+      throw LineError(config_.line, std::format("its tests together inherit more than {} MiB from "
+                                                "[config]; keep large arrays in .npy files",
+                                                mostInheritedBytes >> 20U));
     for (const Section &section : tests_) {
       checkRepeats(section);
       TestReader reader = defaults;

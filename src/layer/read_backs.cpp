@@ -136,7 +136,9 @@ void note(const Sighting &sighting) {
   const int file = open((folder / trace::sightingsName).c_str(),
                         O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
   const std::string bytes = trace::encode(sighting);
-  std::ignore = write(file, bytes.data(), bytes.size());
+  if (std::error_code ignored; write(file, bytes.data(), bytes.size()) != std::ssize(bytes))
+    std::filesystem::rename(folder / trace::sightingsName, folder / trace::incompleteSightingsName,
+                            ignored);
   close(file);
 }
 

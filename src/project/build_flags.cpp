@@ -17,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr unsigned mostLists = 1000;
+constexpr std::size_t mostListedBytes = std::size_t{16} << 20U;
 constexpr unsigned defaultArchitecture = 80;
 
 enum class Role : std::uint8_t {
@@ -185,8 +186,7 @@ private:
     case Role::OptionsFile: readResponseFile(value); break;
     case Role::HostOptions:
       // nvcc preprocesses device code with the host's compiler too.
-      descend();
-      read(shellWords(value));
+      readList(value);
       break;
     case Role::Idle: result.others.emplace_back(option.name); break;
     }
@@ -215,16 +215,19 @@ private:
   }
 
   void readResponseFile(const std::string &name) {
-    descend();
     const std::optional<std::string> text = readFile(folder_ / name);
     if (!text)
       throw InputError(std::format("cannot read the response file '{}'", pathOf(name)));
-    read(shellWords(withoutByteOrderMark(*text)));
+    readList(withoutByteOrderMark(*text));
   }
 
-  void descend() {
+  void readList(std::string_view text) {
     if (++lists_ > mostLists)
       throw InputError("a response file includes itself, or there are over a thousand");
+    listedBytes_ += text.size();
+    if (listedBytes_ > mostListedBytes)
+      throw InputError("a response file includes itself, or they hold over 16 MiB");
+    read(shellWords(text));
   }
 
   /// Never begins with a dash, so it cannot be taken for a flag.
@@ -236,6 +239,7 @@ private:
   fs::path folder_;
   bool isNvcc_;
   unsigned lists_ = 0;
+  std::size_t listedBytes_ = 0;
 };
 
 } // namespace

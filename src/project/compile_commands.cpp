@@ -2,6 +2,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/json_text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -15,18 +16,6 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 constexpr const char *fileName = "compile_commands.json";
-constexpr int deepestNesting = 16;
-
-Json parse(const std::string &text) try {
-  return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json & /*value*/) {
-    if (depth > deepestNesting)
-      throw InputError("it is nested too deeply");
-    return true;
-  });
-} catch (const Json::exception &error) {
-  const std::string_view message = error.what();
-  throw InputError(std::string(message.substr(message.find(' ') + 1)));
-}
 
 std::string textIn(const Json &entry, const char *key) {
   if (!entry.contains(key) || !entry[key].is_string())
@@ -51,7 +40,7 @@ CompileCommands::CompileCommands(const fs::path &path)
     const std::optional<std::string> text = readFile(path_);
     if (!text)
       throw InputError(std::format("cannot read it as a file, and it holds no {}", fileName));
-    const Json entries = parse(*text);
+    const Json entries = parseJson(*text);
     if (!entries.is_array())
       throw InputError("it must hold a list of commands");
     for (const Json &entry : entries)

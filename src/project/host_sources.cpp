@@ -19,6 +19,13 @@ bool isHostSource(const std::string &file) {
 
 } // namespace
 
+std::string textToScan(const std::string &file) {
+  // Its words take 32 bytes each.
+  constexpr std::uintmax_t mostBytes = 16U << 20U;
+  std::error_code unknown;
+  return fs::file_size(file, unknown) > mostBytes ? "" : readFile(file).value_or("");
+}
+
 std::map<std::string, HostSources::Source> &HostSources::sources() {
   if (sources_)
     return *sources_;
@@ -26,9 +33,10 @@ std::map<std::string, HostSources::Source> &HostSources::sources() {
   for (const std::string &file : files_.all()) {
     if (!isHostSource(file))
       continue;
-    Source &source = (*sources_)[file] = {.path = file, .text = readFile(file).value_or("")};
+    Source &source = (*sources_)[file] = {.path = file};
+    const std::string text = textToScan(file);
     std::string &lines = quoted_.emplace_back(&source, "").second;
-    for (const std::string_view line : split(source.text, '\n'))
+    for (const std::string_view line : split(text, '\n'))
       if (line.contains('"') && line.contains('.'))
         lines += line;
   }
@@ -55,8 +63,10 @@ std::vector<HostSources::Source *> HostSources::around(const std::string &file) 
 }
 
 const std::vector<Word> &HostSources::wordsOf(Source &source) {
-  if (source.words.empty())
+  if (source.words.empty()) {
+    source.text = textToScan(source.path);
     source.words = wordsOfSource(source.text);
+  }
   return source.words;
 }
 

@@ -10,6 +10,9 @@
 
 namespace lockstep::project {
 
+/// Empty if the file cannot be read, or is too large to search for guesses.
+[[nodiscard]] std::string textToScan(const std::string &file);
+
 /// The C and C++ sources of a project, as text. They say how OpenCL programs are put together.
 class HostSources {
 public:
@@ -20,8 +23,8 @@ public:
   };
   struct Source {
     std::string path;
+    // These are filled when first needed.
     std::string text;
-    /// Filled when first needed.
     std::vector<Word> words;
     std::vector<Include> includes;
   };

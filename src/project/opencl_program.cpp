@@ -1,11 +1,13 @@
 #include "project/opencl_program.h"
 
 #include "project/host_macros.h"
+#include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
 
 #include <algorithm>
 #include <array>
+#include <format>
 #include <ranges>
 #include <set>
 #include <span>
@@ -16,7 +18,7 @@ namespace {
 using Names = std::set<std::string, std::less<>>;
 
 std::string textOf(const std::string &file) {
-  std::string text = readFile(file).value_or("");
+  std::string text = textToScan(file);
   unwrapRawStrings(text);
   return text;
 }
@@ -78,10 +80,11 @@ public:
       } else if (word.inDirective ? before(1, "define") : isAssigned(std::span(words).subspan(i))) {
         defined.emplace(word.text);
       } else if (word.inDirective && (directive == "ifdef" || before(toDefined, "defined"))) {
-        if (!open_.empty() && directive != "define" && !before(toDefined + 1, "!"))
+        if (!open_.empty() && open_.back().size() < mostConditions && directive != "define" &&
+            !before(toDefined + 1, "!"))
           open_.back().emplace_back(word.text);
       } else if (!word.inDirective && isKernelKeyword(word)) {
-        guards.insert(open_);
+        addGuard();
       } else if (!word.inDirective || directive != "ifndef") {
         used.emplace(word.text);
       }
@@ -89,9 +92,20 @@ public:
   }
 
 private:
+  static constexpr std::size_t mostConditions = 64;
+  static constexpr std::size_t mostGuards = 4096;
+
   /// Then it is a variable here, even if another program has a macro of that name.
   static bool isAssigned(std::span<const Word> words) {
     return words.size() > 2 && words[1].is("=") && !words[2].is("=");
+  }
+
+  void addGuard() {
+    if (open_.size() > mostConditions || guards.size() == mostGuards)
+      throw InputError(std::format("its kernels stand under more than {} nested or {} different "
+                                   "conditions",
+                                   mostConditions, mostGuards));
+    guards.insert(open_);
   }
 
   void enter(std::string_view directive) {
@@ -117,7 +131,7 @@ bool looksLikeOwnMacro(std::string_view name) {
 } // namespace
 
 std::vector<std::string> precedingParts(const std::string &file, HostSources &host) {
-  if (std::string text = readFile(file).value_or(""); !unwrapRawStrings(text))
+  if (std::string text = textToScan(file); !unwrapRawStrings(text))
     return {};
   const std::filesystem::path self = absolutePath(file);
   const auto isSelf = [&](const std::string &other) {
@@ -150,7 +164,7 @@ ProgramMacros macrosOf(const std::vector<std::string> &parts, const std::vector<
                        HostSources &host) {
   MacroUses uses;
   for (const std::string &part : parts)
-    uses.read(textOf(part));
+    naming(part, [&] { uses.read(textOf(part)); });
   for (std::string_view flag : flags) {
     if (flag.starts_with("-D") || flag.starts_with("-U"))
       flag.remove_prefix(2);

@@ -7,8 +7,12 @@
 
 #include <algorithm>
 #include <format>
+#include <memory>
 #include <ranges>
 #include <set>
+
+#include <dirent.h>
+#include <sys/file.h>
 
 namespace lockstep::project {
 namespace {
@@ -99,6 +103,11 @@ Recording recordPreconditions(const std::vector<KernelResult> &results,
   Recording recording;
   addTables(checked, Detail::Definition, tables, recording.omissions);
 
+  // Another run may be adding its own. The lock is on the folder, since the file gets replaced.
+  const std::unique_ptr<DIR, int (*)(DIR *)> folder(
+      opendir(absolutePath(projectFile).parent_path().c_str()), closedir);
+  if (folder)
+    flock(dirfd(folder.get()), LOCK_EX);
   std::optional<std::string> text =
       isPresent(projectFile) ? readFile(projectFile) : "version = 1\n";
   if (!text)

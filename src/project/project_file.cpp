@@ -1,11 +1,10 @@
 #include "project/project_file.h"
 
+#include "project/toml.h"
 #include "report/names.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
-
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <format>
@@ -44,6 +43,8 @@ public:
     const toml::node *version = top.get("version");
     if (version == nullptr)
       throw InputError(std::format("{}: it must begin with 'version = {}'", path_, formatVersion));
+    if (!version->is_integer())
+      fail(*version, std::format("write 'version = {}', with no quotes", formatVersion));
     if (version->value_exact<std::int64_t>() != formatVersion)
       fail(*version, std::format("this Lockstep reads only version {}", formatVersion));
     allow(top, {"version", "flags", "arch", "macros", "instantiate", "exclude", "compile-commands",

@@ -1,19 +1,10 @@
 #include "protocol/messages.h"
 
+#include "device/archive.h"
 #include "support/fields.h"
 
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/set.hpp>
-#include <cereal/types/string.hpp>
 #include <cereal/types/utility.hpp>
-#include <cereal/types/variant.hpp>
-#include <cereal/types/vector.hpp>
-
-#include <spanstream>
-#include <sstream>
 
 // NOLINTBEGIN(misc-use-internal-linkage): cereal looks for these in the namespaces of their types.
 namespace lockstep {
@@ -102,16 +93,12 @@ LOCKSTEP_FIELDS(FileRecord, compiled, lowered, checked)
 
 // NOLINTEND(misc-use-internal-linkage)
 
-std::string encode(const Message &message) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive{stream}(message);
-  return std::move(stream).str();
-}
+std::string encode(const Message &message) { return device::bytesOf(message); }
 
 Message decode(std::string_view bytes) {
-  std::ispanstream stream(bytes);
   Message message;
-  cereal::BinaryInputArchive{stream}(message);
+  device::Reader reader(std::as_bytes(std::span(bytes)));
+  reader(message);
   return message;
 }
 

@@ -5,6 +5,7 @@
 #include "reduce/latitude.h"
 #include "reduce/shrink.h"
 #include "support/files.h"
+#include "support/json_text.h"
 #include "support/text.h"
 
 #include <nlohmann/json.hpp>
@@ -65,11 +66,23 @@ void removeUnusedData(const launch::TestFile &saved, const fs::path &folder) {
       fs::remove(entry.path(), ignored);
 }
 
+Json recordIn(const fs::path &folder) {
+  const fs::path file = folder / recordName;
+  const std::optional<std::string> text = readFile(file);
+  if (!text)
+    throw InputError(std::format("{} is no finding: it has no {}", folder.string(), recordName));
+  Json record;
+  naming(file.string() + " is damaged", [&] { record = parseJson<Json>(*text); });
+  return record;
+}
+
 void keepEdits(const fs::path &folder) {
-  const Json record = Json::parse(readFile(folder / recordName).value_or(""), nullptr, false);
+  Json record = isPresent(folder / recordName) ? recordIn(folder) : Json();
+  if (!record.contains("digests") || !record["digests"].is_object())
+    return;
   for (const char *name : {"kernel.cl", "kernel.cu", "main.c", "report.txt"})
     if (const std::optional<std::string> text = readFile(folder / name);
-        text && record.contains("digests") && record["digests"].value(name, "") != digestOf(*text))
+        text && record["digests"][name] != digestOf(*text))
       write(folder / std::format("edited-{:.8}-{}", digestOf(*text), name), *text);
 }
 
@@ -201,11 +214,8 @@ void save(Finding &finding, const Answer &answer, const Observation &seen) {
 
 Finding loadFinding(const fs::path &folder) {
   const fs::path file = folder / recordName;
-  const std::optional<std::string> text = readFile(file);
-  if (!text)
-    throw InputError(std::format("{} is no finding: it has no {}", folder.string(), recordName));
+  const Json record = recordIn(folder);
   try {
-    const Json record = Json::parse(*text);
     if (record.at("schema") != schema)
       throw InputError(std::format("{} is from a later release of Lockstep", file.string()));
     const auto *const kind = std::ranges::find(symptomNames, record.at("kind").get<std::string>());
@@ -225,9 +235,9 @@ Finding loadFinding(const fs::path &folder) {
             .failsEitherWay =
                 eitherWay.is_null() ? std::nullopt : std::optional(eitherWay.get<bool>()),
             .isOptimised = record.at("optimised"),
-            .lines = record.at("lines"),
+            .lines = wholeNumberIn(record, "lines"),
             .reductionSeconds = record.at("reduction_seconds"),
-            .foundAt = record.at("found_at")};
+            .foundAt = static_cast<std::int64_t>(wholeNumberIn(record, "found_at"))};
   } catch (const Json::exception &error) {
     throw InputError(std::format("{} is damaged: {}", file.string(), error.what()));
   }

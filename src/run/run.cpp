@@ -176,7 +176,7 @@ void noteFault(const device::Fault &fault, bool isSimulator, TestResult &result)
     result.message = "the device stopped the kernel with " + fault.detail;
     result.hints.emplace_back("the simulator shows where");
   }
-  if (fault.cause == Hang)
+  if (fault.cause == Hang && !fault.detail.contains("memory"))
     result.hints.emplace_back("if it is only slow, raise --timeout");
   else if (result.outcome == Outcome::Broken && fault.cause != Garbage &&
            fault.stage == device::Stage::Launch)

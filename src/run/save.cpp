@@ -4,6 +4,7 @@
 #include "run/compare.h"
 #include "support/files.h"
 
+#include <algorithm>
 #include <format>
 #include <map>
 #include <ranges>
@@ -24,6 +25,15 @@ bool isReadBy(const launch::TestFile &file, const std::filesystem::path &path) {
   return is(file.path) || (!file.sourceFile.empty() && is(file.resolve(file.sourceFile)));
 }
 
+/// A launch file may be anyone's, so it must not plant a file in `.git` or in the user's home.
+bool isBeside(const launch::TestFile &file, const std::filesystem::path &path) {
+  const std::filesystem::path inner = (absolutePath(path.parent_path()) / path.filename())
+                                          .lexically_relative(absolutePath(file.resolve("")));
+  return !inner.empty() && std::ranges::none_of(inner, [](const std::filesystem::path &part) {
+    return part.string().starts_with('.');
+  });
+}
+
 } // namespace
 
 void saveOutputs(const launch::TestFile &file, std::span<FileResult> results, bool overwrites) {
@@ -33,13 +43,15 @@ void saveOutputs(const launch::TestFile &file, std::span<FileResult> results, bo
     const auto [owner, isNew] = savedBy.try_emplace(path, test);
     if (!isNew)
       return owner->second == test ? "" : "another test saves a file of that name";
+    if (output.saveAs.contains('\0') || !isBeside(file, path))
+      return "it must lie in or below the launch file's folder, and not be hidden";
     const std::string bytes = launch::dataFileOf(output.saveAs, output, file.api, seen.data);
     if (isReadBy(file, path) && readFile(path) != bytes)
       return "the tests read that file; choose another name";
     if (isPresent(path) && !overwrites && readFile(path) != bytes)
       return "it exists with other contents; to replace it, add --overwrite";
     if ((overwrites || !isPresent(path)) && !replaceFile(path, bytes))
-      return "it cannot be written; check that its folder exists";
+      return "it cannot be written; check that its folder exists and has room";
     seen.savedAs = path.string();
     return "";
   };

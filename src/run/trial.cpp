@@ -3,6 +3,7 @@
 #include "launch/contents.h"
 #include "launch/syntax.h"
 #include "run/compare.h"
+#include "support/memory.h"
 
 #include <algorithm>
 #include <format>
@@ -42,6 +43,30 @@ bool isGiven(const Operand *operand) {
                                 operand->kind == Operand::Kind::Struct);
 }
 
+/// The system would hand out more memory than it has, and then kill some process.
+void checkRoomFor(const launch::Test &test, launch::Api api) {
+  using enum launch::Contents::Kind;
+  double bytes = 0;
+  const auto add = [&](const Operand &operand, bool isHeld) {
+    // One that is too large by itself gets a message of its own.
+    if (isHeld && operand.bytes(api) <= launch::mostDataBytes)
+      bytes += static_cast<double>(operand.bytes(api));
+  };
+  for (const launch::Operands *operands : {&test.arguments, &test.variables}) {
+    for (const Operand &input : operands->inputs)
+      add(input, input.contents.kind > Repeat);
+    for (const Operand &output : operands->outputs) {
+      add(output, true);
+      add(output, output.contents.kind > Repeat || !output.contents.patches.empty());
+    }
+  }
+  // The worker holds a copy.
+  if (const double most = static_cast<double>(usableBytes()) / 2; bytes > most)
+    throw InputError(std::format("its data takes {:.1f} GiB, and half of the memory here is "
+                                 "{:.1f} GiB",
+                                 bytes / 0x1p30, most / 0x1p30));
+}
+
 launch::Simulation simulationOf(const launch::SimulatorSettings &settings, const Options &options) {
   launch::Simulation simulation{.threads = options.threads,
                                 .groups = settings.groups,
@@ -68,6 +93,7 @@ Trial::Trial(const launch::TestFile &file, const launch::Test &test,
            .offset = test.offset,
            .sharedBytes = test.sharedBytes,
            .simulation = simulationOf(test.simulator, options)} {
+  checkRoomFor(test, file.api);
   for (const Binding &binding : bindArguments(file, test, kernels))
     job_.arguments.push_back(prepare(binding, false));
   for (auto [argument, slot] : std::views::zip(job_.arguments, slots_))

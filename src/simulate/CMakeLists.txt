@@ -1,7 +1,7 @@
 lockstep_layer(simulate PUBLIC lockstep_ir)
 # Each float operation of a kernel is rounded by itself.
 target_compile_options(lockstep_simulate PRIVATE -ffp-contract=off)
-target_link_libraries(lockstep_simulate PRIVATE Threads::Threads)
+target_link_libraries(lockstep_simulate PRIVATE lockstep_support Threads::Threads)
 # Their loops over a group's threads are most of a long run.
 set_property(SOURCE execute/arithmetic.cpp execute/branch.cpp execute/bulk_access.cpp
   checks/values.cpp flat_bytes.cpp registers.cpp

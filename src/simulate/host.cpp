@@ -1,9 +1,10 @@
 #include "simulate/simulator.h"
 
+#include "support/memory.h"
+
 #include <algorithm>
 
 #include <sched.h>
-#include <unistd.h>
 
 namespace lockstep::simulate {
 
@@ -18,8 +19,7 @@ unsigned hostThreads() {
 std::uint64_t memoryBudget() {
   // Past this, the records of a history would outgrow their numbers.
   constexpr std::uint64_t most = std::uint64_t{64} << 30;
-  return std::min(most, static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) *
-                            static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)) / 2);
+  return std::min(most, usableBytes() / 2);
 }
 
 } // namespace lockstep::simulate

@@ -1,11 +1,12 @@
 #include "support/children.h"
 
+#include "support/memory.h"
+
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <system_error>
 #include <vector>
 
@@ -19,13 +20,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 constexpr int millisecondsBetweenLimitChecks = 20;
-
-std::uint64_t residentMegabytes(pid_t process) {
-  std::uint64_t mappedPages = 0;
-  std::uint64_t residentPages = 0;
-  std::ifstream("/proc/" + std::to_string(process) + "/statm") >> mappedPages >> residentPages;
-  return (residentPages * static_cast<std::uint64_t>(getpagesize())) >> 20U;
-}
 
 [[noreturn]] void runChild(pid_t parent, const Channel &channel,
                            const std::function<void(const Channel &)> &work) noexcept {
@@ -118,7 +112,7 @@ std::optional<Children::Event> Children::enforceLimits() {
   for (const auto &[key, child] : running_) {
     const auto &[deadline, megabytes] = child.limits;
     const bool late = deadline && Clock::now() >= *deadline;
-    if (!late && (!megabytes || residentMegabytes(child.process) < *megabytes))
+    if (!late && (!megabytes || (residentBytes(child.process) >> 20U) < *megabytes))
       continue;
     const Id id = key;
     kill(child.process, SIGKILL);

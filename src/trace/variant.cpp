@@ -1,14 +1,8 @@
 #include "trace/variant.h"
 
+#include "device/archive.h"
 #include "support/fields.h"
 #include "support/files.h"
-
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/common.hpp>
-#include <cereal/types/string.hpp>
-
-#include <spanstream>
-#include <sstream>
 
 namespace lockstep::trace {
 
@@ -22,19 +16,15 @@ std::string replacementName(std::string_view source) {
 
 std::string macroOfBuild(std::string_view options) { return "LOCKSTEP_BUILD_" + digestOf(options); }
 
-std::string encode(const Sighting &sighting) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive{stream}(sighting);
-  return std::move(stream).str();
-}
+std::string encode(const Sighting &sighting) { return device::bytesOf(sighting); }
 
 std::vector<Sighting> decodeSightings(std::string_view bytes) {
-  std::ispanstream stream(bytes);
+  device::Reader reader(std::as_bytes(std::span(bytes)));
   std::vector<Sighting> sightings;
   try {
-    for (Sighting next; stream.peek() != EOF; sightings.push_back(std::move(next)))
-      cereal::BinaryInputArchive{stream}(next);
-  } catch (const std::exception &) { // NOLINT(bugprone-empty-catch): a crash cut the last short.
+    for (Sighting next; !reader.isAtEnd(); sightings.push_back(std::move(next)))
+      reader(next);
+  } catch (const cereal::Exception &) { // NOLINT(bugprone-empty-catch): a crash cut the last short.
   }
   return sightings;
 }

@@ -26,6 +26,8 @@ inline constexpr unsigned deadArrayLength = 16;
 
 /// The file to which every process adds its sightings.
 inline constexpr const char *sightingsName = "sightings";
+/// What it is renamed to when a sighting cannot be written, which takes no room on the disk.
+inline constexpr const char *incompleteSightingsName = "incomplete";
 inline constexpr std::uint64_t mostSightedBytes = std::uint64_t{1} << 29U;
 
 struct Sighting {

@@ -100,6 +100,7 @@ public:
         lookForDeadlock();
       program_.pause(hasHeard ? pauseWhenBusy : pauseWhenIdle);
     }
+    checkForLostRings();
     const int status = program_.status().value_or(0);
     const Cause own = WIFSIGNALED(status) ? Cause::Signal : Cause::Exit;
     return {stop_.value_or(program_.wasInterrupted() ? Cause::Interrupted : own),
@@ -130,6 +131,16 @@ private:
     for (const fs::directory_entry &file : fs::directory_iterator(folder_.path(), gone))
       if (file.path().extension() == trace::ringExtension)
         streams_.emplace_back(file.path(), evidence_);
+  }
+
+  /// A process that could not make its ring has left the file under its first name.
+  void checkForLostRings() const {
+    std::error_code gone;
+    for (const fs::directory_entry &file : fs::directory_iterator(folder_.path(), gone))
+      if (file.path().extension() != trace::ringExtension && !stop_ && !program_.wasInterrupted())
+        throw InputError(
+            std::format("there is no room in {} to record a process's calls; set TMPDIR",
+                        folder_.path().parent_path().string()));
   }
 
   bool pumpAll() {

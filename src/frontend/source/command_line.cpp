@@ -2,6 +2,7 @@
 
 #include "frontend/source/preludes.h"
 #include "support/error.h"
+#include "support/safe_flags.h"
 
 #include <llvm/TargetParser/Host.h>
 
@@ -57,7 +58,7 @@ CommandLine openCLCommandLine(const CompileOptions &options, bool isCxx,
                     LOCKSTEP_CLANG_HEADERS, "-D__IMAGE_SUPPORT__=1"});
   line.user.push_back(hintMacro(options));
   // One command may check files of both languages.
-  for (const std::string &flag : options.flags)
+  for (const std::string &flag : safeClangFlags(options.flags))
     if (!flag.starts_with("-std="))
       line.user.push_back(flag);
   return line;
@@ -78,10 +79,7 @@ CommandLine cudaCommandLine(const CompileOptions &options) {
   for (const char *folder : {LOCKSTEP_CUDA_HEADERS})
     line.base.insert(line.base.end(), {"-internal-isystem", folder});
   line.user.push_back(hintMacro(options));
-  for (std::size_t i = 0; i < options.flags.size(); ++i) {
-    std::string flag = options.flags[i];
-    if ((flag == "-D" || flag == "-U") && i + 1 < options.flags.size())
-      flag += options.flags[++i];
+  for (const std::string &flag : safeClangFlags(options.flags)) {
     const bool isMacro = flag.starts_with("-D") || flag.starts_with("-U");
     if (flag.starts_with("-std=") || (isMacro && configuresHeaders(flag.substr(2))))
       line.base.push_back(flag);

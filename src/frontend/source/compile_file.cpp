@@ -1,6 +1,7 @@
 #include "frontend/source/compile_file.h"
 
 #include "frontend/source/command_line.h"
+#include "frontend/source/header_cache.h"
 #include "frontend/source/opencl_device.h"
 #include "frontend/source/option_source.h"
 #include "frontend/source/preludes.h"
@@ -10,15 +11,10 @@
 #include "support/source_words.h"
 #include "support/text.h"
 
-#include <clang/Basic/Version.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CachePruning.h>
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
-#include <llvm/Support/xxhash.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
 #include <format>
@@ -29,7 +25,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uintmax_t maxSourceMegabytes = 64;
-constexpr std::uint64_t maxCachedHeaders = 32;
 
 std::string readSource(const fs::path &file, Inputs &inputs) {
   const auto reject = [&](std::string_view why) {
@@ -65,45 +60,6 @@ std::string lineDirective(const std::string &path) {
   return directive + "\"\n";
 }
 
-std::vector<std::string> join(const CommandLine &line, const std::vector<std::string> &prelude) {
-  std::vector<std::string> arguments = line.base;
-  arguments.insert(arguments.end(), prelude.begin(), prelude.end());
-  arguments.insert(arguments.end(), line.user.begin(), line.user.end());
-  return arguments;
-}
-
-std::uint64_t cacheKey(const CommandLine &line) {
-  std::string key = clang::getClangFullVersion() + line.prelude + llvm::join(line.base, "\n");
-  for (const Prelude &prelude : preludes())
-    key += prelude.text;
-  // Installing other headers replaces files, which changes the time of their folder.
-  for (const std::string &folder : systemHeaderFolders()) {
-    std::error_code absent;
-    key += std::to_string(fs::last_write_time(folder, absent).time_since_epoch().count());
-  }
-  return llvm::xxh3_64bits(key);
-}
-
-/// The precompiled prelude, made now if need be. Empty if the cache cannot be written.
-std::string cachedPrelude(const CommandLine &line) {
-  llvm::SmallString<128> root;
-  if (!llvm::sys::path::cache_directory(root))
-    return {};
-  const std::string folder = (root + "/lockstep/headers").str();
-  // The pruning below touches only files with this prefix.
-  std::string file = std::format("{}/llvmcache-{:016x}.pch", folder, cacheKey(line));
-  if (llvm::sys::fs::exists(file))
-    return file;
-  if (llvm::sys::fs::create_directories(folder) || !llvm::sys::fs::can_write(folder))
-    return {};
-  llvm::CachePruningPolicy policy;
-  policy.Interval = policy.Expiration = std::chrono::seconds(0);
-  policy.MaxSizePercentageOfAvailableSpace = 0;
-  policy.MaxSizeFiles = maxCachedHeaders;
-  llvm::pruneCache(folder, policy);
-  return precompileHeader(line.base, line.prelude, file) ? file : std::string();
-}
-
 class FileCompiler {
 public:
   FileCompiler(std::string path, std::string text, const CompileOptions &options,
@@ -112,23 +68,8 @@ public:
 
   Compilation cuda() {
     const CommandLine line = cudaCommandLine(options_);
-    const auto runWith = [&](const std::string &header) {
-      return run(line, {"-include-pch", header, "-fno-validate-pch"});
-    };
-    if (const std::string header = cachedPrelude(line); !header.empty()) {
-      Compilation result = runWith(header);
-      if (!result.headerFailed)
-        return result;
-      std::error_code ignored;
-      fs::remove(header, ignored);
-    }
-    // Still precompiled, so that the user's macros stay out of the headers as they do with a cache.
-    llvm::SmallString<128> scratch;
-    llvm::sys::fs::createUniquePath("lockstep-%%%%%%%%%%%%.pch", scratch, true);
-    const llvm::FileRemover remover(scratch);
-    if (precompileHeader(line.base, line.prelude, scratch.c_str()))
-      return runWith(scratch.c_str());
-    return run(line, {"-include", line.prelude});
+    // Precompiled even with no cache, so that the user's macros always stay out of the headers.
+    return run(line, PrecompiledPrelude(line).bytes());
   }
 
   /// Puts the program together as its host would.
@@ -149,7 +90,7 @@ public:
     CommandLine line = openCLCommandLine(options_, isCxx, standard);
     if (device_)
       line.base.append_range(device_->flags);
-    Compilation result = run(line, {"-include", line.prelude});
+    Compilation result = run(line, {});
     if (device_)
       result.assumptions.push_back(device_->assumption);
     return result;
@@ -187,16 +128,19 @@ public:
   }
 
 private:
-  Compilation run(const CommandLine &line, const std::vector<std::string> &prelude) {
-    std::vector<std::string> arguments = join(line, prelude);
+  Compilation run(const CommandLine &line, std::string_view precompiled) {
+    std::vector<std::string> arguments = line.base;
+    if (precompiled.empty())
+      arguments.insert(arguments.end(), {"-include", line.prelude});
+    arguments.append_range(line.user);
     if (options_.ignoreContracts)
       arguments.insert(arguments.end(), {"-include", preludePath("no_contracts.h")});
     if (options_.invariantsAsCandidates)
       arguments.insert(arguments.end(), {"-include", preludePath("only_candidates.h")});
-    Compilation result = runClang(arguments, path_, text_, options_, context_);
+    Compilation result = runClang(arguments, precompiled, path_, text_, options_, context_);
     if (result.launchesFromDevice) {
       arguments.emplace_back("-fgpu-rdc");
-      result = runClang(arguments, path_, text_, options_, context_);
+      result = runClang(arguments, precompiled, path_, text_, options_, context_);
     }
     const bool mayLackGroups =
         text_.contains("cooperative_groups") && !text_.contains("cooperative_groups.h");
@@ -208,7 +152,7 @@ private:
     // GPUVerify had no C library, so its kernels define types such as `clock_t` their own way.
     for (const std::string &name : result.redefinedTypes)
       arguments.push_back(std::format("-D{0}=__own_{0}", name));
-    Compilation renamed = runClang(arguments, path_, text_, options_, context_);
+    Compilation renamed = runClang(arguments, precompiled, path_, text_, options_, context_);
     return renamed.module ? std::move(renamed) : std::move(result);
   }
 

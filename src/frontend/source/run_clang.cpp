@@ -23,11 +23,14 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTWriter.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 namespace lockstep::frontend {
 namespace {
+
+constexpr const char *precompiledName = "prelude.pch";
 
 /// The pragma runs while the parser looks ahead, so a declaration first ends the user's last one.
 constexpr const char *optionTrailer =
@@ -107,6 +110,20 @@ private:
   std::unique_ptr<Recovery> recovery_;
 };
 
+/// Keeps its result in memory, since LLVM ends the process if it cannot write a file.
+class PrecompileAction : public clang::GeneratePCHAction {
+public:
+  std::shared_ptr<clang::PCHBuffer> result = std::make_shared<clang::PCHBuffer>();
+
+protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef /*file*/) override {
+    return std::make_unique<clang::PCHGenerator>(
+        compiler.getPreprocessor(), compiler.getModuleCache(), preludePath(precompiledName), "",
+        result, compiler.getCodeGenOpts(), compiler.getFrontendOpts().ModuleFileExtensions);
+  }
+};
+
 class Printer : public clang::TextDiagnosticPrinter {
 public:
   Printer(llvm::raw_ostream &out, clang::CompilerInstance &compiler, Compilation &result)
@@ -116,8 +133,6 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override {
     TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
-    result_.headerFailed |= diagnostic.getID() >= clang::diag::DIAG_START_SERIALIZATION &&
-                            diagnostic.getID() < clang::diag::DIAG_START_LEX;
     namespace diag = clang::diag;
     result_.launchesFromDevice |=
         diagnostic.getID() == diag::err_cuda_device_kernel_launch_require_rdc;
@@ -144,6 +159,7 @@ private:
 
 /// A compiler that sees the preludes and prints its diagnostics to a string.
 std::unique_ptr<clang::CompilerInstance> makeCompiler(const std::vector<std::string> &arguments,
+                                                      std::string_view precompiled,
                                                       const std::string &input,
                                                       llvm::raw_string_ostream &diagnostics,
                                                       Inputs &inputs, Compilation &result) {
@@ -164,6 +180,13 @@ std::unique_ptr<clang::CompilerInstance> makeCompiler(const std::vector<std::str
   auto embedded = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   for (const Prelude &prelude : preludes())
     embedded->addFile(preludePath(prelude.name), 0, llvm::MemoryBuffer::getMemBuffer(prelude.text));
+  if (!precompiled.empty()) {
+    clang::PreprocessorOptions &preprocessor = compiler->getPreprocessorOpts();
+    preprocessor.ImplicitPCHInclude = preludePath(precompiledName);
+    preprocessor.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::All;
+    embedded->addFile(preprocessor.ImplicitPCHInclude, 0,
+                      llvm::MemoryBuffer::getMemBuffer(precompiled, precompiledName, false));
+  }
   auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(watchedFiles(inputs));
   files->pushOverlay(embedded);
   compiler->setVirtualFileSystem(files);
@@ -182,13 +205,14 @@ Compilation::Compilation(Compilation &&) noexcept = default;
 Compilation &Compilation::operator=(Compilation &&) noexcept = default;
 Compilation::~Compilation() = default;
 
-Compilation runClang(const std::vector<std::string> &arguments, const std::string &path,
-                     const std::string &text, const CompileOptions &options,
-                     llvm::LLVMContext &context) {
+Compilation runClang(const std::vector<std::string> &arguments, std::string_view precompiled,
+                     const std::string &path, const std::string &text,
+                     const CompileOptions &options, llvm::LLVMContext &context) {
   Compilation result;
   std::string messages;
   llvm::raw_string_ostream diagnostics(messages);
-  const auto compiler = makeCompiler(arguments, path, diagnostics, *options.inputs, result);
+  const auto compiler =
+      makeCompiler(arguments, precompiled, path, diagnostics, *options.inputs, result);
   // To GPUVerify, a variable of the host is one of the device too.
   if (options.gpuverify)
     compiler->getDiagnostics().setSeverity(clang::diag::err_ref_bad_target,
@@ -206,16 +230,16 @@ Compilation runClang(const std::vector<std::string> &arguments, const std::strin
   return result;
 }
 
-bool precompileHeader(const std::vector<std::string> &arguments, const std::string &header,
-                      const std::string &output) {
+std::string precompileHeader(const std::vector<std::string> &arguments, const std::string &header) {
   std::string messages;
   llvm::raw_string_ostream diagnostics(messages);
   Compilation unused;
   Inputs inputs;
-  const auto compiler = makeCompiler(arguments, header, diagnostics, inputs, unused);
-  compiler->getFrontendOpts().OutputFile = output;
-  clang::GeneratePCHAction action;
-  return compiler->ExecuteAction(action);
+  const auto compiler = makeCompiler(arguments, {}, header, diagnostics, inputs, unused);
+  PrecompileAction action;
+  if (!compiler->ExecuteAction(action) || !action.result->IsComplete)
+    return {};
+  return {action.result->Data.begin(), action.result->Data.end()};
 }
 
 } // namespace lockstep::frontend

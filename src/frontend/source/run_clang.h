@@ -50,8 +50,6 @@ struct Compilation {
   std::map<std::string, std::string> unusedOptions;
   std::string diagnostics;
   unsigned errors = 0;
-  /// The precompiled header was missing or damaged.
-  bool headerFailed = false;
   /// A kernel launches another, which takes relocatable device code.
   bool launchesFromDevice = false;
   /// The names in typedefs that clash with earlier ones.
@@ -65,13 +63,15 @@ struct Compilation {
   launch::Outline outline;
 };
 
-/// Compiles `text` as if it were the contents of `path`. The arguments are those of `clang -cc1`.
+/// Compiles `text` as if it were the contents of `path`, after the precompiled header if there is
+/// one. The arguments are those of `clang -cc1`.
 [[nodiscard]] Compilation runClang(const std::vector<std::string> &arguments,
-                                   const std::string &path, const std::string &text,
-                                   const CompileOptions &options, llvm::LLVMContext &context);
+                                   std::string_view precompiled, const std::string &path,
+                                   const std::string &text, const CompileOptions &options,
+                                   llvm::LLVMContext &context);
 
-/// Writes `output` atomically, and says whether that worked.
-bool precompileHeader(const std::vector<std::string> &arguments, const std::string &header,
-                      const std::string &output);
+/// Empty if it does not compile.
+[[nodiscard]] std::string precompileHeader(const std::vector<std::string> &arguments,
+                                           const std::string &header);
 
 } // namespace lockstep::frontend

@@ -52,9 +52,15 @@ public:
   }
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &path) override {
-    auto file = ProxyFileSystem::openFileForRead(path);
     if (!isWatched(path.str()))
-      return file;
+      return ProxyFileSystem::openFileForRead(path);
+    // A pipe or a device may never end, or be the user's own terminal.
+    if (const auto found = ProxyFileSystem::status(path);
+        found && found->isOther() && path.str() != "/dev/null") {
+      inputs_.see(path.str(), Inputs::unsteady);
+      return std::make_error_code(std::errc::not_supported);
+    }
+    auto file = ProxyFileSystem::openFileForRead(path);
     if (!file) {
       const bool isDenied = file.getError() == std::errc::permission_denied;
       inputs_.see(path.str(), isDenied ? Inputs::unsteady : Inputs::absent);
@@ -73,9 +79,10 @@ private:
   }
 
   [[nodiscard]] bool isWatched(const std::string &path) const {
-    return !path.ends_with(".pch") && std::ranges::none_of(own_, [&](const std::string &folder) {
-      return path == folder || path.starts_with(folder.ends_with('/') ? folder : folder + '/');
-    });
+    return path.contains("/../") || std::ranges::none_of(own_, [&](const std::string &folder) {
+             return path == folder ||
+                    path.starts_with(folder.ends_with('/') ? folder : folder + '/');
+           });
   }
 
   Inputs &inputs_;

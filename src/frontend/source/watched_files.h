@@ -11,7 +11,7 @@ class FileSystem;
 namespace lockstep::frontend {
 
 /// The real file system, which enters in `inputs` all that it is asked about. It leaves out the
-/// headers that come with the compiler, and precompiled ones.
+/// headers that come with the compiler, and opens no pipe or device.
 [[nodiscard]] llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> watchedFiles(Inputs &inputs);
 
 } // namespace lockstep::frontend

@@ -12,6 +12,7 @@
 // RACE: the kernel is at fault, so no driver can be blamed
 // RUN: %exits 2 %{emi} -- ./app good source 2>&1 | FileCheck %s --check-prefix=SOURCE
 // SOURCE: with the empty block, fill is not the variant that was meant
+// RUN: %exits 2 %{emi} -- sh -c 'ln -s /dev/full "${LOCKSTEP_EMI_FOLDER:-.}/sightings"; ./app good' 2>&1 | grep 'no room for its outputs'
 
 // RUN: %vendors %t/bad miscompile@build exit@clBuildProgram hang@clBuildProgram
 // RUN: export OCL_ICD_VENDORS=%t/bad MOCK_TRIGGER='lockstep_dead_2\b'
