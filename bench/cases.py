@@ -2,10 +2,12 @@
 
 import re
 import shlex
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 SUFFIXES = {".cl", ".clcpp", ".cu"}
+WRITING_OPTIONS = ("--save-witness", "--record-preconditions")
 # What GPUVerify's first lines mean here. "defect" stands for a defect of any kind.
 GPUVERIFY_RESULTS = {
     "pass": "verified",
@@ -35,7 +37,10 @@ def read_case(path: Path, name: str) -> Case | None:
     else:
         return None
     options = second.removeprefix("//").strip().removeprefix("args:")
-    return Case(name, path, expected, shlex.split(options.replace("${KERNEL_DIR}", ".")))
+    words = shlex.split(options.replace("${KERNEL_DIR}", "."))
+    if any(word.startswith(WRITING_OPTIONS) for word in words):
+        sys.exit(f"{name}: a corpus may not name options that write files")
+    return Case(name, path, expected, words)
 
 
 def find_cases(corpus: Path) -> list[Case]:

@@ -13,17 +13,17 @@ from measure import add_program_option, run
 from oclgrind import observe
 
 
-def verify(lockstep: Path, folder: Path) -> collections.Counter[str]:
+def verify(lockstep: Path, folder: Path, options: list[str]) -> collections.Counter[str]:
     # The two tests of a file make the same launch.
     for file in folder.iterdir():
         file.write_text(
             re.sub(r"\[test\]\nname: plain.*?(?=!\*/)", "", file.read_text(), flags=re.S)
         )
-    done = run([str(lockstep), "verify", str(folder), "--timeout=1", "--no-cache", "--format=json"])
+    done = run([str(lockstep), "verify", str(folder), *options, "--no-cache", "--format=json"])
     kernels = json.loads(done.output)["kernels"]
     for kernel in kernels:
         if kernel["verdict"] in ("defect", "error"):
-            print(kernel["file"], kernel["verdict"])
+            print(kernel["file"], kernel["verdict"], kernel.get("error", ""))
     return collections.Counter(kernel["verdict"] for kernel in kernels)
 
 
@@ -46,6 +46,7 @@ def main() -> None:
     parser.add_argument(
         "--oclgrind", type=Path, help="its ICD library, to use in place of the prover"
     )
+    parser.add_argument("--self-check", action="store_true", help="pass that option to verify")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -54,7 +55,8 @@ def main() -> None:
         if args.oclgrind:
             print(under_oclgrind(args.lockstep, folder, args.oclgrind))
         else:
-            print(verify(args.lockstep, folder))
+            options = ["--self-check", "--timeout=5"] if args.self_check else ["--timeout=1"]
+            print(verify(args.lockstep, folder, options))
 
 
 if __name__ == "__main__":

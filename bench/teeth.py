@@ -18,8 +18,8 @@ ROOT = Path(__file__).resolve().parents[1]
 # The tests that bear on the prover, the quickest first: a filter for ctest, and one for lit.
 STAGES = (
     ("kernels", "prove/"),
-    ("oracle.verdicts", ""),
     ("unit.prove", ""),
+    ("oracle.verdicts", ""),
     ("kernels", "simulate/|frontend/|host/"),
 )
 SWITCH = """#include <fstream>
@@ -52,7 +52,7 @@ def first_failure(clone: Path) -> str | None:
         shutil.rmtree(stored)
     for tests, files in STAGES:
         settings = {"LIT_FILTER": files, "LIT_OPTS": "--max-failures=1"}
-        command = [str(clone / "scripts/test"), "-R", tests]
+        command = [str(clone / "scripts/test"), "--werror", "-R", tests]
         done = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
         if done.returncode != 0:
             found = re.search(r"FAIL: lockstep :: (\S+)", done.stdout)
@@ -76,7 +76,7 @@ def main() -> int:
     switch = clone / "change"
     names = plant(clone, switch)
     switch.write_text("-1")
-    subprocess.run([clone / "scripts/test", "--show-only"], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([clone / "scripts/test", "--werror", "-N"], stdout=sys.stderr, check=True)
     if not args.skip_baseline and (failure := first_failure(clone)):
         sys.exit(f"{failure} fails with no change")
     survivors = 0

@@ -43,7 +43,7 @@ enter_environment() {
   local prefix
   if ! environment_is_current "$root/environment.yml" "$environment"; then
     make_environment "$root/environment.yml" "$environment"
-    rm -rf "$root"/build{,-sanitize,-threads,-fuzz,-windows}
+    rm -rf "$root"/build{,-sanitize,-threads,-fuzz,-coverage,-windows}
   fi
   prefix=$(cd "$environment" && pwd -P)
   export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix CC=gcc CXX=g++

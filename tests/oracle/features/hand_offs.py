@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 
 import tree
-from builder import Builder
+from builder import Builder, T
 from parts import uniform_condition
 from tree import BOTH_SPACES, UINT, Expr, Operand, Order, Scope, Space, lift
 
@@ -33,7 +33,7 @@ class _Channel:
         scope = self.rarely(k.pick(self.scope, Scope.DEVICE), Scope.GROUP)
         return tree.Atomic(UINT, operation, self.cells[cell], lift(operand).to(UINT), scope, order)
 
-    def rarely[T](self, right: T, *near: T) -> T:
+    def rarely(self, right: T, *near: T) -> T:
         """A hand-off has many parts, so each slips less often."""
         return self.k.slip(right, *near) if self.k.chance(0.35) else right
 

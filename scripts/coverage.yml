@@ -1,0 +1,5 @@
+name: lockstep-coverage
+channels:
+  - conda-forge
+dependencies:
+  - gcovr
