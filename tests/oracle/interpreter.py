@@ -136,9 +136,9 @@ class Run(Shared):
         groups = []
         common: dict[str, Value] = {**self.scalars, **self.buffers, **self.allocate(Space.IMAGE)}
         for number, group_id in enumerate(self.ids(self.grid)):
-            names = common | self.allocate(Space.CONSTANT) | self.allocate(Space.LOCAL)
+            names = {**common, **self.allocate(Space.CONSTANT), **self.allocate(Space.LOCAL)}
             threads = [
-                Thread(self, number, group_id, local_id, names | self.allocate(Space.PRIVATE))
+                Thread(self, number, group_id, local_id, {**names, **self.allocate(Space.PRIVATE)})
                 for local_id in self.ids(self.block)
             ]
             groups.append(Group(self, threads))
