@@ -87,7 +87,9 @@ def ask_oclgrind(args: argparse.Namespace, mutant: Mutant, witness: Path) -> str
     )
     file = mutant.path.with_suffix(".program_test")
     file.write_text(test)
-    seen = observe(args.lockstep, args.oclgrind, file, f"--timeout={args.timeout}")
+    seen = observe(
+        args.lockstep, args.oclgrind, file, f"--timeout={args.timeout}", "--", "-cl-opt-disable"
+    )
     if seen.sees("race") or seen.sees("divergence"):
         is_excused = any("tolerated" in note for note in mutant.result["notes"])
         return "a tolerated race" if is_excused else "a defect"
@@ -103,7 +105,8 @@ def test_case(args: argparse.Namespace, case: Case) -> list[Mutant]:
         for defect in mutant.result.get("defects", [])[:1]
         if defect.get("witnessFile")
     }
-    if args.oclgrind and witnesses and case.path.suffix == ".cl":
+    in_lock_step = any(option.startswith("--warp-sync") for option in case.options)
+    if args.oclgrind and witnesses and case.path.suffix == ".cl" and not in_lock_step:
         for mutant in (one for one in mutants if one.verdict in ("verified", "defect")):
             witness = witnesses.get(mutant.path, next(iter(witnesses.values())))
             mutant.oclgrind = ask_oclgrind(args, mutant, witness)
