@@ -159,11 +159,25 @@ bool isPolledPlainly(const ir::Kernel &kernel, const simulate::Party &party) {
   });
 }
 
+/// Whether an access is to a component that a store to another component writes back.
+bool isWrittenBack(const ir::Kernel &kernel, const simulate::Party &party) {
+  const ir::Instruction &access = kernel[party.instruction];
+  return !isCuda(kernel) && std::ranges::any_of(kernel.instructions, [&](const ir::Instruction &x) {
+    if (x.op != ir::Op::Store || (&x != &access && x.operands[1] != party.instruction))
+      return false;
+    const ir::Instruction &stored = kernel[x.operands[1]];
+    return stored.op == ir::Op::Load && stored.location == x.location;
+  });
+}
+
 Advice raceAdvice(const ir::Kernel &kernel, const Sighting &sighting) {
   const simulate::Finding &race = sighting.finding;
   const bool inOneGroup = race.parties[0].thread.group == race.parties[1].thread.group;
   if (inOneGroup && std::ranges::any_of(race.parties, isCopy))
     return copyAdvice(kernel, race);
+  if (std::ranges::any_of(race.parties, [&](const auto &x) { return isWrittenBack(kernel, x); }))
+    return {"a store to one component rewrites the whole vector",
+            "give each thread a vector of its own, or store through a pointer to scalars"};
   if (race.parties[0].action == Action::Atomic && race.parties[1].action == Action::Atomic)
     return {"", "the scope is too narrow: use an atomic whose scope takes in both threads"};
   if (std::ranges::any_of(race.parties, [&](const auto &x) { return isPolledPlainly(kernel, x); }))

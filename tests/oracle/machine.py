@@ -179,6 +179,11 @@ class Memory:
         self.record(Touch(actor, actor.now[self.space], True, scope, offset, before, parts))
         self.written.update(enumerate(parts, offset))
 
+    def write_back(self, actor: Actor, offset: int, size: int) -> None:
+        parts = self.bytes_at(offset, size)
+        for writes in (False, True):
+            self.record(Touch(actor, actor.now[self.space], writes, None, offset, parts, parts))
+
     def judge_races(self, tolerant: bool, outcome: Outcome) -> None:
         for word, touches in self.touches.items():
             if len(touches) == 1 or not any(clashes_among(touches)):

@@ -55,7 +55,8 @@ def difference(run: Run, truth: Truth, seen: dict[str, Any]) -> str | None:
         return f"the simulator sees {wrong}" if wrong else None
     possible = as_reported(outcome.defects | outcome.debatable)
     witnessed, suspected = set(seen["witnessed"]), set(seen["suspected"])
-    if outcome.defects and not witnessed and not suspected and not may_interleave(run):
+    is_certain = not may_interleave(run) and not outcome.incomplete
+    if outcome.defects and not witnessed and not suspected and is_certain:
         return f"the simulator misses {sorted(outcome.defects)}"
     if "race" not in possible and not outcome.incomplete and not witnessed <= possible:
         return f"the simulator sees {sorted(witnessed)}, the interpreter {sorted(possible)}"

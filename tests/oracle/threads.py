@@ -38,6 +38,17 @@ class Thread(Evaluator):
             assert isinstance(value, int)
             memory, offset, size = self.locate(target)
             memory.write(self.actor, offset, size, value)
+            self.write_back_others(target)
+
+    def write_back_others(self, target: tree.Element) -> None:
+        """OpenCL's compilers store a whole vector to change one component."""
+        vector = tree.pointer(target.base.type).element
+        if self.shared.kernel.language is Language.OPENCL and isinstance(vector, tree.Record):
+            for name, _ in vector.fields if vector.is_vector and target.member else ():
+                if name != target.member:
+                    other = target.base[target.index].dot(name)
+                    memory, offset, size = self.locate(other)
+                    memory.write_back(self.actor, offset, size)
 
     def copy(self, actor: Actor, target: tree.Element, source: tree.Element) -> None:
         origin, offset, size = self.locate(source)

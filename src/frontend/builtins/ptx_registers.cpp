@@ -33,7 +33,7 @@ PtxRegisters::PtxRegisters(Call &call, bool inVariables)
       throw Unmodelled{"inline assembly with a vector operand"};
     // An immediate is written into the text as a signed number, whatever width it is used at.
     if (const auto *known = dyn_cast_or_null<ConstantInt>(value);
-        known != nullptr && known->getBitWidth() == 32 &&
+        known != nullptr && known->getBitWidth() > 1 &&
         is_contained({"n", "i"}, StringRef(constraint.Codes.front())))
       value = call.getInt64(known->getSExtValue());
     const std::size_t own = number++;

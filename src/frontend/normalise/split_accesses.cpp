@@ -42,17 +42,9 @@ void splitVectorStore(StoreInst &store, bool isForRun) {
   const bool mayBeOfThree =
       laneCount(vector) == 4 &&
       (widening != nullptr ? laneCount(widening->getOperand(0)) == 3 : isa<Constant>(vector));
-  if (old != nullptr && insert != nullptr && !isa<ConstantInt>(insert->getOperand(2))) {
-    if (isa<AllocaInst>(getUnderlyingObject(store.getPointerOperand()))) {
-      old = nullptr;
-    } else {
-      emit.CreateAlignedStore(
-          insert->getOperand(1),
-          emit.CreateGEP(scalar, store.getPointerOperand(), insert->getOperand(2)),
-          commonAlignment(store.getAlign(), bytes));
-      vector = old;
-    }
-  }
+  // OpenCL's compilers do write the other lanes back, over what other threads stored meanwhile.
+  const bool keepsOtherLanes = old != nullptr && store.getPointerAddressSpace() == 0 &&
+                               (insert == nullptr || isa<ConstantInt>(insert->getOperand(2)));
   for (unsigned lane = 0; lane < laneCount(vector); ++lane) {
     auto [source, sourceLane] = traceLane(vector, lane);
     if (lane == 3 && mayBeOfThree && isa<UndefValue>(source)) {
@@ -61,7 +53,7 @@ void splitVectorStore(StoreInst &store, bool isForRun) {
       source = emit.primitive({.op = ir::Op::Opaque, .pure = true}, scalar, {},
                               "the padding of a vector of three");
     }
-    if (source != old || sourceLane != lane)
+    if (!keepsOtherLanes || source != old || sourceLane != lane)
       emit.CreateAlignedStore(sourceLane ? emit.CreateExtractElement(source, *sourceLane) : source,
                               emit.bytesPast(store.getPointerOperand(), lane * bytes),
                               commonAlignment(store.getAlign(), lane * bytes));

@@ -24,20 +24,16 @@ void countVotes(Group &group, const Voters &bundles) {
       group.registers.set(steps[bundle.position].result, lane, count, taint);
 }
 
-/// With computed flags, a barrier orders the earlier accesses of the threads that name their space.
+/// The threads agree on computed flags. One that is made up is taken to be set.
 void passBarrier(Group &group, const Step &step, const Lanes &lanes) {
   const ir::Instruction &barrier = group.run.kernel[step.source];
   if (barrier.op != ir::Op::Barrier || barrier.operands.empty())
     return group.ordering.barrier(lanes, barrier.spaces);
-  for (const Side side : {LocalSide, GlobalSide, ImageSide}) {
-    const Register named = group.run.program.operand(step, side);
-    Lanes naming;
-    for (const Lane lane : lanes)
-      if (group.isInvented(step, named, lane) || group.registers[named][lane] != 0)
-        naming.push_back(lane);
-    if (!naming.empty())
-      group.ordering.barrier(naming, {side == LocalSide, side == GlobalSide, side == ImageSide});
-  }
+  const auto names = [&](Side side) {
+    const Register flag = group.run.program.operand(step, side);
+    return group.isInvented(step, flag, lanes.front()) || group.registers[flag][lanes.front()] != 0;
+  };
+  group.ordering.barrier(lanes, {names(LocalSide), names(GlobalSide), names(ImageSide)});
 }
 
 /// What an exclusive scan gives its first thread.

@@ -35,7 +35,7 @@ AGAINST(printed, 0, printf("%d", p[0]))
 // CHECK: prefetched: verified
 AGAINST(prefetched, 0, prefetch(p, 4))
 
-// CHECK: other_lanes: verified
+// CHECK: other_lanes: defect
 AGAINST(other_lanes, 1, v->x = 1; v->zw += v->xz; v->even = 2; ++v->w)
 // CHECK: that_lane: defect
 AGAINST(that_lane, 1, v->odd = 2)

@@ -4,7 +4,8 @@
 template <long long expected> __global__ void immediate() {
   long long sum;
   asm("add.s64 %0, %1, %2;" : "=l"(sum) : "l"(5LL), "n"(-3));
-  assert(sum == expected);
+  asm("add.s64 %0, %0, %1;" : "+l"(sum) : "n"((short)-1));
+  assert(sum + 1 == expected);
 }
 // CHECK: immediate<2{{.*}}>: verified
 template __global__ void immediate<2>();

@@ -1,8 +1,11 @@
 // RUN: %dump-ir %s | FileCheck %s --implicit-check-not='= load' --implicit-check-not='store '
 
 // CHECK-LABEL: kernel one_lane{{$}}
-// CHECK: [[Y:%[0-9]+]] = pointer-add [1] pointer @p, 4
+// CHECK-COUNT-3: = load
+// CHECK: store @p
+// CHECK-NEXT: [[Y:%[0-9]+]] = pointer-add [1] pointer @p, 4
 // CHECK-NEXT: store [[Y]], $v
+// CHECK-COUNT-2: store
 kernel void one_lane(global float4 *p, float v) { p->y = v; }
 
 // CHECK-LABEL: kernel swizzle{{$}}
@@ -10,7 +13,9 @@ kernel void one_lane(global float4 *p, float v) { p->y = v; }
 // CHECK-NEXT: [[Y:%[0-9]+]] = load
 // CHECK-NEXT: @q, 8
 // CHECK-NEXT: [[Z:%[0-9]+]] = load
+// CHECK-COUNT-2: = load
 // CHECK-NEXT: store @p, [[Z]]
+// CHECK-COUNT-2: store
 // CHECK-NEXT: @p, 12
 // CHECK-NEXT: store {{.*}}, [[Y]]
 kernel void swizzle(global float4 *p, global float4 *q) { p->wx = q->yz; }
@@ -27,33 +32,43 @@ kernel void three(global int3 *p, global int3 *q) { *p = *q; }
 // CHECK: = load i32 @q
 // CHECK-NEXT: @p, 8
 // CHECK-NEXT: = load
-// CHECK: @p, 8
-// CHECK-NEXT: store
+// CHECK-NEXT: [[SUM:%[0-9]+]] = add
+// CHECK-COUNT-2: = load
+// CHECK-COUNT-2: store
+// CHECK-NEXT: @p, 8
+// CHECK-NEXT: store {{.*}}, [[SUM]]
 kernel void lane_of_three(global int3 *p, global int3 *q) { p->z += q->x; }
 
 // CHECK-LABEL: kernel lanes_of_three{{$}}
-// CHECK: store @p, $v.y
+// CHECK: [[Y:%[0-9]+]] = load
+// CHECK-NEXT: store @p, $v.y
+// CHECK: store {{.*}}, [[Y]]
 // CHECK-NEXT: @p, 8
 // CHECK-NEXT: store {{.*}}, $v.x
 kernel void lanes_of_three(global int3 *p, int2 v) { p->zx = v; }
 
 // CHECK-LABEL: kernel half_of{{$}}
-// CHECK: @p, 8
+// CHECK-COUNT-2: = load
+// CHECK-COUNT-2: store
+// CHECK-NEXT: @p, 8
 // CHECK-NEXT: store {{.*}}, $v.x
 // CHECK-NEXT: @p, 12
 // CHECK-NEXT: store {{.*}}, $v.y
 kernel void half_of(global int4 *p, int2 v) { p->hi = v; }
 
 // CHECK-LABEL: kernel nested{{$}}
-// CHECK: @p, 8
-// CHECK-NEXT: store
+// CHECK-COUNT-3: = load
+// CHECK-COUNT-2: store
+// CHECK-NEXT: @p, 8
+// CHECK-NEXT: store {{.*}}, $v
+// CHECK: store
 kernel void nested(global int4 *p, int v) { p->hi.x = v; }
 
 // CHECK-LABEL: kernel shared_lane_by_index{{$}}
 // CHECK: pointer-add [4] pointer @p
 // CHECK-NEXT: = load
-// CHECK: pointer-add [4] pointer @p
-// CHECK-NEXT: store
+// CHECK-COUNT-4: = load
+// CHECK-COUNT-4: store
 kernel void shared_lane_by_index(global int4 *p, int i) { (*p)[i] = (*p)[i + 1]; }
 
 // CHECK-LABEL: kernel private_lane_by_index{{$}}

@@ -106,16 +106,12 @@ TEST(Uninitialised, ValuesMakeWitnesses) {
   EXPECT_EQ(openCl("out[0] = s[0];", 4, 2).findings(), "race");
 }
 
-TEST(ComputedBarrierFlags, OrderWhatEachThreadNames) {
+TEST(ComputedBarrierFlags, OrderWhatAllThreadsName) {
   Trial trial = openCl("s[t] = 1; barrier(n); out[t] = s[t ^ 1];");
   EXPECT_EQ(trial.findings(), "race");
   trial.launch.scalars["n"] = 1;
   EXPECT_EQ(trial.findings(), "");
-  const std::string handOver = "if (t == 0) s[0] = 1; barrier(t == n); out[t] = s[0];";
-  Trial partial = openCl(handOver);
-  EXPECT_EQ(partial.findings(), "");
-  partial.launch.scalars["n"] = 1;
-  EXPECT_EQ(partial.findings(), "race");
+  EXPECT_EQ(openCl("barrier(t == 0);").findings(), "divergence");
 }
 
 } // namespace
