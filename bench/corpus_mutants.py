@@ -87,8 +87,9 @@ def ask_oclgrind(args: argparse.Namespace, mutant: Mutant, witness: Path) -> str
     )
     file = mutant.path.with_suffix(".program_test")
     file.write_text(test)
+    options = f"--timeout={args.timeout}", "--", "-cl-opt-disable"
     seen = observe(
-        args.lockstep, args.oclgrind, file, f"--timeout={args.timeout}", "--", "-cl-opt-disable"
+        args.lockstep, args.oclgrind, file, *options, tolerant=mutant.verdict != "defect"
     )
     if seen.sees("race") or seen.sees("divergence"):
         is_excused = any("tolerated" in note for note in mutant.result["notes"])

@@ -25,15 +25,14 @@ def delete_barrier(code: str) -> Iterator[Edit]:
 
 
 def move_barrier(code: str) -> Iterator[Edit]:
-    """Past the next simple statement or the end of its block, or before the last statement."""
+    """Past the next assignment or the end of an inner block, or before the last assignment."""
+    assignment = r"\s*[\w*][^;{}()=]*(?:\([^;{}]*)?=[^;{}]*;"
+    following = re.compile(rf"\s*;((?!\s*for\b){assignment}|\s*[ \t]\}}(?!\s*(else|while)))")
     for found in BARRIER.finditer(code):
-        if after := re.compile(r"\s*;(\s*[^;{}]+;|\s*\}(?!\s*(else|while)))").match(
-            code, found.end()
-        ):
+        if after := following.match(code, found.end()):
             yield found.start(), after.end(), f"{after[1]} {found[0]};"
-        if before := re.search(
-            r"(?<=[;{}])[^;{}]+;\s*\Z", code[max(found.start() - 400, 0) : found.start()]
-        ):
+        earlier = code[max(found.start() - 400, 0) : found.start()]
+        if before := re.search(rf"(?<=[;{{}}]){assignment}\s*\Z", earlier):
             yield found.start() - len(before[0]), found.end(), f" {found[0]}; {before[0]}"
 
 

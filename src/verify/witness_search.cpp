@@ -41,6 +41,7 @@ std::vector<launch::Dim3> groupsUpTo(const prove::Candidate &candidate, double m
       volume(grid) * volume(candidate.launch.block) > mostCooperatingThreads)
     return candidate.groups;
   std::vector<launch::Dim3> all;
+  all.reserve(grid[0] * grid[1] * grid[2]);
   for (std::uint64_t i = 0; i < grid[0] * grid[1] * grid[2]; ++i)
     all.push_back({i % grid[0], i / grid[0] % grid[1], i / grid[0] / grid[1]});
   return all;

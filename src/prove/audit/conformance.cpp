@@ -189,7 +189,7 @@ private:
       return;
     for (const auto &[site, access] :
          std::ranges::subrange(accesses_.lower_bound(site_), accesses_.upper_bound(site_)))
-      if (access->object == *object && valuation_(access->at.guard) != 0)
+      if (Int{access->object} == *object && valuation_(access->at.guard) != 0)
         return expect("an access's offset", access->offset, *offset);
     fail("the object that is accessed", pointer.object);
   }
