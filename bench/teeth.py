@@ -19,8 +19,8 @@ ROOT = Path(__file__).resolve().parents[1]
 STAGES = (
     ("kernels", "prove/"),
     ("unit.prove", ""),
+    ("kernels", "simulate/|frontend/"),
     ("oracle.verdicts", ""),
-    ("kernels", "simulate/|frontend/|host/"),
 )
 SWITCH = """#include <fstream>
 static bool isChanged(int number) {{
@@ -64,7 +64,6 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clone", type=Path, help="where to work; an earlier run's folder is reused")
     parser.add_argument("--only", type=re.compile, default="", help="a regex for the changes")
-    parser.add_argument("--skip-baseline", action="store_true", help="the tests are known to pass")
     args = parser.parse_args()
     clone = args.clone.resolve()
     subprocess.run(["git", "init", "--quiet", clone], check=True)
@@ -77,7 +76,7 @@ def main() -> int:
     names = plant(clone, switch)
     switch.write_text("-1")
     subprocess.run([clone / "scripts/test", "--werror", "-N"], stdout=sys.stderr, check=True)
-    if not args.skip_baseline and (failure := first_failure(clone)):
+    if failure := first_failure(clone):
         sys.exit(f"{failure} fails with no change")
     survivors = 0
     for number, name in enumerate(names):

@@ -159,6 +159,14 @@ bool isPolledPlainly(const ir::Kernel &kernel, const simulate::Party &party) {
   });
 }
 
+/// A pointer as another one and a constant number of bytes.
+std::pair<ir::ValueId, std::uint64_t> placeOf(const ir::Kernel &kernel, ir::ValueId pointer) {
+  const ir::Instruction &step = kernel[pointer];
+  if (step.op != ir::Op::PointerAdd || kernel[step.operands[1]].op != ir::Op::Constant)
+    return {pointer, 0};
+  return {step.operands[0], step.immediate * kernel[step.operands[1]].immediate};
+}
+
 /// Whether an access is to a component that a store to another component writes back.
 bool isWrittenBack(const ir::Kernel &kernel, const simulate::Party &party) {
   const ir::Instruction &access = kernel[party.instruction];
@@ -166,7 +174,8 @@ bool isWrittenBack(const ir::Kernel &kernel, const simulate::Party &party) {
     if (x.op != ir::Op::Store || (&x != &access && x.operands[1] != party.instruction))
       return false;
     const ir::Instruction &stored = kernel[x.operands[1]];
-    return stored.op == ir::Op::Load && stored.location == x.location;
+    return stored.op == ir::Op::Load && stored.location == x.location &&
+           placeOf(kernel, stored.operands[0]) == placeOf(kernel, x.operands[0]);
   });
 }
 
