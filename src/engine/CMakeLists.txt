@@ -7,3 +7,7 @@ add_executable(lockstep-engine main.cpp)
 target_link_libraries(lockstep-engine PRIVATE lockstep_engine lockstep_verify lockstep_frontend)
 # Relocating Clang's tables at every start would take longer than compiling a small kernel.
 target_link_options(lockstep-engine PRIVATE -no-pie LINKER:--gc-sections)
+if(LOCKSTEP_COVERAGE)
+  target_sources(lockstep-engine PRIVATE ${PROJECT_SOURCE_DIR}/tests/tools/exit_with_counts.cpp)
+  target_link_options(lockstep-engine PRIVATE LINKER:--wrap=_exit)
+endif()

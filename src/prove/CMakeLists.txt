@@ -4,6 +4,5 @@ lockstep_layer(prove PUBLIC lockstep_ir PRIVATE lockstep_support lockstep_simula
 option(LOCKSTEP_COVERAGE "Count how often each line of the prover runs" OFF)
 if(LOCKSTEP_COVERAGE)
   target_compile_options(lockstep_prove PRIVATE --coverage -O0)
-  # The engine's children end with _exit, which would save no counts.
-  target_link_options(lockstep_prove INTERFACE --coverage LINKER:--wrap=_exit LINKER:--defsym=__wrap__exit=exit)
+  target_link_options(lockstep_prove INTERFACE --coverage)
 endif()

@@ -159,7 +159,8 @@ class Evaluator:
         mailbox = self.shared.mailboxes.setdefault(cell, Mailbox(carried))
         if node.operation != "store":
             # Moving a counter needs no fence after it, unless the array has ordered atomics.
-            is_idle = isinstance(node.operand, tree.Constant) and node.operand.value == 0
+            step = node.operand.operand if isinstance(node.operand, tree.Cast) else node.operand
+            is_idle = isinstance(step, tree.Constant) and step.value == 0
             counts = node.operation == "inc" or (node.operation in ("add", "sub") and not is_idle)
             excused = counts and cell.memory.array.variable.name not in kernel.ordered
             mailbox.receive(self.actor, node, node.order.acquires or excused)
