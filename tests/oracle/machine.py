@@ -106,6 +106,8 @@ class Outcome:
     debatable: set[str] = field(default_factory=set)
     # An arbitrary value decided something, so that other contents might show more.
     incomplete: bool = False
+    # A claim fails for some of a thread's past accesses, of which a simulated run picks one.
+    needs_pick: bool = False
 
 
 class Memory:

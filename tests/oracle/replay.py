@@ -55,7 +55,7 @@ def difference(run: Run, truth: Truth, seen: dict[str, Any]) -> str | None:
         return f"the simulator sees {wrong}" if wrong else None
     possible = as_reported(outcome.defects | outcome.debatable)
     witnessed, suspected = set(seen["witnessed"]), set(seen["suspected"])
-    is_certain = not may_interleave(run) and not outcome.incomplete
+    is_certain = not (may_interleave(run) or outcome.incomplete or outcome.needs_pick)
     if outcome.defects and not witnessed and not suspected and is_certain:
         return f"the simulator misses {sorted(outcome.defects)}"
     if "race" not in possible and not outcome.incomplete and not witnessed <= possible:

@@ -117,6 +117,7 @@ class Thread(Evaluator):
             is_recent = touch.actor is self.actor and touch.moment is now[memory.space]
             if is_recent and touch.writes and touch.offset not in allowed:
                 self.shared.outcome.defects.add("assertion")
+                self.shared.outcome.needs_pick = True
 
     def member(self, node: tree.Statement, path: Path) -> Member:
         """What the thread brings to a place where it waits for others."""
