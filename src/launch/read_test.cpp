@@ -113,6 +113,7 @@ const std::vector<TestReader::Key> &TestReader::table() {
        [](To to, In in) { to.test_.simulator.checks = parseRunChecks(in.entry.value); }},
       {"sim_groups", [](To to, In in) { to.test_.simulator.groups = in.groups(); }},
       {"sim_interleave", [](To to, In in) { to.test_.simulator.interleaves = in.flag(); }},
+      {"sim_order", [](To to, In in) { to.test_.simulator.orderSeed = in.number(0, mostCount); }},
       {"sim_benign_tolerance",
        [](To to, In in) { to.test_.simulator.toleratesBenignRaces = in.flag(); }},
       {"sim_races_between_groups",

@@ -102,6 +102,7 @@ struct SimulatorSettings {
   std::optional<std::set<DefectKind>> checks;
   std::vector<Dim3> groups;
   bool interleaves = false;
+  std::uint64_t orderSeed = 0;
   bool toleratesBenignRaces = true;
   bool racesBetweenGroups = true;
   std::uint32_t lockStepWidth = 0;

@@ -128,6 +128,7 @@ private:
     for (const Dim3 &group : settings.groups)
       word(listOf(group, dimensions) + (&group == &settings.groups.back() ? "" : ","));
     changedEntry("sim_interleave", settings.interleaves, usual.interleaves);
+    changedEntry("sim_order", settings.orderSeed, usual.orderSeed);
     changedEntry("sim_benign_tolerance", settings.toleratesBenignRaces, usual.toleratesBenignRaces);
     changedEntry("sim_races_between_groups", settings.racesBetweenGroups, usual.racesBetweenGroups);
     changedEntry("sim_warp_sync", settings.lockStepWidth, usual.lockStepWidth);

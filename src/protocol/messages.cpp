@@ -26,7 +26,7 @@ LOCKSTEP_FIELDS(Tolerance, absolute, relative, ulps)
 LOCKSTEP_FIELDS(Operand, name, kind, type, shape, contents, members, image, sampler, tolerance,
                 saveAs, line, sameAs)
 LOCKSTEP_FIELDS(Operands, inputs, outputs)
-LOCKSTEP_FIELDS(SimulatorSettings, checks, groups, interleaves, toleratesBenignRaces,
+LOCKSTEP_FIELDS(SimulatorSettings, checks, groups, interleaves, orderSeed, toleratesBenignRaces,
                 racesBetweenGroups, lockStepWidth, subGroupSize, stepsAfterDefect)
 LOCKSTEP_FIELDS(Test, name, kernel, options, dimensions, global, local, offset, sharedBytes,
                 arguments, variables, printed, expectsMismatch, isStrict, simulator, line)

@@ -72,7 +72,8 @@ launch::Simulation simulationOf(const launch::SimulatorSettings &settings, const
                                 .groups = settings.groups,
                                 .interleaves = settings.interleaves,
                                 .subGroupSize = settings.subGroupSize,
-                                .stepsAfterDefect = settings.stepsAfterDefect};
+                                .stepsAfterDefect = settings.stepsAfterDefect,
+ .orderSeed = settings.orderSeed};
   Checks &checks = simulation.checks;
   checks.kinds = options.checks.value_or(settings.checks.value_or(checks.kinds));
   checks.tolerateBenignRaces = settings.toleratesBenignRaces;

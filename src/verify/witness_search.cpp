@@ -28,6 +28,7 @@ constexpr double mostCooperatingThreads = 1 << 18;
 /// Where the model knows too little, the solver may well choose the wrong groups.
 constexpr double mostGroupsTriedAnyway = 8;
 constexpr std::size_t mostCellsTried = 24;
+constexpr std::uint64_t ordersTried = 4;
 
 double volume(const launch::Dim3 &sizes) {
   return static_cast<double>(sizes[0]) * static_cast<double>(sizes[1]) *
@@ -184,13 +185,16 @@ std::vector<Sighting> WitnessSearch::sightingsIn(const simulate::RunResult &resu
   return seen;
 }
 
+bool WitnessSearch::hasSignals() {
+  return std::ranges::any_of(std::views::iota(ir::ObjectId{0}) | std::views::take(kernel_.objects.size()),
+                             [&](ir::ObjectId object) { return steering().isSignal(object); });
+}
+
 /// Where threads wait for each other or count each other, the groups that the solver chose may not
 /// be enough, and their order matters. The first is always the solver's choice.
 std::vector<simulate::RunOptions> WitnessSearch::schedulesFor(const prove::Candidate &candidate) {
   std::vector schedules = {optionsFor(candidate.groups)};
-  bool signals = false;
-  for (ir::ObjectId object = 0; object < kernel_.objects.size(); ++object)
-    signals |= steering().isSignal(object);
+  const bool signals = hasSignals();
   if (!signals && !kernel_.uses(ir::Op::GridBarrier))
     return schedules;
   const Groups all = groupsUpTo(candidate, mostCooperatingGroups);
@@ -227,6 +231,20 @@ std::vector<Sighting> WitnessSearch::tryVariants(const prove::Suspicion &suspici
     if (!dataSteers && result.tolerated.empty() && result.findings.empty())
       break;
   }
+  return {};
+}
+
+/// Threads that make an atomic together never find a flag still down, nor a lock free again.
+std::vector<Sighting> WitnessSearch::tryOrders(const prove::Suspicion &suspicion,
+                                               const prove::Candidate &candidate) {
+  if (!hasSignals() || reliesOnConvergence(kernel_, request_.checks))
+    return {};
+  const launch::Launch input = completed(kernel_, steering(), candidate.launch, 0);
+  simulate::RunOptions options = optionsFor(candidate.groups);
+  options.maxSteps = stepsForFirstLook;
+  for (options.orderSeed = 1; options.orderSeed <= ordersTried; ++options.orderSeed)
+    if (auto seen = sightingsIn(runs_.run(input, options), input, options, suspicion); !seen.empty())
+      return seen;
   return {};
 }
 
@@ -275,6 +293,8 @@ std::vector<Sighting> WitnessSearch::confirm(const prove::Suspicion &suspicion,
     if (auto seen = tryVariants(suspicion, sized.launch, optionsFor(all), 1, dataSteers);
         !seen.empty())
       return seen;
+  if (auto seen = tryOrders(suspicion, sized); !seen.empty())
+    return seen;
   if (levers.empty() || searched_ >= stepsForAllSearches)
     return {};
   const std::optional<Sighting> found =
@@ -294,6 +314,7 @@ Sighting WitnessSearch::plainest(Sighting sighting) {
     return sighting;
   simulate::RunOptions options = optionsFor(sighting.options.groups);
   options.interleaves = sighting.options.interleaves;
+  options.orderSeed = sighting.options.orderSeed;
   options.maxSteps = stepsForSearch / 4;
 
   bool wellFormed = isWellFormed(kernel_, levers, sighting.input);

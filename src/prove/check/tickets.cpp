@@ -2,6 +2,7 @@
 
 #include "prove/check/ordering.h"
 #include "prove/terms/logic.h"
+#include "prove/terms/polynomial.h"
 
 #include <algorithm>
 #include <ranges>
@@ -32,6 +33,17 @@ std::vector<Drawn> ticketsIn(const AccessModel &model, Term term) {
   return found;
 }
 
+/// Whether the two are on other bytes whichever threads make them, as the fields of records are.
+bool areApart(const Access &access, Term offset, Int bytes) {
+  const Polynomial theirs = Polynomial::of(access.offset);
+  const Polynomial ours = Polynomial::of(offset);
+  const Int stride = greatestCommonDivisor(theirs.content(), ours.content());
+  const Int ahead = theirs.constant - ours.constant;
+  if (stride == 0)
+    return ahead >= bytes || ahead + access.bytes <= 0;
+  return Range::only(floorModulo(ahead, stride)).within({bytes, stride - access.bytes});
+}
+
 /// The accesses that could move the counter otherwise than this ticket does.
 std::vector<const Access *> otherWriters(const AccessModel &model, const Ticket &ticket) {
   const auto bytesAt = [&](ir::ValueId site) {
@@ -41,6 +53,7 @@ std::vector<const Access *> otherWriters(const AccessModel &model, const Ticket 
   for (const Access &access : model.accesses) {
     const auto same = std::ranges::find(model.tickets, access.site, &Ticket::site);
     if (access.object == ticket.object && access.mode != Access::Mode::Read &&
+        !areApart(access, ticket.offset, bytesAt(ticket.site)) &&
         (same == model.tickets.end() || same->countsDown != ticket.countsDown ||
          access.bytes != bytesAt(ticket.site)))
       writers.push_back(&access);

@@ -187,7 +187,7 @@ private:
     Substitution atLast(summary.counter, summary.last);
     leave(loop, summary, headerFacts, atLast);
     finishButterflies(loop, summary, atLast);
-    walk_.memory.leaveLoop(memoryAtEntry, summary.stays, atLast);
+    walk_.memory.leaveLoop(memoryAtEntry, summary, atLast);
     walk_.model.loops[id] = summary;
   }
 

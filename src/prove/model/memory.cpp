@@ -27,11 +27,8 @@ struct Mate {
   Term exists;
 };
 
-/// A guess at whose store at `stored` falls on `offset`: the first thread's, if all have one
-/// offset.
-std::optional<Mate> likelyWriter(const LaunchSpace &space, Term stored, Term offset) {
-  if (!stored->has(trait::localIds))
-    return Mate{space.withLinearId(offset.pool().constant(0)), offset.pool().truth(true)};
+/// A guess at the thread for which `stored` is `offset`.
+std::optional<Mate> mateWith(const LaunchSpace &space, Term stored, Term offset) {
   const Term x = space.localId[0];
   const Int stride = x.isConstant() ? 0 : Polynomial::of(stored).coefficientOf(x);
   if (stride == 0)
@@ -45,6 +42,19 @@ std::optional<Mate> likelyWriter(const LaunchSpace &space, Term stored, Term off
   }
   const Term writer = solvedFor(x);
   return Mate{Substitution(x, writer), writer >= 0 && writer < space.block[0]};
+}
+
+/// A guess at whose store falls on `offset`. If all have one offset, that is the thread which the
+/// guard singles out, or else the first.
+std::optional<Mate> likelyWriter(const LaunchSpace &space, Term guard, Term stored, Term offset) {
+  if (stored->has(trait::localIds))
+    return mateWith(space, stored, offset);
+  const Term nought = offset.pool().constant(0);
+  for (const Term part : conjunctsOf(guard))
+    if (part->kind == Kind::Zero)
+      if (std::optional<Mate> mate = mateWith(space, part->operands[0], nought))
+        return mate;
+  return Mate{space.withLinearId(nought), offset.pool().truth(true)};
 }
 
 } // namespace
@@ -135,6 +145,11 @@ Value Memory::seenAfter(const Read &read, std::span<const Change> changes, Term 
       const bool sameSize = change.bytes == bytes;
       if (sameSize)
         cases.emplace_back(made && zero(distance), typed(read, change.value));
+      if (decisive && change.bytes > bytes && change.value.term.exists())
+        for (Int skipped = 0; skipped < change.bytes; skipped += bytes)
+          cases.emplace_back(made && equal(distance, skipped),
+                             typed(read, Value::of(quotient(bitsOfValue(walk_, change.value),
+                                                            twoTo(8 * static_cast<unsigned>(skipped))))));
       if (!sameSize || !remainder(distance, bytes).is(0))
         cases.emplace_back(made && inRange(distance, {1 - bytes, change.bytes - 1}),
                            unknownValue(read));
@@ -187,7 +202,7 @@ std::vector<Fact> Memory::storesRecalled(const Read &read, std::span<const Chang
       continue;
     const Term recalled = implies(both, equal(kept, left));
     facts.push_back({recalled, cell(read, *newest)});
-    std::optional<Mate> writer = likelyWriter(walk_.space, store.offset, read.offset);
+    std::optional<Mate> writer = likelyWriter(walk_.space, store.guard, store.offset, read.offset);
     if (writer && guardsAreExactForAll)
       facts.push_back({implies(newest->guard && writer->exists, writer->instead(recalled)),
                        cell(read, *newest)});
@@ -213,6 +228,9 @@ Value Memory::loadFrom(const Read &read) {
                          walk_.plan.written.contains(read.object);
   if (load.scope != ir::Scope::None || converted || walk_.plan.distrusted.contains(read.object))
     return unknownValue(read);
+  if (walk_.analysis.feedsDecision[read.site] &&
+      walk_.kernel.objects[read.object].space == ir::Space::Private)
+    walk_.plan.outdated |= walk_.plan.steering.insert(read.object).second;
   const std::vector<Change> &changes = changesOf(read.object);
   if (changes.size() > 1)
     recallStores(read, changes);
@@ -309,6 +327,7 @@ void Memory::enterLoop(ir::LoopId loop) {
     const std::string name = std::format("loop{}", loop);
     decisiveReads_.erase(name);
     Change header = renewal(name, !ownWrites);
+    header.atHeader = true;
     // The first iteration still sees what the thread wrote before the loop.
     if (!ownWrites && !isShared(object))
       header.guard = header.guard && walk_.counters.back() >= 1;
@@ -353,24 +372,52 @@ std::vector<Fact> Memory::confirmLoop(ir::LoopId loop, const Mark &entry) {
   return facts;
 }
 
-void Memory::leaveLoop(const Mark &entry, Term stays, Substitution &atLast) {
+Memory::Change Memory::Change::restated(Substitution &substitute) const {
+  Change there = *this;
+  there.guard = substitute(guard);
+  for (Term &argument : there.arguments)
+    argument = substitute(argument);
+  if (offset.exists())
+    there.offset = substitute(offset);
+  if (value.term.exists())
+    there.value = value.restated(substitute);
+  return there;
+}
+
+/// The stores of each iteration in turn, if a loop's changes are its header's and a few stores. A
+/// constant number of trips means that a thread which enters makes them all.
+std::optional<std::vector<Memory::Change>> Memory::unrolled(std::span<const Change> changes,
+                                                            const LoopModel &loop) {
+  if (!loop.last.isConstant() || changes.empty() || !changes.front().atHeader)
+    return std::nullopt;
+  const std::span stores = changes.subspan(1);
+  if (std::ranges::any_of(stores, &Change::renews) ||
+      std::max<Int>(std::ssize(stores), 1) * loop.last->value > Int{changesFollowedForDecision})
+    return std::nullopt;
+  std::vector<Change> all;
+  for (Int trip = 0; trip <= loop.last->value; ++trip) {
+    Substitution inTrip(loop.counter, loop.counter.pool().constant(trip));
+    for (const Change &store : stores)
+      if (Change made = store.restated(inTrip); !made.guard.isFalse())
+        all.push_back(std::move(made));
+  }
+  return all;
+}
+
+void Memory::leaveLoop(const Mark &entry, const LoopModel &loop, Substitution &atLast) {
   for (auto &[object, changes] : history_) {
-    const auto first = changes.begin() +
-                       static_cast<std::ptrdiff_t>(entry.contains(object) ? entry.at(object) : 1);
+    const std::size_t before = entry.contains(object) ? entry.at(object) : 1;
+    const std::vector within(std::from_range, changes | std::views::drop(before));
+    changes.resize(before);
+    if (walk_.plan.steering.contains(object))
+      if (const std::optional<std::vector<Change>> stores = unrolled(within, loop)) {
+        changes.append_range(*stores);
+        continue;
+      }
     // What a thread does only if it goes on, it does not do in its last iteration.
-    const auto undone = std::remove_if(first, changes.end(), [&](const Change &change) {
-      return !stays.isTrue() && beyond(stays, change.guard).isTrue();
-    });
-    for (Change &change : std::span(first, undone)) {
-      change.guard = atLast(change.guard);
-      for (Term &argument : change.arguments)
-        argument = atLast(argument);
-      if (change.offset.exists())
-        change.offset = atLast(change.offset);
-      if (change.value.term.exists())
-        change.value = change.value.restated(atLast);
-    }
-    changes.erase(undone, changes.end());
+    for (const Change &change : within)
+      if (loop.stays.isTrue() || !beyond(loop.stays, change.guard).isTrue())
+        changes.push_back(change.restated(atLast));
   }
 }
 

@@ -5,6 +5,7 @@
 #include "prove/model/value.h"
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,7 +43,7 @@ public:
   /// known at the header of the cells that the body read.
   [[nodiscard]] std::vector<Fact> confirmLoop(ir::LoopId loop, const Mark &entry);
   /// Restates the changes since the loop's entry for its last iteration.
-  void leaveLoop(const Mark &entry, Term stays, Substitution &atLast);
+  void leaveLoop(const Mark &entry, const LoopModel &loop, Substitution &atLast);
 
 private:
   /// A write by this thread, or the start of contents that are unknown.
@@ -57,8 +58,10 @@ private:
     /// The thread has not written to the contents since a barrier, so its group shares them.
     bool shared = false;
     bool atBarrier = false;
+    bool atHeader = false;
 
     [[nodiscard]] bool renews() const { return !contents.empty(); }
+    [[nodiscard]] Change restated(Substitution &substitute) const;
   };
   /// A load, and where it is made.
   struct Read {
@@ -69,6 +72,7 @@ private:
 
   [[nodiscard]] static bool isHidden(const Change &change, std::span<const Term> laterRenewals,
                                      Term guard);
+  [[nodiscard]] static std::optional<std::vector<Change>> unrolled(std::span<const Change> changes, const LoopModel &loop);
   [[nodiscard]] std::vector<Change> &changesOf(ir::ObjectId object);
   [[nodiscard]] Change renewal(std::string name, bool shared) const;
   [[nodiscard]] bool isUntouchedSinceBarrier(ir::ObjectId object);

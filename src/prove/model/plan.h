@@ -41,6 +41,8 @@ struct Plan {
   std::map<ir::LoopId, std::map<ir::ObjectId, bool>> changedIn;
   /// Objects from which an atomic's result goes into an address.
   std::set<ir::ObjectId> dispensers;
+  /// Private objects whose contents decide something.
+  std::set<ir::ObjectId> steering;
   /// Values that the preconditions fix.
   TermMap<Term> pinned;
   /// Set when a model turns out to rest on something given up since.

@@ -92,3 +92,19 @@ kernel void other_byte(global int *out) {
 kernel void other_flags(global int *out) {
   barrier(get_local_id(0) < 3 ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
 }
+// CHECK: last_thread_stores: verified
+kernel void last_thread_stores(global int *out) {
+  local int stride;
+  if (get_local_id(0) == 63)
+    stride = 2;
+  BARRIER;
+  out[get_global_id(0) * stride] = get_global_id(0);
+}
+// CHECK: no_such_thread_stores: defect
+kernel void no_such_thread_stores(global int *out) {
+  local int stride;
+  if (get_local_id(0) + get_group_id(0) == 64)
+    stride = 2;
+  BARRIER;
+  __assert(stride == 2);
+}

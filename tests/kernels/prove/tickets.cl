@@ -39,3 +39,21 @@ kernel void reset_between(global int *out, int n) {
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 }
+// CHECK: from_both_ends: verified
+kernel void from_both_ends(global uint *ends, global int *low, global int *high) {
+  low[atomic_inc(&ends[0])] = get_global_id(0);
+  high[atomic_dec(&ends[1])] = get_global_id(0);
+}
+// CHECK: a_record_each: verified
+kernel void a_record_each(global uint *ends, global int *out) {
+  global uint *own = ends + 2 * get_group_id(0);
+  out[(get_group_id(0) << 32) + atomic_inc(&own[0])] = get_global_id(0);
+  atomic_dec(&own[1]);
+}
+// The next group's counter is this one's second.
+// CHECK: records_overlap: {{defect|unknown}}
+kernel void records_overlap(global uint *ends, global int *out) {
+  global uint *own = ends + get_group_id(0);
+  out[(get_group_id(0) << 32) + atomic_inc(&own[0])] = get_global_id(0);
+  atomic_dec(&own[1]);
+}
