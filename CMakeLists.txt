@@ -53,6 +53,8 @@ foreach(layer ir frontend simulate prove verify protocol watch generate reduce f
   add_subdirectory(src/${layer})
 endforeach()
 
+include(cmake/Commands.cmake)
+
 add_subdirectory(tests EXCLUDE_FROM_ALL)
 add_subdirectory(bench/simulate EXCLUDE_FROM_ALL)
 add_subdirectory(bench/probe EXCLUDE_FROM_ALL)

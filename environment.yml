@@ -17,6 +17,7 @@ dependencies:
   - libz3>=5.1
   - cli11
   - nlohmann_json
+  - inja>=3.5
   - indicators
   - cereal
   - tomlplusplus
@@ -33,4 +34,5 @@ dependencies:
   - clang-tools=22
   - gtest
   - lit
+  - jsonschema
   - pkg-config

@@ -35,3 +35,14 @@ function(lockstep_stand_alone target)
               -P ${PROJECT_SOURCE_DIR}/cmake/RemoveRunPath.cmake)
   endif()
 endfunction()
+
+# Says that SOURCE embeds the files that fit the patterns. A compiler cache does not see what #embed
+# reads, so their hashes go on the command line.
+function(lockstep_embeds source)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(file IN LISTS files)
+    file(MD5 ${file} hash)
+    set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS EMBEDS_${hash})
+  endforeach()
+endfunction()

@@ -17,6 +17,9 @@ struct Command {
   std::function<void(std::vector<std::string>)> takeRest;
   /// If set, it rewrites the other arguments before the parser reads them.
   std::function<void(std::vector<std::string> &)> prepare;
+  /// Besides text and JSON.
+  std::vector<Format> moreFormats;
+  bool offersReport = true;
 };
 
 [[nodiscard]] Command addVerify(CLI::App &app);

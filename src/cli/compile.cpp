@@ -108,6 +108,7 @@ private:
         reportingErrors("-o", [&] { binaries_->save(index, device, attempts[device]); });
     }
     output_.print(report::textOf(source, attempts, options_.verbosity, output_.text()));
+    output_.add(report::alertsOf(source, attempts));
     files_.push_back(report::toJson(source, attempts));
   }
 
@@ -138,7 +139,8 @@ Command addCompile(CLI::App &app) {
       .prepare =
           [parser](std::vector<std::string> &arguments) {
             CompileOptions::prepare(*parser, arguments);
-          }};
+          },
+      .moreFormats = {Format::Sarif}};
 }
 
 } // namespace lockstep::cli

@@ -198,7 +198,7 @@ Command addEmi(CLI::App &app) {
   parser->footer(R"(A program and its arguments go after --. The results go to stdout as CSV.
 
 Examples:
-  lockstep emi examples/emi/stencil.cl --device pocl
+  lockstep emi stencil.cl --device pocl
   lockstep emi --emi_block 0-9 -- ./app input.dat > results.csv
 
 Exit status: 0 every variant agrees, 1 the driver or a kernel is at fault, 2 the job could not be done,
@@ -208,7 +208,8 @@ Exit status: 0 every variant agrees, 1 the driver or a kernel is at fault, 2 the
   return {.parser = parser,
           .run = [options](Output &output) { return EmiRun(*options, output).run(); },
           .takeRest =
-              [options](std::vector<std::string> words) { options->command = std::move(words); }};
+              [options](std::vector<std::string> words) { options->command = std::move(words); },
+          .moreFormats = {Format::Html}};
 }
 
 } // namespace lockstep::cli

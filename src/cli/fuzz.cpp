@@ -202,7 +202,9 @@ Exit status: 0 every test passed, 1 a driver failed, 2 the job could not be done
 nothing was tested or a failure did not repeat.)");
   const auto options = std::make_shared<FuzzOptions>();
   addOptions(*parser, *options);
-  return {.parser = parser, .run = [options](Output &output) { return runFuzz(*options, output); }};
+  return {.parser = parser,
+          .run = [options](Output &output) { return runFuzz(*options, output); },
+          .moreFormats = {Format::Html}};
 }
 
 } // namespace lockstep::cli

@@ -1,5 +1,7 @@
 #include "cli/command.h"
+#include "cli/format_options.h"
 #include "cli/gpuverify_options.h"
+#include "cli/self_description.h"
 #include "report/json.h"
 
 #include <algorithm>
@@ -17,20 +19,6 @@ namespace lockstep::cli {
 namespace {
 
 constexpr std::size_t helpColumn = 30;
-
-/// Read ahead of the parser, so that the parser's own errors come in the right format.
-Format formatOf(const std::vector<std::string> &arguments) {
-  Format format = Format::Text;
-  std::string_view previous;
-  for (const std::string &argument : arguments) {
-    if (argument == "--")
-      break;
-    if (previous == "--format" || argument.starts_with("--format="))
-      format = argument == "json" || argument == "--format=json" ? Format::Json : Format::Text;
-    previous = argument;
-  }
-  return format;
-}
 
 /// Compilers spell these long options with one dash.
 void doubleDashes(std::vector<std::string> &arguments) {
@@ -64,21 +52,28 @@ void prepareForFailedWrites() {
 
 ExitStatus run(std::vector<std::string> arguments) {
   Output output(formatOf(arguments));
-  CLI::App app("Lockstep checks OpenCL and CUDA kernels.", "lockstep");
+  CLI::App app(
+      "Lockstep tells you whether a wrong result in OpenCL or CUDA comes from your kernel, "
+      "your host code or your driver.",
+      "lockstep");
   app.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
   app.get_formatter()->column_width(helpColumn);
   app.get_formatter()->enable_footer_formatting(false);
-  app.footer("Example:\n  lockstep verify examples/scan.cl");
+  app.footer(R"(Examples:
+  lockstep verify src          can a kernel there race, diverge or leave its arrays?
+  lockstep watch -- ./app      does this program use OpenCL correctly?
+  lockstep verify --help       a command's options
+
+Exit status: 0 all good, 1 a defect was found, 2 the job could not be done, 3 undecided.)");
   app.require_subcommand(0, 1);
   const std::array commands = {addVerify(app), addCompile(app), addRun(app), addDoctor(app),
                                addWatch(app),  addFuzz(app),    addEmi(app), addReduce(app)};
+  std::vector<ReportFile> reports;
   for (const Command &command : commands) {
     command.parser->set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
-    command.parser->add_option("--format", "Format of the results (default: text)")
-        ->check(CLI::IsMember({"text", "json"}))
-        ->take_last()
-        ->option_text("text|json");
+    addFormatOptions(command, reports);
   }
+  addSelfDescription(app);
 
   ExitStatus status = ExitStatus::Failure;
   try {
@@ -98,6 +93,7 @@ ExitStatus run(std::vector<std::string> arguments) {
         commands, [](const Command &command) { return command.parser->parsed(); });
     if (chosen == commands.end())
       throw CLI::RequiredError("a command");
+    output.setReports(std::move(reports));
     status = chosen->run(output);
   } catch (const CLI::Success &helpOrVersion) {
     app.exit(helpOrVersion);
@@ -106,7 +102,7 @@ ExitStatus run(std::vector<std::string> arguments) {
     output.addError(std::string(error.what()) + " (see --help)");
   } catch (const std::exception &error) {
     output.addError(error.what());
-    status = statusOf(output.run(), false);
+    status = statusOf(output.run());
   }
   return output.finish() || status == ExitStatus::Defect ? status : ExitStatus::Failure;
 }

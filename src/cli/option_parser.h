@@ -15,4 +15,11 @@ void addValue(CLI::App &parser, const std::string &names, const std::string &pla
 /// Options added next are listed under this title, or hidden if it is empty.
 void beginGroup(CLI::App &parser, const std::string &title);
 
+/// Those that `--help` lists, positional ones included.
+[[nodiscard]] std::vector<const CLI::Option *> shownOptions(const CLI::App &parser);
+/// With their dashes. None for a positional one.
+[[nodiscard]] std::vector<std::string> namesOf(const CLI::Option &option);
+/// "FILE". Empty for a flag.
+[[nodiscard]] std::string placeholderOf(const CLI::Option &option);
+
 } // namespace lockstep::cli

@@ -2,7 +2,11 @@
 
 #include "report/digest.h"
 #include "report/json.h"
+#include "report/junit.h"
+#include "report/pages.h"
+#include "report/sarif.h"
 #include "support/environment.h"
+#include "support/files.h"
 
 #include <indicators/progress_bar.hpp>
 
@@ -34,6 +38,10 @@ Output::Output(Format format)
 
 void Output::setDocument(const report::Json &document) {
   document_ = std::make_shared<report::Json>(document);
+}
+
+bool Output::wants(Format format) const {
+  return format_ == format || std::ranges::contains(reports_, format, &ReportFile::format);
 }
 
 void Output::print(std::string_view text) {
@@ -68,7 +76,7 @@ void Output::add(report::ListedLaunch launch) {
 }
 
 void Output::addError(std::string message) {
-  if (format_ == Format::Text) {
+  if (format_ != Format::Json) {
     hideProgress();
     std::cerr << errors_.error(message);
   }
@@ -130,29 +138,45 @@ void Output::finishText() {
       show(result);
   if (isDigest || lastShown_)
     std::cout << results_.summary(run_) << std::flush;
-  for (const std::string &warning : run_.warnings)
-    std::cerr << errors_.warning(warning);
 }
 
-void Output::finishJson() const {
-  report::Json document = document_ ? report::Json{{"schema", 1}} : report::toJson(run_);
-  if (document_) {
-    document.update(*document_);
-    document.update({{"errors", run_.errors}, {"warnings", run_.warnings}});
+report::Json Output::document() const {
+  if (!document_)
+    return report::toJson(run_);
+  report::Json whole = {{"schema", 1}};
+  whole.update(*document_);
+  whole.update({{"errors", run_.errors}, {"warnings", run_.warnings}});
+  return whole;
+}
+
+std::string Output::render(Format format) const {
+  switch (format) {
+  case Format::Sarif: return report::sarifOf(run_);
+  case Format::Junit: return report::junitOf(run_);
+  case Format::Html:
+    return document_ ? report::campaignPage(document()) : report::kernelsPage(run_);
+  default: return report::textOf(document());
   }
-  std::cout << report::textOf(document);
 }
 
 bool Output::finish() {
   hideProgress();
-  if (format_ == Format::Json)
-    finishJson();
-  else
+  if (format_ == Format::Text)
     finishText();
-  if (std::cout.flush())
-    return true;
-  std::cerr << errors_.error("cannot write the results");
-  return false;
+  else
+    std::cout << render(format_);
+  if (format_ != Format::Json)
+    for (const std::string &warning : run_.warnings)
+      std::cerr << errors_.warning(warning);
+  std::vector<std::string> unwritten;
+  if (!std::cout.flush())
+    unwritten.emplace_back("the results");
+  for (const auto &[path, format] : reports_)
+    if (!replaceFile(absolutePath(path), render(format)))
+      unwritten.push_back(path);
+  for (const std::string &what : unwritten)
+    std::cerr << errors_.error("cannot write " + what);
+  return unwritten.empty();
 }
 
 } // namespace lockstep::cli

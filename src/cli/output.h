@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/formats.h"
 #include "report/run.h"
 #include "report/text.h"
 
@@ -15,7 +16,10 @@
 
 namespace lockstep::cli {
 
-enum class Format : std::uint8_t { Text, Json };
+struct ReportFile {
+  std::string path;
+  Format format = Format::Json;
+};
 
 enum class Detail : std::uint8_t {
   Full,
@@ -32,18 +36,24 @@ public:
   /// For the commands other than `verify`, whose JSON is this object after "schema", and then
   /// "errors" and "warnings".
   void setDocument(const nlohmann::ordered_json &document);
-  /// Writes to stdout at once, unless the format is JSON.
+  void setReports(std::vector<ReportFile> reports) { reports_ = std::move(reports); }
+  /// On stdout or in a report.
+  [[nodiscard]] bool wants(Format format) const;
+  /// Writes to stdout at once, if the format is text.
   void print(std::string_view text);
   /// Words and colours text for `print`.
   [[nodiscard]] report::TextReport &text() { return results_; }
 
   void add(verify::KernelResult result);
   void add(report::ListedLaunch launch);
+  void add(const std::vector<report::Alert> &alerts) { run_.alerts.append_range(alerts); }
+  void add(const std::vector<report::TestCase> &tests) { run_.tests.append_range(tests); }
   void addError(std::string message);
   void addWarning(std::string message);
   void setDetail(Detail detail) { detail_ = detail; }
   void setNotChecked(std::vector<std::string> checks) { run_.notChecked = std::move(checks); }
   void setSavesWitnesses(bool saves) { run_.savesWitnesses = saves; }
+  void setUndecidedIsGood(bool isGood) { run_.undecidedIsGood = isGood; }
   /// Text then leaves out proofs that need no bound, and the summary if nothing else was shown.
   void setSilent(bool silent) { silent_ = silent; }
   /// Draws a bar on stderr, if that is a terminal.
@@ -62,11 +72,13 @@ public:
 
 private:
   void finishText();
-  void finishJson() const;
+  [[nodiscard]] nlohmann::ordered_json document() const;
+  [[nodiscard]] std::string render(Format format) const;
   void show(const verify::KernelResult &result);
   void drawBar(std::size_t done, std::size_t total, const std::string &label);
 
   Format format_;
+  std::vector<ReportFile> reports_;
   Detail detail_ = Detail::Full;
   report::Run run_;
   std::shared_ptr<nlohmann::ordered_json> document_;

@@ -84,6 +84,8 @@ ExitStatus runTests(RunOptions options, Output &output) {
         output.addWarning(std::move(warning));
       for (run::FileResult &result : onDevices) {
         output.print(report::textOf(result, readFindings, options.isQuiet, output.text()));
+        if (output.wants(Format::Junit))
+          output.add(report::casesOf(result, readFindings));
         for (const run::TestResult &test : result.tests)
           ++tally[test.outcome];
         all.push_back(std::move(result));
@@ -138,7 +140,7 @@ Command addRun(CLI::App &app) {
   parser->footer(R"(Build options go after --, and follow those of each file.
 
 Examples:
-  lockstep run examples/saxpy.cl
+  lockstep run saxpy.cl
   lockstep run tests --device all -- -DTILE=16
 
 Exit status: 0 all good, 1 a wrong output, a defect or a broken driver, 2 the job could not be done,
@@ -150,7 +152,8 @@ Exit status: 0 all good, 1 a wrong output, a defect or a broken driver, 2 the jo
           .takeRest =
               [options](std::vector<std::string> words) {
                 options->settings.options.buildOptions = std::move(words);
-              }};
+              },
+          .moreFormats = {Format::Junit}};
 }
 
 } // namespace lockstep::cli

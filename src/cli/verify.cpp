@@ -7,13 +7,13 @@
 #include "cli/verify_tests.h"
 #include "cli/witness_files.h"
 
+#include "project/baseline.h"
 #include "report/names.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
 
 #include <format>
-#include <iostream>
 #include <memory>
 #include <ranges>
 
@@ -101,14 +101,32 @@ std::vector<protocol::SourceFile> launchesInSources(const VerifyOptions &options
   return launches;
 }
 
+void conclude(const project::Baseline &baseline, const VerifyOptions &options,
+              const protocol::Request &request, Output &output) {
+  const project::Baseline::Coverage coverage = {
+      request.check.checks, request.kernels.empty() && request.mostInstances == 0};
+  const std::string &file = options.baselineFile();
+  if (options.writesBaseline())
+    output.announce(
+        std::format("lockstep: {} holds {}", file, countOf(baseline.write(coverage), "finding")));
+  else if (const std::size_t mended = baseline.countMended(coverage); mended != 0)
+    output.addWarning(
+        std::format("{} has {} that this run did not show; --write-baseline updates it", file,
+                    countOf(mended, "finding")));
+}
+
 ExitStatus runVerify(const VerifyOptions &options, Output &output) {
   protocol::Request request = options.request();
   output.setNotChecked(notChecked(request));
   output.setSilent(options.gpuverify().silent());
-
+  output.setUndecidedIsGood(options.undecidedIsGood());
   output.setDetail(options.detail());
   output.setSavesWitnesses(request.check.recordsReplays);
+  request.check.drawsRaces = output.wants(Format::Html);
   Projects projects(options.paths(), options.namedFiles());
+  std::optional<project::Baseline> baseline;
+  if (!options.baselineFile().empty())
+    baseline.emplace(options.baselineFile(), !options.writesBaseline());
 
   if (const std::optional<JsonMode> mode = options.gpuverify().jsonMode()) {
     for (const std::string &path : options.paths()) {
@@ -119,7 +137,7 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
       }
     }
     if (mode->onlyList)
-      return statusOf(output.run(), false);
+      return statusOf(output.run());
   } else {
     projects.addFiles(launchesInSources(options, request, projects, output),
                       options.givesArchitecture(), request);
@@ -137,6 +155,8 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
       output.addError(error.what());
     }
     projects.markAccepted(result);
+    if (baseline)
+      baseline->review(result, options.writesBaseline());
     if (!options.showsTimes())
       result.seconds.reset();
   };
@@ -146,8 +166,10 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
       output.addWarning(std::move(message));
   if (options.recordsPreconditions())
     for (const std::string &line : projects.recordPreconditions(output.run().kernels))
-      std::cerr << "lockstep: " << report::printable(line) << '\n';
-  const ExitStatus status = statusOf(output.run(), options.undecidedIsGood());
+      output.announce("lockstep: " + line);
+  if (baseline && checkedAny)
+    conclude(*baseline, options, request, output);
+  const ExitStatus status = statusOf(output.run());
   if (status != ExitStatus::Good || checkedAny)
     return status;
   output.addError("no kernel was checked in " + join(options.paths(), ", "));
@@ -161,13 +183,15 @@ Command addVerify(CLI::App &app) {
       "verify", "Prove kernels free of races, barrier divergence and out-of-bounds accesses, or "
                 "show an input on which they fail");
   parser->footer(R"(Examples:
-  lockstep verify examples/scan.cl
+  lockstep verify scan.cl
+  lockstep verify src --baseline lockstep-baseline.json --report kernels.html
   lockstep verify --block 256 --grid 64 --size out=n --assume 'n > 0' reduce.cu
 
 Exit status: 0 verified, 1 a defect, 2 the job could not be done, 3 undecided.)");
   const auto options = std::make_shared<VerifyOptions>(*parser);
   return {.parser = parser,
-          .run = [options](Output &output) { return runVerify(*options, output); }};
+          .run = [options](Output &output) { return runVerify(*options, output); },
+          .moreFormats = {Format::Sarif, Format::Junit, Format::Html}};
 }
 
 } // namespace lockstep::cli

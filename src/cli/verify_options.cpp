@@ -118,6 +118,16 @@ void VerifyOptions::addProjectOptions(CLI::App &parser) {
            [this](const std::string &text) { namedFiles_.compileCommands = text; });
   parser.add_flag("--record-preconditions", namedFiles_.recordsPreconditions,
                   "Add the inferred preconditions to lockstep.toml, for review");
+  addValue(parser, "--baseline", "FILE", "Fail only on findings that are not in this file",
+           [this](const std::string &text) {
+             if (!writesBaseline_)
+               baselineFile_ = text;
+           });
+  addValue(parser, "--write-baseline", "FILE", "Accept the present findings, and store them there",
+           [this](const std::string &text) {
+             baselineFile_ = text;
+             writesBaseline_ = true;
+           });
 }
 
 void VerifyOptions::addRunOptions(CLI::App &parser) {

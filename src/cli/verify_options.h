@@ -35,6 +35,9 @@ public:
   [[nodiscard]] bool recordsPreconditions() const { return namedFiles_.recordsPreconditions; }
   [[nodiscard]] bool showsTimes() const { return showsTimes_; }
   [[nodiscard]] const std::string &witnessFolder() const { return witnessFolder_; }
+  /// Empty if there is none.
+  [[nodiscard]] const std::string &baselineFile() const { return baselineFile_; }
+  [[nodiscard]] bool writesBaseline() const { return writesBaseline_; }
   [[nodiscard]] Detail detail() const;
 
 private:
@@ -48,6 +51,8 @@ private:
   std::vector<std::string> paths_;
   std::string failOn_;
   std::string witnessFolder_;
+  std::string baselineFile_;
+  bool writesBaseline_ = false;
   project::NamedFiles namedFiles_;
   bool givesArchitecture_ = false;
 

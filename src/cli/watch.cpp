@@ -68,6 +68,7 @@ ExitStatus runWatch(WatchOptions options, Output &output) {
     std::ignore = ftruncate(destination, 0);
   output.redirect(destination);
   output.setDocument(report::toJson(report));
+  output.add(report::alertsOf(report));
   output.print(report::textOf(report, options.isVerbose, output.text()));
   for (const std::string &error : report.errors)
     output.addError(error);
@@ -128,7 +129,10 @@ not be done, 3 a kernel is undecided.)");
       ->type_name("PROGRAM ARGS...");
   return {.parser = parser,
           .run = [options](Output &output) { return runWatch(*options, output); },
-          .takeRest = [&command](std::vector<std::string> words) { command = std::move(words); }};
+          .takeRest = [&command](std::vector<std::string> words) { command = std::move(words); },
+          .moreFormats = {Format::Sarif},
+          // It has --output, whose file is private.
+          .offersReport = false};
 }
 
 } // namespace lockstep::cli

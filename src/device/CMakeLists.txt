@@ -7,7 +7,7 @@ target_include_directories(lockstep_device SYSTEM PUBLIC ${LOCKSTEP_OPENCL_INCLU
 find_path(LOCKSTEP_NVRTC_INCLUDE_DIR nvrtc.h REQUIRED
   PATH_SUFFIXES targets/${CMAKE_HOST_SYSTEM_PROCESSOR}-linux/include targets/sbsa-linux/include)
 target_include_directories(lockstep_device SYSTEM PRIVATE ${LOCKSTEP_NVRTC_INCLUDE_DIR})
-# The last place in which NVRTC is sought, so that a build from a checkout needs no toolkit.
+# It has CUDA's headers, and is the last place in which NVRTC is sought, so users need no toolkit.
 file(REAL_PATH ${LOCKSTEP_NVRTC_INCLUDE_DIR} nvrtc_headers)
 cmake_path(GET nvrtc_headers PARENT_PATH toolkit)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lockstep)

@@ -46,7 +46,7 @@ KernelResult unanswered(const Children::Ending &ending, const protocol::Request 
   using enum Children::Ending::Cause;
   if (ending.cause == Time)
     return unknown(Reason::Timeout,
-                   {.cause = "time limit",
+                   {.cause = "timeout",
                     .message = std::format("no verdict within {} s", request.timeoutSeconds),
                     .help = "raise --timeout, or fix sizes with --block, --grid and --arg"});
   if (ending.cause == Memory)

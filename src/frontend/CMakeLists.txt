@@ -12,29 +12,29 @@ llvm_map_components_to_libnames(llvm_archives core transformutils coverage front
 lockstep_layer(frontend PUBLIC lockstep_ir lockstep_launch PRIVATE ${clang_archives} ${llvm_archives})
 target_include_directories(lockstep_frontend SYSTEM PRIVATE ${CLANG_INCLUDE_DIRS})
 
-find_path(LOCKSTEP_CUDA_INCLUDE_DIR cuda_runtime.h REQUIRED
-  PATH_SUFFIXES targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include targets/sbsa-linux/include)
-# The C and C++ library's folders, without GCC's own headers, which Clang's replace.
-set(cxx_dirs ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
-list(FILTER cxx_dirs INCLUDE REGEX "/c\\+\\+")
-set(c_dirs ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
-list(FILTER c_dirs INCLUDE REGEX "/usr/include")
-list(FILTER c_dirs EXCLUDE REGEX "/c\\+\\+")
-file(REAL_PATH ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR} resource_dir)
-file(REAL_PATH ${LOCKSTEP_CUDA_INCLUDE_DIR} cuda_dir)
-set(cuda_dirs)
-foreach(dir ${resource_dir}/include/cuda_wrappers ${cuda_dir} ${cxx_dirs} ${resource_dir}/include
-            ${c_dirs})
-  file(REAL_PATH ${dir} dir)
-  string(APPEND cuda_dirs "\"${dir}\",")
-endforeach()
-set_property(SOURCE source/command_line.cpp PROPERTY COMPILE_DEFINITIONS
-  LOCKSTEP_CLANG_HEADERS="${resource_dir}/include" LOCKSTEP_CUDA_HEADERS=${cuda_dirs})
+# Gives the programs a folder of headers: a link to it in the build, and a copy once installed.
+function(lockstep_headers name folder)
+  file(REAL_PATH ${folder} folder)
+  set(link ${PROJECT_BINARY_DIR}/lib/lockstep/headers/${name})
+  cmake_path(GET link PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${parent})
+  file(CREATE_LINK ${folder} ${link} SYMBOLIC)
+  install(DIRECTORY ${folder}/ DESTINATION lib/lockstep/headers/${name} COMPONENT commands
+          MESSAGE_NEVER)
+endfunction()
 
-# A compiler cache does not see what #embed reads, so the preludes' hashes go on the command line.
-file(GLOB preludes CONFIGURE_DEPENDS prelude/*.h ${PROJECT_SOURCE_DIR}/include/lockstep/*.h)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${preludes})
-foreach(prelude IN LISTS preludes)
-  file(MD5 ${prelude} hash)
-  set_property(SOURCE source/preludes.cpp APPEND PROPERTY COMPILE_DEFINITIONS PRELUDE_${hash})
+lockstep_headers(clang ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
+# The C and C++ library's folders, without GCC's own headers, which Clang's replace.
+set(cxx_count 0)
+set(c_count 0)
+foreach(folder IN LISTS CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+  if(folder MATCHES "/c\\+\\+")
+    lockstep_headers(c++/${cxx_count} ${folder})
+    math(EXPR cxx_count "${cxx_count} + 1")
+  elseif(folder MATCHES "/usr/include")
+    lockstep_headers(c/${c_count} ${folder})
+    math(EXPR c_count "${c_count} + 1")
+  endif()
 endforeach()
+
+lockstep_embeds(source/preludes.cpp prelude/*.h ${PROJECT_SOURCE_DIR}/include/lockstep/*.h)

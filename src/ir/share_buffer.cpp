@@ -1,6 +1,7 @@
 #include "ir/share_buffer.h"
 
 #include "ir/lookup.h"
+#include "support/assumptions.h"
 #include "support/error.h"
 
 #include <format>
@@ -22,7 +23,7 @@ void shareBuffer(Kernel &kernel, const Argument &sharer, const Argument &owner) 
   for (Instruction &instruction : kernel.instructions)
     if (instruction.op == Op::Address && instruction.immediate == from)
       instruction.immediate = to;
-  kernel.assumptions.push_back(std::format("{} is the same buffer as {}", sharer.name, owner.name));
+  kernel.assumptions.push_back(std::format("{}{}{}", sharer.name, assumed::sameBuffer, owner.name));
 }
 
 } // namespace lockstep::ir

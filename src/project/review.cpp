@@ -22,8 +22,7 @@ bool covers(const Acceptance &accepted, const verify::Defect *defect) {
   if (defect == nullptr)
     return accepted.finding == "unknown";
   return accepted.finding == report::nameOf(defect->kind) &&
-         (accepted.array.empty() ||
-          accepted.array == defect->element.substr(0, defect->element.find('[')));
+         (accepted.array.empty() || accepted.array == defect->array());
 }
 
 std::vector<const verify::Defect *> findingsOf(const KernelResult &result) {
@@ -38,17 +37,23 @@ std::vector<const verify::Defect *> findingsOf(const KernelResult &result) {
 } // namespace
 
 void markAccepted(const ProjectFile &file, KernelResult &result) {
-  std::vector<std::string> reasons;
-  for (const verify::Defect *finding : findingsOf(result)) {
+  const auto reasonFor = [&](const verify::Defect *finding) {
     const auto accepted = std::ranges::find_if(file.accepted, [&](const Acceptance &candidate) {
       return covers(candidate, finding) && selects(candidate.selector, result);
     });
-    if (accepted == file.accepted.end())
-      return;
-    if (!std::ranges::contains(reasons, accepted->reason))
-      reasons.push_back(accepted->reason);
+    return accepted == file.accepted.end() ? "" : accepted->reason;
+  };
+  std::vector<std::string> reasons;
+  if (result.verdict == Verdict::Unknown)
+    reasons.push_back(reasonFor(nullptr));
+  for (verify::Defect &defect : result.defects) {
+    if (defect.accepted.empty())
+      defect.accepted = reasonFor(&defect);
+    if (!std::ranges::contains(reasons, defect.accepted))
+      reasons.push_back(defect.accepted);
   }
-  result.accepted = join(reasons, "; ");
+  if (!std::ranges::contains(reasons, ""))
+    result.accepted = join(reasons, "; ");
 }
 
 std::vector<std::string> idleEntries(const ProjectFile &file,

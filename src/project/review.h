@@ -8,7 +8,7 @@
 
 namespace lockstep::project {
 
-/// Gives the result the user's reasons, if all that it found is accepted.
+/// Gives each defect the user's reason, and the result too if all that it found is accepted.
 void markAccepted(const ProjectFile &file, verify::KernelResult &result);
 
 /// A message for each entry that had no effect on the results. One that fits no kernel counts only

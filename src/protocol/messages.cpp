@@ -50,8 +50,10 @@ LOCKSTEP_FIELDS(Frame, file, line, column, function)
 LOCKSTEP_FIELDS(Site, stack, thread, label)
 LOCKSTEP_FIELDS(NamedValue, name, value)
 LOCKSTEP_FIELDS(Witness, block, grid, arguments, memory)
+LOCKSTEP_FIELDS(RacePicture::Cell, thread, element, reads, writes, isAtomic, collides)
+LOCKSTEP_FIELDS(RacePicture, threads, elements, cells)
 LOCKSTEP_FIELDS(Defect, kind, message, element, sites, input, help, replay, witnessFile,
-                whyNotSaved)
+                whyNotSaved, picture, accepted)
 LOCKSTEP_FIELDS(Recipe, file, isCuda, options, simulatorOptions)
 LOCKSTEP_FIELDS(Doubt, cause, message, sites, help)
 LOCKSTEP_FIELDS(KernelResult, file, name, line, launch, entries, macros, verdict, reason, error,
@@ -61,7 +63,7 @@ LOCKSTEP_FIELDS(KernelResult, file, name, line, launch, entries, macros, verdict
 template <class Archive>
 void serialize(Archive &archive, KernelOptions &value) {
   archive(value.launch, value.launchIsFromHost, value.checks, value.anyBlockSize,
-          value.recordsReplays, value.checksSelf);
+          value.recordsReplays, value.drawsRaces, value.checksSelf);
 }
 } // namespace verify
 

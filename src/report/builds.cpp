@@ -141,6 +141,24 @@ std::string summaryOf(std::span<const Outcome> outcomes, const TextReport &text)
   return std::format("\n{} {}\n", text.paint(Style::Strong, "summary:"), join(parts, ", "));
 }
 
+std::vector<Alert> alertsOf(const launch::Source &source, std::span<const Attempt> attempts) {
+  std::vector<Alert> alerts;
+  for (const auto &[severity, file, line, column, message] :
+       attributed(attempts, Verbosity::Quiet)) {
+    const verify::Frame place = {file.empty() ? source.name : file, line, column};
+    if (severity == Severity::Note && !alerts.empty())
+      alerts.back().sites.push_back({.stack = {place}, .label = message});
+    else
+      alerts.push_back(
+          {.rule = "compile",
+           .level = severity == Severity::Error ? Alert::Level::Error : Alert::Level::Warning,
+           .message = message,
+           .sites = {{.stack = {place}}},
+           .subject = message});
+  }
+  return alerts;
+}
+
 Json toJson(const launch::Source &source, std::span<const Attempt> attempts) {
   Json diagnostics = Json::array();
   for (const compile::Shared &shared : mergeDiagnostics(attempts)) {

@@ -21,6 +21,9 @@ enum class Verbosity : std::uint8_t {
 [[nodiscard]] std::string summaryOf(std::span<const compile::Attempt::Outcome> outcomes,
                                     const TextReport &text);
 
+[[nodiscard]] std::vector<Alert> alertsOf(const launch::Source &source,
+                                          std::span<const compile::Attempt> attempts);
+
 [[nodiscard]] nlohmann::ordered_json toJson(const launch::Source &source,
                                             std::span<const compile::Attempt> attempts);
 [[nodiscard]] nlohmann::ordered_json toJson(std::span<const compile::Attempt::Outcome> outcomes);

@@ -17,7 +17,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Site, stack, thread, label)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(NamedValue, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Witness, block, grid, arguments, memory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Defect, kind, message, element, sites, input,
-                                                  help, witnessFile, whyNotSaved)
+                                                  help, witnessFile, whyNotSaved, accepted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Doubt, cause, message, sites, help)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(KernelResult, file, name, line, launch, entries,
                                                   macros, verdict, reason, error, assumptions,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "report/alerts.h"
 #include "verify/result.h"
 
 #include <algorithm>
@@ -19,6 +20,21 @@ struct ListedLaunch {
   std::vector<verify::NamedValue> details;
 };
 
+/// A test of `run` or a kernel of `verify`, as JUnit knows it.
+struct TestCase {
+  enum class Outcome : std::uint8_t { Passed, Skipped, Failure, Error };
+
+  std::string file;
+  std::uint32_t line = 0;
+  std::string name;
+  Outcome outcome = Outcome::Passed;
+  /// Lockstep's own word for the outcome.
+  std::string verdict;
+  /// What the text format says of it.
+  std::string text;
+  double seconds = 0;
+};
+
 /// All that one command found.
 struct Run {
   std::vector<verify::KernelResult> kernels;
@@ -29,7 +45,11 @@ struct Run {
   /// The checks that the options turned off.
   std::vector<std::string> notChecked;
   std::vector<ListedLaunch> launches;
+  /// Those of other commands than `verify`, whose own follow from `kernels`.
+  std::vector<Alert> alerts;
+  std::vector<TestCase> tests;
   bool savesWitnesses = false;
+  bool undecidedIsGood = false;
 
   [[nodiscard]] std::size_t count(verify::Verdict verdict) const {
     return static_cast<std::size_t>(

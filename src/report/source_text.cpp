@@ -96,6 +96,8 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::size_t charactersIn(std::string_view text) { return glyphsOf(text).size(); }
+
 Excerpt excerpt(std::string_view line, std::uint32_t column) {
   const std::vector<Glyph> glyphs = glyphsOf(line);
   const std::size_t byteOffset = column == 0 ? line.find_first_not_of(" \t") : column - 1;

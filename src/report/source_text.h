@@ -14,6 +14,9 @@ namespace lockstep::report {
 /// line feed become U+FFFD, as does what is not UTF-8.
 [[nodiscard]] std::string printable(std::string_view text);
 
+/// Each byte that is not UTF-8 counts as one.
+[[nodiscard]] std::size_t charactersIn(std::string_view text);
+
 /// The printable part of a line around one place in it.
 struct Excerpt {
   std::string text;

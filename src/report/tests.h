@@ -20,6 +20,8 @@ using Tally = std::map<run::Outcome, std::size_t>;
 /// With `isQuiet` it leaves out what passed or was skipped.
 [[nodiscard]] std::string textOf(const run::FileResult &result, const FindingsReader &read,
                                  bool isQuiet, TextReport &text);
+[[nodiscard]] std::vector<TestCase> casesOf(const run::FileResult &result,
+                                            const FindingsReader &read);
 [[nodiscard]] std::string summaryOf(const Tally &tally, const TextReport &text);
 
 /// An object with "builds", "tests" and "summary".

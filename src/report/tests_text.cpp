@@ -28,6 +28,17 @@ std::string timeText(double seconds) {
   return std::format("{:.{}f} ms", milliseconds, milliseconds < 1 ? 3 : milliseconds < 100 ? 1 : 0);
 }
 
+TestCase::Outcome forJunit(Outcome outcome) {
+  switch (outcome) {
+  case Outcome::Skipped: return TestCase::Outcome::Skipped;
+  case Outcome::Ran:
+  case Outcome::Passed: return TestCase::Outcome::Passed;
+  case Outcome::Undecided:
+  case Outcome::Error: return TestCase::Outcome::Error;
+  default: return TestCase::Outcome::Failure;
+  }
+}
+
 class FileText {
 public:
   FileText(const run::FileResult &result, const FindingsReader &read, TextReport &text)
@@ -47,6 +58,16 @@ public:
           std::ranges::any_of(alike.front().outputs,
                               [](const auto &output) { return output.excused.has_value(); }))
         writeTest(alike.front(), alike.size() - 1);
+    return std::move(lines_);
+  }
+
+  /// With the compiler's messages, if they may be the cause.
+  std::string write(const run::TestResult &test) && {
+    if (test.outcome == Outcome::Error)
+      for (const run::BuildResult &build : result_.builds)
+        if (!build.succeeded)
+          writeBuild(build);
+    writeTest(test, 0);
     return std::move(lines_);
   }
 
@@ -168,6 +189,21 @@ std::string_view nameOf(Outcome outcome) {
 std::string textOf(const run::FileResult &result, const FindingsReader &read, bool isQuiet,
                    TextReport &text) {
   return FileText(result, read, text).write(isQuiet);
+}
+
+std::vector<TestCase> casesOf(const run::FileResult &result, const FindingsReader &read) {
+  TextReport plain(false);
+  std::vector<TestCase> cases;
+  cases.reserve(result.tests.size());
+  for (const run::TestResult &test : result.tests)
+    cases.push_back({.file = result.file,
+                     .line = test.line,
+                     .name = std::format("{} on {}", test.name, result.device),
+                     .outcome = forJunit(test.outcome),
+                     .verdict = std::string(nameOf(test.outcome)),
+                     .text = FileText(result, read, plain).write(test),
+                     .seconds = test.launchSeconds.value_or(0)});
+  return cases;
 }
 
 std::string summaryOf(const Tally &tally, const TextReport &text) {

@@ -2,6 +2,7 @@
 
 #include "launch/syntax.h"
 #include "report/names.h"
+#include "report/wording.h"
 #include "support/text.h"
 
 #include <array>
@@ -16,51 +17,6 @@ using verify::Verdict;
 /// The width of the column of line numbers.
 constexpr std::size_t marginWidth = 5;
 
-std::string placeOf(const verify::Frame &frame) {
-  std::string place = frame.file;
-  if (frame.line != 0)
-    place += std::format(":{}", frame.line);
-  if (frame.line != 0 && frame.column != 0)
-    place += std::format(":{}", frame.column);
-  return place;
-}
-
-/// The first `rank` coordinates: "16,4".
-std::string listOf(const launch::Dim3 &values, std::size_t rank) {
-  const auto digits = [](std::uint64_t value) { return std::to_string(value); };
-  return join(values | std::views::take(rank) | std::views::transform(digits), ",");
-}
-
-std::size_t rankOf(const launch::Dim3 &size) {
-  if (size[2] > 1)
-    return 3;
-  return size[1] > 1 ? 2 : 1;
-}
-
-std::string sizeText(const launch::Dim3 &size) { return listOf(size, rankOf(size)); }
-
-std::string idText(const launch::Dim3 &id, const launch::Dim3 &size) {
-  const std::size_t rank = std::max(rankOf(size), rankOf({1, id[1] + 1, id[2] + 1}));
-  return rank == 1 ? listOf(id, rank) : "(" + listOf(id, rank) + ")";
-}
-
-std::string labelOf(const verify::Site &site, const verify::Witness &input) {
-  if (!site.thread)
-    return site.label;
-  const std::string label =
-      std::format("thread {} of group {} {}", idText(site.thread->local, input.block),
-                  idText(site.thread->group, input.grid), site.label);
-  return std::string(trim(label));
-}
-
-std::vector<std::string> equations(const std::vector<verify::NamedValue> &values) {
-  std::vector<std::string> shown;
-  shown.reserve(values.size());
-  for (const auto &[name, value] : values)
-    shown.push_back(std::format("{} = {}", name, value));
-  return shown;
-}
-
 } // namespace
 
 Style TextReport::styleOf(Verdict verdict) {
@@ -73,9 +29,7 @@ std::string TextReport::verdictLine(const verify::KernelResult &result, std::siz
   std::string subject = placeOf({.file = result.file, .line = result.line}) + ":";
   if (!result.name.empty())
     subject += " " + result.name + ":";
-  for (const std::string &label : {result.macros, result.launch})
-    if (!label.empty())
-      subject.insert(subject.size() - 1, " [" + label + "]");
+  subject.insert(subject.size() - 1, variantOf(result));
   if (others != 0)
     subject.insert(subject.size() - 1, std::format(" and {} more alike", others));
   std::string detail;
@@ -128,10 +82,8 @@ std::string TextReport::markedSite(const verify::Site &site, const std::string &
   } else {
     text = std::format("{} {}\n", margin(""), paint(style, label));
   }
-  for (const auto &[callee, caller] : std::views::pairwise(site.stack))
-    text += std::format("{} {}\n", margin(""),
-                        printable(std::format("in {}, called from {} at {}", callee.function,
-                                              caller.function, placeOf(caller))));
+  for (const std::string &call : callsOf(site))
+    text += std::format("{} {}\n", margin(""), printable(call));
   return text;
 }
 
@@ -155,10 +107,8 @@ std::string TextReport::markedSites(const std::vector<verify::Site> &sites,
 
 std::string TextReport::evidence(const verify::Defect &defect, Style style) {
   const verify::Witness &input = defect.input;
-  std::vector<std::string> launch = equations(input.arguments);
-  launch.insert(launch.begin(), {"block " + sizeText(input.block), "grid " + sizeText(input.grid)});
-  return markedSites(defect.sites, input, style) + remark("input", join(launch, "; ")) +
-         remark("memory", join(equations(input.memory), "; ")) + remark("help", defect.help) +
+  return markedSites(defect.sites, input, style) + remark("input", launchOf(input)) +
+         remark("memory", memoryOf(input)) + remark("help", defect.help) +
          remark("replay", defect.witnessFile.empty()
                               ? ""
                               : "lockstep run " + launch::asWord(defect.witnessFile)) +
@@ -175,8 +125,9 @@ std::string TextReport::details(const verify::KernelResult &result) {
   };
   std::string text = remark("accepted", result.accepted);
   for (const verify::Defect &defect : result.defects)
-    text +=
-        headline(defect.sites, Style::Bad, "error", titleOf(defect)) + evidence(defect, Style::Bad);
+    text += headline(defect.sites, Style::Bad, "error", titleOf(defect)) +
+            evidence(defect, Style::Bad) +
+            remark("accepted", result.accepted.empty() ? defect.accepted : "");
   text += remark("proved if", result.precondition);
   if (const auto &defect = result.withoutPrecondition)
     text +=

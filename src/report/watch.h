@@ -8,6 +8,7 @@ namespace lockstep::report {
 
 /// With `isVerbose`, every frame of each stack, and every leak and failed call.
 [[nodiscard]] std::string textOf(const watch::Report &report, bool isVerbose, TextReport &text);
+[[nodiscard]] std::vector<Alert> alertsOf(const watch::Report &report);
 [[nodiscard]] Json toJson(const watch::Report &report);
 
 } // namespace lockstep::report

@@ -1,5 +1,6 @@
 #include "report/watch.h"
 
+#include "support/files.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -34,6 +35,28 @@ public:
     return std::move(lines_);
   }
 
+  [[nodiscard]] std::vector<Alert> alerts() const {
+    std::vector<Alert> all;
+    for (const Finding &finding : report_.findings) {
+      const watch::RuleText &rule = textOf(finding.rule);
+      all.push_back({.rule = std::string(rule.name),
+                     .level = static_cast<Alert::Level>(rule.severity),
+                     .message = finding.message,
+                     .sites = sitesOf(finding, false),
+                     .remarks = {{"help", std::string(rule.help)}}});
+    }
+    for (const watch::KernelVerdict &kernel : report_.kernels) {
+      for (Alert &alert : report::alertsOf(kernel.result)) {
+        // A source that the program holds as a string has no file to point at.
+        const bool hasFile = isPresent(alert.sites.front().stack.front().file);
+        alert.sites.insert(hasFile ? alert.sites.end() : alert.sites.begin(),
+                           siteOf(kernel.call, "launched here", true));
+        all.push_back(std::move(alert));
+      }
+    }
+    return all;
+  }
+
 private:
   [[nodiscard]] std::string labelOf(const Finding &finding, const watch::Role &role) const {
     const auto differs = [&](const watch::Role &other) {
@@ -57,13 +80,18 @@ private:
     return {.stack = std::move(frames), .label = std::move(label)};
   }
 
-  void writeFinding(const Finding &finding) {
-    const watch::RuleText &rule = textOf(finding.rule);
-    const bool isDefect = rule.severity == Severity::Defect;
+  [[nodiscard]] std::vector<verify::Site> sitesOf(const Finding &finding, bool isBrief) const {
     std::vector<verify::Site> sites;
     sites.reserve(finding.roles.size());
     for (const watch::Role &role : finding.roles)
-      sites.push_back(siteOf(role.call, labelOf(finding, role), !isDefect));
+      sites.push_back(siteOf(role.call, labelOf(finding, role), isBrief));
+    return sites;
+  }
+
+  void writeFinding(const Finding &finding) {
+    const watch::RuleText &rule = textOf(finding.rule);
+    const bool isDefect = rule.severity == Severity::Defect;
+    const std::vector<verify::Site> sites = sitesOf(finding, !isDefect);
     const Style style = isDefect ? Style::Bad : Style::Doubtful;
     constexpr std::array titles = {"error", "warning", "note"};
     const std::string times = finding.count == 1 ? "" : std::format(" ({} times)", finding.count);
@@ -159,6 +187,11 @@ private:
 
 std::string textOf(const watch::Report &report, bool isVerbose, TextReport &text) {
   return Writer(report, isVerbose, text).write();
+}
+
+std::vector<Alert> alertsOf(const watch::Report &report) {
+  TextReport unused(false);
+  return Writer(report, false, unused).alerts();
 }
 
 } // namespace lockstep::report

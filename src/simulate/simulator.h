@@ -94,6 +94,15 @@ struct DeviceRun {
   std::function<void(ir::ObjectId, launch::Range, bool writes)> onAccess;
 };
 
+/// One access to the object that a run is asked to observe.
+struct Touch {
+  Party party;
+  std::int64_t byteOffset = 0;
+  unsigned bytes = 0;
+  /// Changes at each barrier of the thread's group that orders the object.
+  std::uint64_t interval = 0;
+};
+
 struct RunOptions {
   Checks checks;
   /// The groups to run, in the order in which they start; empty for the whole grid.
@@ -121,6 +130,10 @@ struct RunOptions {
   /// If set, the threads that these name are followed, and every signed overflow is listed. Only
   /// for the plain schedule.
   std::vector<Trace> *traces = nullptr;
+  /// If `onTouch` is set, it is told of each access within `observed` whose place is not made up.
+  /// Not for a `DeviceRun`.
+  ir::ObjectId observed = ir::none;
+  std::function<void(const Touch &)> onTouch;
 };
 
 /// The least that OpenCL lets a device keep of a launch's printed text.

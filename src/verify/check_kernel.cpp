@@ -4,6 +4,7 @@
 #include "support/text.h"
 #include "verify/describe_defect.h"
 #include "verify/describe_doubt.h"
+#include "verify/race_picture.h"
 #include "verify/rehearsal.h"
 #include "verify/replay.h"
 #include "verify/witness_search.h"
@@ -94,7 +95,7 @@ class KernelCheck {
 public:
   KernelCheck(const ir::Kernel &source, const KernelOptions &options)
       : kernel_(source), launchIsFromHost_(options.launchIsFromHost),
-        recordsReplays_(options.recordsReplays),
+        recordsReplays_(options.recordsReplays), drawsRaces_(options.drawsRaces),
         request_{options.launch, options.checks, options.anyBlockSize, options.deadline},
         prover_(kernel_, request_), search_(kernel_, request_) {
     if (options.checksSelf)
@@ -160,6 +161,8 @@ private:
     Defect defect = describeDefect(kernel_, sighting);
     if (recordsReplays_)
       defect.replay = replayOf(kernel_, sighting);
+    if (drawsRaces_ && defect.kind == DefectKind::Race)
+      defect.picture = pictureOf(kernel_, sighting);
     return defect;
   }
 
@@ -276,6 +279,7 @@ private:
   const ir::Kernel &kernel_;
   bool launchIsFromHost_;
   bool recordsReplays_;
+  bool drawsRaces_;
   prove::Request request_;
   prove::Prover prover_;
   WitnessSearch search_;

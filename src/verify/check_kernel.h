@@ -19,6 +19,8 @@ struct KernelOptions {
   bool anyBlockSize = false;
   /// Give each defect its `replay`.
   bool recordsReplays = false;
+  /// Give each race its `picture`.
+  bool drawsRaces = false;
   /// Check the prover against Z3 and the simulator, and throw if it is wrong.
   bool checksSelf = false;
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();

@@ -44,6 +44,23 @@ struct Witness {
   std::vector<NamedValue> memory;
 };
 
+/// What the threads near a race do to the elements near it, in the barrier interval of the race.
+struct RacePicture {
+  struct Cell {
+    /// Indices of `threads` and `elements`.
+    std::uint32_t thread = 0;
+    std::uint32_t element = 0;
+    bool reads = false;
+    bool writes = false;
+    bool isAtomic = false;
+    /// It holds one of the race's two accesses.
+    bool collides = false;
+  };
+  std::vector<launch::ThreadId> threads;
+  std::vector<std::string> elements;
+  std::vector<Cell> cells;
+};
+
 struct Defect {
   DefectKind kind = DefectKind::Race;
   /// "read-write race on tile[3][0]"
@@ -59,6 +76,13 @@ struct Defect {
   /// Where that was saved, or else why it could not be.
   std::string witnessFile;
   std::string whyNotSaved;
+  /// Of a race, if that was asked for.
+  std::optional<RacePicture> picture;
+  /// The user's reason for living with it, if there is one.
+  std::string accepted;
+
+  /// "tile"
+  [[nodiscard]] std::string array() const { return element.substr(0, element.find_first_of("[(")); }
 };
 
 /// Something that was neither proved nor refuted.

@@ -8,6 +8,7 @@ compiles an OpenCL program in C. The parameter `vendors` names a folder to use i
 
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -26,6 +27,9 @@ config.substitutions += [
     ("%lockstep", shlex.quote(str(build / "bin/lockstep"))),
     ("%dump-ir", shlex.quote(str(build / "bin/lockstep-dump-ir"))),
     ("%exits", shlex.quote(str(here.parent / "tools/exits"))),
+    ("%follows-schema", shlex.quote(str(here.parent / "tools/follows-schema"))),
+    ("%in-browser", shlex.quote(str(here.parent / "tools/in-browser"))),
+    ("%root", shlex.quote(str(here.parents[1]))),
     ("%vendors", shlex.quote(str(here.parent / "drivers/make-vendors"))),
     ("%build", shlex.quote(str(build))),
     ("%examples", shlex.quote(str(here.parents[1] / "examples"))),
@@ -57,3 +61,5 @@ if lit_config.params.get("sanitize"):
 paranoia = Path("/proc/sys/kernel/perf_event_paranoid")
 if Path("/sys/bus/event_source/devices/breakpoint").exists() and int(paranoia.read_text()) <= 2:
     config.available_features.add("breakpoints")
+if shutil.which("chromium"):
+    config.available_features.add("chromium")

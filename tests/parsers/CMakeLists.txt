@@ -11,7 +11,8 @@ if(LOCKSTEP_LIBFUZZER)
       cli/launch_sizes.cpp cli/option_values.cpp compile/diagnostics.cpp compile/linker_messages.cpp
       compile/log_line.cpp device/cuda/host_code.cpp device/cuda/ptx.cpp device/fault.cpp
       device/messages.cpp device/opencl/error_names.cpp emi/table.cpp
-      fuzz/journal.cpp generate/features.cpp reduce/finding.cpp)
+      fuzz/journal.cpp generate/features.cpp reduce/finding.cpp report/alerts.cpp report/json.cpp
+      report/source_text.cpp report/wording.cpp)
   list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/src/)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "/(channel|children|preconditions|review|ring)\\.cpp$")

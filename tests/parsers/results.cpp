@@ -1,8 +1,9 @@
-// Stored results: a campaign's journal, the record of a finding, and the CSV of `emi`.
+// Stored results: a campaign's journal, the record of a finding, a baseline, and the CSV of `emi`.
 #include "harness.h"
 
 #include "emi/table.h"
 #include "fuzz/journal.h"
+#include "project/baseline.h"
 #include "support/files.h"
 
 #include <nlohmann/json.hpp>
@@ -29,6 +30,16 @@ std::string textOf(const std::vector<emi::Row> &rows) {
   return text;
 }
 
+std::string rewrittenBaseline(std::string_view text) {
+  const std::filesystem::path file = scratchFile("baseline.json", text);
+  project::Baseline baseline(file, true);
+  verify::KernelResult result = {
+      .file = file, .name = "k", .verdict = verify::Verdict::Defect, .defects = {{}}};
+  baseline.review(result, false);
+  std::ignore = baseline.write({});
+  return readFile(file).value();
+}
+
 /// What is read once is written and read again to the same.
 void checkRoundTrip(std::string_view text, const auto &read) {
   std::string written;
@@ -44,6 +55,7 @@ std::vector<std::string> parsers::seeds() {
   fuzz::Journal(journal.parent_path(), {})
       .add({{device, 1}, {device, 2, fuzz::Outcome::Failed, {"pocl-crash-2"}}, {{"sim"}, 1}});
   return {readFile(journal).value(), fuzz::kernelsOf(journal.parent_path()),
+          rewrittenBaseline(R"({"format": "lockstep-baseline", "schema": 1, "findings": []})"),
           textOf({.device = device, .controlOptions = {"-O0"}, .traits = {"loop"}, .lines = 9}),
           textOf({{"stencil", {true, false, 17}, emi::Result::BadDiff}, {"scan"}})};
 }
@@ -57,6 +69,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size
   });
   mayRefuse(
       [&] { std::ignore = fuzz::kernelsOf(scratchFile("campaign.json", text).parent_path()); });
+  std::string baseline;
+  mayRefuse([&] { baseline = rewrittenBaseline(text); });
+  require(baseline.empty() || rewrittenBaseline(baseline) == baseline);
   checkRoundTrip(text, [](std::string_view record) {
     return reduce::loadFinding(scratchFile(reduce::recordName, record).parent_path());
   });

@@ -1,6 +1,7 @@
 #include "frontend/source/command_line.h"
 
 #include "frontend/source/preludes.h"
+#include "frontend/source/system_headers.h"
 #include "support/error.h"
 #include "support/safe_flags.h"
 
@@ -55,7 +56,7 @@ CommandLine openCLCommandLine(const CompileOptions &options, bool isCxx,
                    {"-triple", "spir64-unknown-unknown", "-x", isCxx ? "clcpp" : "cl",
                     "-cl-std=" + std::string(standard), "-finclude-default-header",
                     "-fdeclare-opencl-builtins", "-fno-threadsafe-statics", "-internal-isystem",
-                    LOCKSTEP_CLANG_HEADERS, "-D__IMAGE_SUPPORT__=1"});
+                    clangHeaderFolder(), "-D__IMAGE_SUPPORT__=1"});
   line.user.push_back(hintMacro(options));
   // One command may check files of both languages.
   for (const std::string &flag : safeClangFlags(options.flags))
@@ -76,7 +77,7 @@ CommandLine cudaCommandLine(const CompileOptions &options) {
                     "-target-feature", "+ptx88", "-target-sdk-version=12.9", "-fgnuc-version=4.2.1",
                     "-fno-threadsafe-statics", "-fcxx-exceptions", "-fexceptions",
                     "-nostdsysteminc", "-nobuiltininc"});
-  for (const char *folder : {LOCKSTEP_CUDA_HEADERS})
+  for (const std::string &folder : cudaHeaderFolders())
     line.base.insert(line.base.end(), {"-internal-isystem", folder});
   line.user.push_back(hintMacro(options));
   for (const std::string &flag : safeClangFlags(options.flags)) {
@@ -89,6 +90,10 @@ CommandLine cudaCommandLine(const CompileOptions &options) {
   return line;
 }
 
-std::vector<std::string> systemHeaderFolders() { return {preludePath(""), LOCKSTEP_CUDA_HEADERS}; }
+std::vector<std::string> systemHeaderFolders() {
+  std::vector<std::string> folders = {preludePath("")};
+  folders.append_range(cudaHeaderFolders());
+  return folders;
+}
 
 } // namespace lockstep::frontend

@@ -3,6 +3,7 @@
 #include "prove/check/bounds.h"
 #include "prove/model/trip_count.h"
 #include "prove/terms/logic.h"
+#include "support/assumptions.h"
 
 #include <algorithm>
 #include <format>
@@ -52,27 +53,27 @@ void addStandingAssumptions(Inquiry &inquiry) {
     return kernel.objects[id].origin == ir::Object::Origin::Variable;
   };
   if (writes && buffers.size() > 1 && !std::ranges::all_of(buffers, isVariable))
-    inquiry.assume(listed(kernel, buffers) + " do not overlap");
+    inquiry.assume(listed(kernel, buffers).append(assumed::apart));
   if (!inquiry.checks.has(DefectKind::OutOfBounds) && !problem.model.accesses.empty())
     inquiry.assume("every access stays inside its array");
   else if (!unbounded.empty())
-    inquiry.assume("accesses stay inside " + listed(kernel, unbounded));
+    inquiry.assume(std::string(assumed::inBounds) + listed(kernel, unbounded));
   for (const auto &given : {problem.space.assumptions, kernel.assumptions})
     for (const std::string &assumption : given)
       inquiry.assume(assumption);
 
   if (kernel.uses(ir::Op::GlobalOffset) && problem.space.globalOffset == launch::Dim3{})
-    inquiry.assume("groups are whole and the global offset is 0");
+    inquiry.assume(std::format("{} and the global offset is 0", assumed::wholeGroups));
   else if (kernel.language == ir::Language::OpenCL && kernel.uses(ir::Op::LocalSize) &&
            kernel.uses(ir::Op::GroupId))
-    inquiry.assume("groups are whole");
+    inquiry.assume(std::string(assumed::wholeGroups));
   // What is known from the host code has no location, and is printed in full.
   const auto isStated = [](const ir::Instruction &instruction) {
     return instruction.op == ir::Op::Assume ||
            (instruction.op == ir::Op::Require && instruction.location != ir::none);
   };
   if (std::ranges::any_of(kernel.instructions, isStated))
-    inquiry.assume("the stated preconditions and assumptions hold");
+    inquiry.assume(std::string(assumed::stated));
   const auto mayHang = [](const LoopModel &loop) {
     return !loop.entry.guard.isFalse() && !loop.last.isConstant() &&
            (loop.stays && loop.entry.guard)->has(trait::localIds) &&

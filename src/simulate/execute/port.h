@@ -17,7 +17,8 @@ public:
         isTraced_(action != Action::Write && run_.options.traced.contains(step_.source)),
         takesNote_(handsOff_ || isTraced_ ||
                    (run_.program.watchesEntries && step_.operation.op != ir::Op::Store)),
-        isSurveyed_(run_.options.device && run_.options.device->onAccess) {
+        isSurveyed_(run_.options.onTouch ||
+                    (run_.options.device && run_.options.device->onAccess)) {
     access_.instruction = step_.source;
     access_.action = isAtomic(instruction_) ? Action::Atomic : action;
     access_.writes = action != Action::Read && action != Action::AsyncRead;
@@ -170,10 +171,16 @@ private:
   }
 
   [[gnu::noinline]] void tellOfAccess(const Region &region) const {
-    if (access_.invented || instruction_.ghost || region.space() < ir::Space::Global)
+    if (access_.invented || instruction_.ghost)
+      return;
+    if (access_.object == run_.options.observed)
+      run_.options.onTouch({run_.log.party(access_.thread, step_.source, access_.action),
+                            access_.offset, access_.bytes,
+                            group_.ordering.interval(sideOf(run_.kernel.objects[access_.object]))});
+    if (!run_.options.device || region.space() < ir::Space::Global)
       return;
     const auto begin = static_cast<std::uint64_t>(access_.offset);
-    const auto &onAccess = run_.options.device->onAccess; // NOLINT(*-unchecked-optional-access)
+    const auto &onAccess = run_.options.device->onAccess;
     onAccess(access_.object, {begin, begin + access_.bytes}, access_.writes);
     if (instruction_.op == ir::Op::Atomic)
       onAccess(access_.object, {begin, begin + access_.bytes}, false);

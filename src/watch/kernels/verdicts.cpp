@@ -1,5 +1,6 @@
 #include "watch/kernels/verdicts.h"
 
+#include "support/assumptions.h"
 #include "support/text.h"
 #include "watch/kernels/questions.h"
 #include "watch/kernels/settle.h"
@@ -39,12 +40,12 @@ void addNew(std::vector<std::string> &to, const std::vector<std::string> &texts)
 
 bool assumesBounds(const KernelResult &proof) {
   return std::ranges::any_of(proof.assumptions, [](const std::string &assumption) {
-    return assumption.starts_with("accesses stay inside");
+    return assumption.starts_with(assumed::inBounds);
   });
 }
 
 bool isShownBy(const Launch &launch, const std::string &assumption) {
-  if (assumption.starts_with("groups are whole"))
+  if (assumption.starts_with(assumed::wholeGroups))
     return launch.local && launch.offset == launch::Dim3{} &&
            std::ranges::all_of(std::views::zip(launch.global, *launch.local),
                                [](const auto &sizes) {
@@ -52,11 +53,11 @@ bool isShownBy(const Launch &launch, const std::string &assumption) {
                                  return local != 0 && global % local == 0;
                                });
   // Where the driver chooses the group, it is stated that its size divides the launch's.
-  if (assumption.starts_with("the stated preconditions"))
+  if (assumption == assumed::stated)
     return std::ranges::none_of(std::array{"assume", "requires", "include"}, [&](const char *word) {
       return launch.build->source.contains(word);
     });
-  return assumption.ends_with(" do not overlap") || assumption.contains(" is the same buffer as ");
+  return assumption.ends_with(assumed::apart) || assumption.contains(assumed::sameBuffer);
 }
 
 /// The questions about one kernel, and the answers so far.
@@ -149,7 +150,7 @@ public:
            .help = "raise --max-launches or --kernel-timeout"});
     }
     for (verify::Doubt &doubt : result.doubts)
-      if (doubt.help.starts_with("raise --timeout"))
+      if (doubt.cause == "timeout")
         doubt.help = "raise --kernel-timeout";
     result.name = log_.name;
     if (const std::filesystem::path source = workbench_.sourceOf(*log_.build);

@@ -94,7 +94,8 @@ ExitStatus statusFor(const std::vector<Verdict> &verdicts, bool undecidedIsGood 
   report::Run run;
   for (const Verdict verdict : verdicts)
     run.kernels.push_back({.verdict = verdict});
-  return statusOf(run, undecidedIsGood);
+  run.undecidedIsGood = undecidedIsGood;
+  return statusOf(run);
 }
 
 TEST(ExitStatus, ADefectWinsOverAnErrorAndAnErrorOverAnUnknown) {

@@ -1,0 +1,6 @@
+name: lockstep-packaging
+channels:
+  - conda-forge
+dependencies:
+  - rattler-build
+  - patchelf
