@@ -21,6 +21,16 @@ function(lockstep_headers name folder)
   file(CREATE_LINK ${folder} ${link} SYMBOLIC)
   install(DIRECTORY ${folder}/ DESTINATION lib/lockstep/headers/${name} COMPONENT commands
           MESSAGE_NEVER)
+  # A link may lead out of the folder.
+  file(GLOB files ${folder}/*)
+  foreach(file IN LISTS files)
+    if(IS_SYMLINK ${file} AND EXISTS ${file} AND NOT IS_DIRECTORY ${file})
+      cmake_path(GET file FILENAME own_name)
+      file(REAL_PATH ${file} file)
+      install(FILES ${file} DESTINATION lib/lockstep/headers/${name} RENAME ${own_name}
+              COMPONENT commands)
+    endif()
+  endforeach()
 endfunction()
 
 lockstep_headers(clang ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)

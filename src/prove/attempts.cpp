@@ -133,16 +133,31 @@ const std::vector<Attempts::Divisor> &Attempts::divisors() {
     if (access.mode == Access::Mode::Write && access.object < kernel.objects.size() &&
         kernel.objects[access.object].space != ir::Space::Private)
       visitParts(access.offset, inWrites, [](Term) {});
-  for (const Hypothesis &hypothesis : model.hypotheses)
-    if (const Claim &claim = hypothesis.claim;
-        hypothesis.topic == Hypothesis::Topic::Range && claim.allowed == Range{1, infinity} &&
-        canBeStated(claim.value) && !std::ranges::contains(found, claim.value, &Divisor::size) &&
-        !solver.refutesAtOnce(known && claim.value < 1) &&
-        !solver.refutesAtOnce(known && claim.value >= 1))
-      found.push_back({claim.value, std::ranges::any_of(inWrites, [&](Term part) {
-                         return (part->kind == Kind::Quotient || part->kind == Kind::Remainder) &&
-                                part->operands[1] == claim.value && !isOfLaunch(part);
-                       })});
+  const auto isRadixOfWrite = [&](const auto &fits) {
+    return std::ranges::any_of(inWrites, [&](Term part) {
+      return (part->kind == Kind::Quotient || part->kind == Kind::Remainder) && !isOfLaunch(part) &&
+             fits(part->operands[1]);
+    });
+  };
+  const auto add = [&](Term size, bool placesWrite) {
+    if (canBeStated(size) && !std::ranges::contains(found, size, &Divisor::size) &&
+        !solver.refutesAtOnce(known && size < 1) && !solver.refutesAtOnce(known && size >= 1))
+      found.push_back({size, placesWrite});
+  };
+  for (const Hypothesis &hypothesis : model.hypotheses) {
+    const Claim &claim = hypothesis.claim;
+    // As `(n - window) / stride + 1` does, which is positive if the window fits.
+    const auto countsItsSteps = [&](Term radix) {
+      const Term steps = radix - 1;
+      return steps->kind == Kind::Quotient && steps->operands[0] == claim.value;
+    };
+    if (hypothesis.topic != Hypothesis::Topic::Range)
+      continue;
+    if (claim.allowed == Range{1, infinity})
+      add(claim.value, isRadixOfWrite([&](Term radix) { return radix == claim.value; }));
+    else if (claim.allowed == Range{0, infinity} && isRadixOfWrite(countsItsSteps))
+      add(claim.value + 1, true);
+  }
   return found;
 }
 

@@ -179,7 +179,11 @@ std::string TextReport::summary(const Run &run) const {
       "\n{}{} {}{}\n",
       offersReplay
           ? paint(Style::Strong, "help:") +
-                " --save-witness DIR saves each defect's input as a test for lockstep run\n"
+                " --save-witness DIR saves each defect's input as a test for lockstep run\n" +
+                paint(Style::Strong, "help:") +
+                " rule out an input that never occurs with --assume, --block and --grid, or accept "
+                "it "
+                "with --write-baseline FILE\n"
           : "",
       paint(Style::Strong, "summary:"), join(parts, ", "), omitted);
 }

@@ -23,7 +23,7 @@ std::vector<std::string> commonArguments() {
 std::vector<std::string> diagnosticFlags(const CompileOptions &options) {
   if (options.purpose == ir::Purpose::Run)
     return {"-Wno-error=c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
-            "-Wno-error=incompatible-pointer-types"};
+            "-Wno-error=incompatible-pointer-types", "-Wno-error=parentheses"};
   return {"-w",
           "-Wno-c++11-narrowing",
           "-Wno-register",
@@ -31,7 +31,14 @@ std::vector<std::string> diagnosticFlags(const CompileOptions &options) {
           "-Wno-int-conversion",
           "-Wno-implicit-int",
           "-Wno-incompatible-pointer-types",
-          "-Wno-return-mismatch"};
+          "-Wno-return-mismatch",
+          "-Wno-parentheses",
+          "-Wno-dynamic-exception-spec",
+          "-Wno-missing-template-arg-list-after-template-kw",
+          "-Wno-invalid-constexpr",
+          "-Wno-invalid-specialization",
+          "-Wno-elaborated-enum-class",
+          "-Wno-dtor-typedef"};
 }
 
 /// Defined after the prelude, so that one precompiled header serves either way.

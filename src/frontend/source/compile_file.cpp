@@ -5,6 +5,7 @@
 #include "frontend/source/opencl_device.h"
 #include "frontend/source/option_source.h"
 #include "frontend/source/preludes.h"
+#include "frontend/source/switches.h"
 #include "launch/test_file.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -67,9 +68,21 @@ public:
       : path_(std::move(path)), text_(std::move(text)), options_(options), context_(context) {}
 
   Compilation cuda() {
-    const CommandLine line = cudaCommandLine(options_);
+    CommandLine line = cudaCommandLine(options_);
     // Precompiled even with no cache, so that the user's macros always stay out of the headers.
-    return run(line, PrecompiledPrelude(line).bytes());
+    const PrecompiledPrelude prelude(line);
+    Compilation plain = run(line, prelude.bytes());
+    std::vector<std::string> flags;
+    for (const std::string &name : neededSwitches(plain))
+      if (!std::ranges::contains(line.user, "-U" + name))
+        flags.push_back("-D" + name);
+    if (flags.empty())
+      return plain;
+    line.user.append_range(flags);
+    Compilation switched = run(line, prelude.bytes());
+    switched.assumptions.push_back("it is built with " + join(flags, " ") +
+                                   ", without which it does not compile");
+    return switched.module ? std::move(switched) : std::move(plain);
   }
 
   /// Puts the program together as its host would.

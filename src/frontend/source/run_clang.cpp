@@ -11,6 +11,7 @@
 #include "frontend/source/missing_headers.h"
 #include "frontend/source/outliner.h"
 #include "frontend/source/preludes.h"
+#include "frontend/source/switches.h"
 #include "frontend/source/watched_files.h"
 #include "support/error.h"
 
@@ -74,6 +75,8 @@ protected:
     const bool isLenient = options_.purpose == ir::Purpose::Proof;
     if (isLenient)
       supplyMissingHeaders(compiler.getPreprocessor(), options_, hasHostCode, result_);
+    if (isLenient && hasHostCode)
+      noteSwitches(compiler.getPreprocessor(), result_);
     acceptDialects(compiler.getPreprocessor());
     addInstancePragma(compiler, options_.instances);
     recovery_ = std::make_unique<Recovery>(compiler, hasHostCode && isLenient, result_);

@@ -55,6 +55,9 @@ struct Compilation {
   /// The names in typedefs that clash with earlier ones.
   std::vector<std::string> redefinedTypes;
   std::set<std::string> undeclaredNames;
+  /// For a macro whose definitions were passed over, those that would each have let one count. An
+  /// empty name stands for any other condition.
+  std::map<std::string, std::set<std::string>> switches;
   /// Null if the file has no host code. It must not be used once Clang has finished.
   std::shared_ptr<const host::Reader> hostCode;
   std::vector<std::string> missingHeaders;

@@ -56,6 +56,20 @@ bool multipliesArgument(Term value) {
   });
 }
 
+/// As `threadIdx.y * blockDim.x` does.
+bool flattensLaunch(Term value, const LaunchSpace &space) {
+  return std::ranges::any_of(Polynomial::of(value).addends, [&](const Addend &addend) {
+    const Term part = addend.monomial;
+    const auto isSizeAcross = [&](unsigned d) {
+      const auto scales = [&](Term size) { return !size.isConstant() && mentions(part, size); };
+      return !part->has(trait::localId(d) | trait::groupId(d)) &&
+             (scales(space.block[d]) || scales(space.grid[d]));
+    };
+    return part->kind == Kind::Product && part->has(trait::ids) &&
+           std::ranges::any_of(std::array{0U, 1U, 2U}, isSizeAcross);
+  });
+}
+
 /// As `n <= 255` does, where the kernel counts in blocks of 256.
 bool emptiesLoop(Problem &problem, Term limits) {
   std::set<ir::BlockId> asked;
@@ -115,7 +129,7 @@ bool SizeBounds::excludeByExtent(Problem &problem, const Claim &claim, Term viol
   const bool above = violation == problem.above(claim);
   const Term value = above ? claim.value : -claim.value;
   const Int limit = above ? claim.allowed.hi : -claim.allowed.lo;
-  if (!multipliesArgument(value))
+  if (!multipliesArgument(value) && !flattensLaunch(value, problem.space))
     return false;
   Term made = problem.being(claim.at, {value});
   // A signed overflow is undefined whatever the bound says, so that may leave out negative sizes.

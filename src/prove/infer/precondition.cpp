@@ -84,7 +84,8 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
     const Term all = meaningOf(attempts.pool, found.conditions);
     if (all.isTrue() && !found.isIncomplete)
       return std::nullopt;
-    if (!found.proves && !realistic(all, false))
+    if (found.proves ? attempts.solver.refutes(all && attempts.space.background(), Effort::Cheap)
+                     : !realistic(all, false))
       return found.isIncomplete ? std::optional(Inference{.isIncomplete = true}) : std::nullopt;
     // The simulator knows nothing of what was inferred about entries.
     const Confirm none = [](const Suspicion &, const Candidate &) { return false; };

@@ -268,7 +268,9 @@ void ConditionSearch::openBlock(State &state) {
   const LaunchSpace &space = attempts_.space;
   const auto prove = [&](const Conditions &chosen) {
     State weaker{chosen};
-    if (chosen == state.chosen || addLayout(weaker))
+    // A layout that is found anew may contradict the limits, which would prove anything.
+    if (chosen == state.chosen || addLayout(weaker) ||
+        solver_.refutes(allOf(pool_, weaker.all()) && allOf(pool_, state.all()), Effort::Cheap))
       return false;
     state = std::move(weaker);
     return true;

@@ -165,6 +165,7 @@ private:
                                  : std::set<DefectKind>(),
                         std::vector<Dim3>(below(3)),
                         chance(),
+                        below(3),
                         chance(),
                         chance(),
                         static_cast<std::uint32_t>(below(64)),
