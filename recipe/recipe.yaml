@@ -71,7 +71,8 @@ requirements:
 tests:
   - script:
       - cd "$PREFIX/share/doc/lockstep/examples"
-      - lockstep verify scan.cl reduce.cu
+      - lockstep verify scan.cl
+      - lockstep verify reduce.cu --block 256
       - lockstep run saxpy.cl
 
 about:

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "trace/functions.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "trace/hash.h"
 
 #include <type_traits>
 
 namespace lockstep::layer {
 
 using trace::Function;
+using trace::hashOf;
+using trace::mixed;
 using trace::Word;
 using Words = std::span<Word>;
 
@@ -31,14 +30,6 @@ template <class Value>
 
 [[nodiscard]] inline std::span<const std::byte> bytesAt(Word address, Word count) {
   return {as<const std::byte *>(address), address == 0 ? 0 : count};
-}
-
-[[nodiscard]] inline Word hashOf(std::span<const std::byte> bytes, Word seed = 0) {
-  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
-}
-
-[[nodiscard]] inline Word mixed(Word seed, Word word) {
-  return hashOf(std::as_bytes(std::span(&word, 1)), seed);
 }
 
 } // namespace lockstep::layer

@@ -35,6 +35,7 @@ void makePrintable(inja::json &value) {
 std::string fillTemplate(Template which, const Json &data) {
   inja::Environment environment;
   environment.set_html_autoescape(true);
+  // This also drops the spaces that follow a block on its line.
   environment.set_trim_blocks(true);
   environment.set_lstrip_blocks(true);
   environment.set_search_included_templates_in_files(false);

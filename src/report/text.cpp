@@ -181,9 +181,7 @@ std::string TextReport::summary(const Run &run) const {
           ? paint(Style::Strong, "help:") +
                 " --save-witness DIR saves each defect's input as a test for lockstep run\n" +
                 paint(Style::Strong, "help:") +
-                " rule out an input that never occurs with --assume, --block and --grid, or accept "
-                "it "
-                "with --write-baseline FILE\n"
+                " if the host never passes such an input, say so with --assume, --block or --grid\n"
           : "",
       paint(Style::Strong, "summary:"), join(parts, ", "), omitted);
 }

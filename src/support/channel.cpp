@@ -1,5 +1,7 @@
 #include "support/channel.h"
 
+#include "support/transfer.h"
+
 #include <array>
 #include <bit>
 #include <cerrno>
@@ -13,19 +15,6 @@ namespace lockstep {
 namespace {
 
 using Length = std::array<char, sizeof(std::size_t)>;
-
-/// Repeats a partial read or write until all of `bytes` has moved, or the other end has gone.
-template <class Byte, class Step>
-bool transfer(std::span<Byte> bytes, Step step) {
-  while (!bytes.empty()) {
-    const ssize_t moved = step(bytes);
-    if (moved > 0)
-      bytes = bytes.subspan(static_cast<std::size_t>(moved));
-    else if (moved == 0 || errno != EINTR)
-      return false;
-  }
-  return true;
-}
 
 } // namespace
 

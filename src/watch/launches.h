@@ -117,10 +117,4 @@ private:
   std::size_t kept_ = 0;
 };
 
-[[nodiscard]] constexpr Word mixed(Word hash, Word word) {
-  constexpr Word odd = 0x9e3779b97f4a7c15;
-  const auto product = static_cast<unsigned __int128>(hash ^ word ^ odd) * 0xd6e8feb86659fd93;
-  return (static_cast<Word>(product) ^ static_cast<Word>(product >> 64U)) + hash;
-}
-
 } // namespace lockstep::watch

@@ -1,5 +1,7 @@
 #include "watch/suspicions.h"
 
+#include "trace/hash.h"
+
 #include <algorithm>
 #include <format>
 
@@ -103,12 +105,12 @@ void Suspicions::add(const Suspicion &suspicion, Findings &findings) {
   const auto &[rule, test, first, second] = suspicion;
   if (!first.launch && !second.launch)
     return confirm(suspicion, {}, {}, findings);
-  Word key = mixed(std::to_underlying(rule), std::to_underlying(test));
+  Word key = trace::mixed(std::to_underlying(rule), std::to_underlying(test));
   for (const Party *party : {&first, &second}) {
-    key = mixed(mixed(key, party->role.call.site), party->argument);
+    key = trace::mixed(trace::mixed(key, party->role.call.site), party->argument);
     if (party->launch)
-      key = mixed(key, std::hash<std::string>()(party->launch->kernel) ^
-                           reinterpret_cast<Word>(party->launch->build.get()));
+      key = trace::mixed(key, std::hash<std::string>()(party->launch->kernel) ^
+                                  reinterpret_cast<Word>(party->launch->build.get()));
   }
   if (all_.size() == mostSuspicions)
     return;

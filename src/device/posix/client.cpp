@@ -1,5 +1,6 @@
 #include "device/posix/supervision.h"
 #include "device/process.h"
+#include "support/transfer.h"
 
 #include <array>
 #include <cerrno>
@@ -84,18 +85,6 @@ int killAll(pid_t worker, int signals) {
   ending.status = killAll(worker, signals);
   send(supervision::lifeline, &ending, sizeof ending, MSG_NOSIGNAL);
   _exit(EXIT_SUCCESS);
-}
-
-template <class Byte, class Step>
-bool transfer(std::span<Byte> bytes, Step step) {
-  while (!bytes.empty()) {
-    const ssize_t moved = step(bytes);
-    if (moved > 0)
-      bytes = bytes.subspan(static_cast<std::size_t>(moved));
-    else if (moved == 0 || errno != EINTR)
-      return false;
-  }
-  return true;
 }
 
 } // namespace

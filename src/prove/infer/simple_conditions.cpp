@@ -49,13 +49,6 @@ bool readsGroupId(const ir::Kernel &kernel, unsigned dimension) {
   });
 }
 
-bool hasPart(Term term, const std::function<bool(Term)> &fits) {
-  bool found = false;
-  TermSet seen;
-  visitParts(term, seen, [&](Term part) { found = found || fits(part); });
-  return found;
-}
-
 bool joinsGroupId(Term question, Term threads, unsigned dimension) {
   return hasPart(question, [&](Term part) {
     return part->kind == Kind::Product && part->has(trait::groupId(dimension)) &&

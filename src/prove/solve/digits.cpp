@@ -124,11 +124,7 @@ bool equatesThreads(Term formula) {
 }
 
 bool takesIndexApart(Term term) {
-  bool found = false;
-  TermSet seen;
-  if (term->has(trait::nonlinear))
-    visitParts(term, seen, [&](Term part) { found = found || isDivisionOfIndex(part); });
-  return found;
+  return term->has(trait::nonlinear) && hasPart(term, isDivisionOfIndex);
 }
 
 Term aboutIndices(Term formula) {

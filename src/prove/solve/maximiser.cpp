@@ -23,13 +23,11 @@ std::ptrdiff_t varyingAddends(const Polynomial &sum) {
 }
 
 bool mentionsArgument(const Polynomial &sum) {
-  bool found = false;
-  TermSet seen;
-  for (const Addend &addend : sum.addends)
-    visitParts(addend.monomial, seen, [&](Term part) {
-      found |= part->symbol != nullptr && part->symbol->role == Symbol::Role::Parameter;
+  return std::ranges::any_of(sum.addends, [](const Addend &addend) {
+    return hasPart(addend.monomial, [](Term part) {
+      return part->symbol != nullptr && part->symbol->role == Symbol::Role::Parameter;
     });
-  return found;
+  });
 }
 
 /// Divisions come first, since they may cancel their own dividends, and then counters, since a

@@ -105,6 +105,13 @@ void visitParts(Term term, TermSet &seen, const std::function<void(Term)> &visit
   visit(term);
 }
 
+bool hasPart(Term term, const std::function<bool(Term)> &fits) {
+  bool found = false;
+  TermSet seen;
+  visitParts(term, seen, [&](Term part) { found = found || fits(part); });
+  return found;
+}
+
 bool mentions(Term term, Term part) {
   TermSet seen;
   const auto search = [&](this const auto &self, Term whole) -> bool {

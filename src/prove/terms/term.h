@@ -165,6 +165,7 @@ using TermSet = std::unordered_set<Term, TermHash>;
 
 /// Calls `visit` once on each part of a term that is not yet in `seen`, operands first.
 void visitParts(Term term, TermSet &seen, const std::function<void(Term)> &visit);
+[[nodiscard]] bool hasPart(Term term, const std::function<bool(Term)> &fits);
 [[nodiscard]] bool mentions(Term term, Term part);
 
 /// A variable like this one, but distinct from it.

@@ -1,5 +1,6 @@
 #include "watch/judge/kernels.h"
 
+#include "trace/hash.h"
 #include "watch/judge/launch_of_call.h"
 
 #include <algorithm>
@@ -15,11 +16,6 @@ using Slot = Kernel::Slot;
 constexpr std::size_t mostArguments = 4096;
 constexpr std::size_t mostLosses = 64;
 constexpr std::size_t mostLaunchers = 256;
-
-Word hashOf(std::span<const std::byte> bytes) {
-  return std::hash<std::string_view>()(
-      {reinterpret_cast<const char *>(bytes.data()), bytes.size()});
-}
 
 void noteLoss(Slot &slot, const Call &call, Word hash, const Object *object) {
   std::erase_if(slot.losses, [&](const auto &loss) { return loss.first.thread == call.id.thread; });
@@ -148,7 +144,7 @@ void Kernels::set(const Call &call, const Outcome &outcome, Slot &slot) {
   const std::shared_ptr<Object> object = objects_.find<Object>(handle);
   const auto *const memory = dynamic_cast<const Memory *>(object.get());
   const auto *const sampler = dynamic_cast<const Sampler *>(object.get());
-  Word hash = mixed(hashOf(value), call[2]);
+  Word hash = trace::mixed(trace::hashOf(value), call[2]);
   Argument &argument = slot.argument;
   argument.bytes = call[2];
   argument.value.assign_range(value);
@@ -162,7 +158,7 @@ void Kernels::set(const Call &call, const Outcome &outcome, Slot &slot) {
                 .bytes = facts.bytes,
                 .image = facts.image};
     argument.kind = isPipe ? Kind::Opaque : argument.kind;
-    hash = mixed(facts.bytes, facts.flags);
+    hash = trace::mixed(facts.bytes, facts.flags);
   } else if (sampler != nullptr) {
     argument = {.kind = Kind::Sampler, .sampler = sampler->facts};
   }

@@ -1,5 +1,7 @@
 #include "watch/judge/launch_of_call.h"
 
+#include "trace/hash.h"
+
 #include <algorithm>
 #include <ranges>
 
@@ -64,34 +66,37 @@ Launch launchOf(const Call &call, const Outcome &outcome, const Kernel &kernel) 
 LaunchLog::Hashes hashesOf(const Outcome &outcome, const Kernel &kernel) {
   Word shape = kernel.isOpaque ? 1 : 0;
   for (const std::size_t place : {offsetPlace, globalPlace, localPlace}) {
-    shape = mixed(shape, place);
+    shape = trace::mixed(shape, place);
     for (const Word size : outcome.exit.list(behind(place)))
-      shape = mixed(shape, size);
+      shape = trace::mixed(shape, size);
   }
   // What was captured holds for that launch alone.
   const std::string_view capture = outcome.exit.text(Note::Capture);
   Word values = capture.empty() ? 0 : std::hash<std::string_view>()(capture);
   for (const Kernel::Slot &slot : kernel.slots) {
     const Argument &argument = slot.argument;
-    shape = mixed(shape, std::to_underlying(argument.kind));
+    shape = trace::mixed(shape, std::to_underlying(argument.kind));
     const auto &[type, order, channel, size] = argument.image;
     const auto &[isNormalised, addressing, filter] = argument.sampler;
     if (argument.kind == Kind::Image)
       shape = std::ranges::fold_left(
-          std::array<Word, 6>{type, order, channel, size[0], size[1], size[2]}, shape, mixed);
+          std::array<Word, 6>{type, order, channel, size[0], size[1], size[2]}, shape,
+          trace::mixed);
     else if (argument.kind == Kind::Sampler)
-      shape = mixed(mixed(mixed(shape, isNormalised ? 1 : 0), addressing), filter);
+      shape =
+          trace::mixed(trace::mixed(trace::mixed(shape, isNormalised ? 1 : 0), addressing), filter);
     else if (argument.kind == Kind::NoBytes)
-      shape = mixed(shape, argument.bytes);
+      shape = trace::mixed(shape, argument.bytes);
     else if (argument.kind != Kind::Opaque)
-      values = mixed(values, slot.hash);
+      values = trace::mixed(values, slot.hash);
   }
   forEachOverlap(kernel, [&](std::size_t earlier, std::size_t later, const Memory &first,
                              const Memory &second) {
-    shape = mixed(mixed(mixed(shape, earlier), later), &first == &second ? 1 : 0);
-    values = mixed(values, second.facts.offset - first.facts.offset);
+    shape =
+        trace::mixed(trace::mixed(trace::mixed(shape, earlier), later), &first == &second ? 1 : 0);
+    values = trace::mixed(values, second.facts.offset - first.facts.offset);
   });
-  return {shape, mixed(shape, values)};
+  return {shape, trace::mixed(shape, values)};
 }
 
 } // namespace lockstep::watch

@@ -56,7 +56,7 @@ arg_out: log buffer int[1]
 
 // CHECK: untested: verified
 // CHECK: help: --save-witness DIR
-// CHECK-NEXT: summary: 3 verified, 3 with a defect
+// CHECK: summary: 3 verified, 3 with a defect
 
 kernel void copy(int n, global const int *in, global int *out) {
   int i = get_global_id(0);

@@ -140,9 +140,11 @@ TEST_F(Report, TheSummaryCountsVerdictsAndNamesOmittedChecks) {
   const report::Run run{.kernels = {result(Verdict::Verified), result(Verdict::Error),
                                     result(Verdict::Verified), result(Verdict::Defect)},
                         .notChecked = {"overflow"}};
-  EXPECT_EQ(TextReport(false).summary(run),
-            "\nhelp: --save-witness DIR saves each defect's input as a test for lockstep run\n"
-            "summary: 2 verified, 1 with a defect, 1 error (not checked: overflow)\n");
+  EXPECT_EQ(
+      TextReport(false).summary(run),
+      "\nhelp: --save-witness DIR saves each defect's input as a test for lockstep run\n"
+      "help: if the host never passes such an input, say so with --assume, --block or --grid\n"
+      "summary: 2 verified, 1 with a defect, 1 error (not checked: overflow)\n");
 }
 
 TEST_F(Report, JsonUsesTheDocumentedNamesAndIsAlwaysUtf8) {
