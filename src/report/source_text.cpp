@@ -84,6 +84,8 @@ std::vector<std::string> linesOf(std::string_view text) {
       lines.emplace_back();
     previous = byte;
   }
+  if (lines.back().empty())
+    lines.pop_back();
   return lines;
 }
 

@@ -85,7 +85,8 @@ std::vector<std::pair<Register, Cause>> agreedRegisters(const Program &program, 
 }
 
 /// Of the lanes from `first` to `end` that are not there, a live one if there is any.
-Lane findMissing(const Group &group, std::span<const Lane> there, Lane first, Lane end) {
+Lane findMissing(const Group &group, const Step &step, std::span<const Lane> there, Lane first,
+                 Lane end) {
   Lane ended = ir::none;
   auto next = there.begin();
   for (Lane lane = first; lane < end && there.size() < end - first; ++lane) {
@@ -96,13 +97,16 @@ Lane findMissing(const Group &group, std::span<const Lane> there, Lane first, La
     else
       ended = std::min(ended, lane);
   }
-  return group.run.kernel.language == ir::Language::OpenCL ? ended : ir::none;
+  const bool needsAll =
+      group.run.kernel.language == ir::Language::OpenCL || step.operation.op == ir::Op::GridBarrier;
+  return needsAll ? ended : ir::none;
 }
 
 Dissent findDissenter(Group &group, const Step &step, std::span<const Lane> there) {
   const Lane width = step.waits == Wait::Group ? group.size : group.run.subGroupSize;
   const Lane first = there.front() - there.front() % width;
-  if (const Lane missing = findMissing(group, there, first, std::min(first + width, group.size));
+  if (const Lane missing =
+          findMissing(group, step, there, first, std::min(first + width, group.size));
       missing != ir::none)
     return {missing};
   for (const auto &[r, cause] : agreedRegisters(group.run.program, step)) {

@@ -241,6 +241,7 @@ TEST(GridBarriers, OrderAllGroups) {
                 .findings(),
             "race");
   EXPECT_EQ(cooperative("if (blockIdx.x != 1) SYNC;").findings(), "divergence");
+  EXPECT_EQ(cooperative("if (threadIdx.x != 0) SYNC;").findings(), "divergence");
 }
 
 TEST(GridBarriers, GroupsThatAreLeftOutMakeNoWitness) {
