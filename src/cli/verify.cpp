@@ -125,8 +125,10 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
   request.check.drawsRaces = output.wants(Format::Html);
   Projects projects(options.paths(), options.namedFiles());
   std::optional<project::Baseline> baseline;
-  if (!options.baselineFile().empty())
+  if (!options.baselineFile().empty()) {
+    output.keepReportsFrom(options.baselineFile(), "the baseline");
     baseline.emplace(options.baselineFile(), !options.writesBaseline());
+  }
 
   if (const std::optional<JsonMode> mode = options.gpuverify().jsonMode()) {
     for (const std::string &path : options.paths()) {

@@ -17,6 +17,7 @@ using verify::Verdict;
 
 constexpr unsigned schema = 1;
 constexpr const char *formatName = "lockstep-baseline";
+constexpr const char *ruleBehind = "behind-another";
 constexpr std::string_view timeout = report::nameOf(verify::Reason::Timeout);
 
 } // namespace
@@ -73,9 +74,10 @@ void Baseline::review(verify::KernelResult &result, bool acceptsAll) {
 
   const std::set<Finding> known = knownOf(kernel);
   // Whether the time runs out depends on the machine, and hides whatever else there is.
+  const bool hadRunOut = std::ranges::contains(known, timeout, &Finding::rule);
   const bool wasUndecided =
-      result.verdict == Verdict::Unknown &&
-      (isTimeout ? !known.empty() : std::ranges::contains(known, timeout, &Finding::rule));
+      result.verdict == Verdict::Unknown && (isTimeout ? !known.empty() : hadRunOut);
+  const std::size_t doubtsShown = result.doubts.size();
   const std::string reason = "it is in the baseline " + file_.string();
   bool isAllAccepted = true;
   for (const auto &[index, alert] : std::views::enumerate(report::alertsOf(result))) {
@@ -91,22 +93,33 @@ void Baseline::review(verify::KernelResult &result, bool acceptsAll) {
     if (isAccepted && index < std::ssize(result.defects))
       result.defects[index].accepted = reason;
   }
-  if (isAllAccepted)
+  for (verify::Doubt &doubt : result.doubtsBehind) {
+    const bool ranOut = doubt.cause == timeout;
+    const Finding finding = ranOut ? Finding{std::string(timeout)}
+                                   : Finding{ruleBehind, doubt.cause,
+                                             report::markedText({.sites = doubt.sites}, sources_)};
+    if (ranOut)
+      cutShort_.insert(kernel);
+    found.insert(finding);
+    if (isAllAccepted && !acceptsAll && !ranOut && !hadRunOut && !known.contains(finding))
+      result.doubts.push_back(std::move(doubt));
+  }
+  if (isAllAccepted && result.doubts.size() == doubtsShown)
     result.accepted = reason;
 }
 
 bool Baseline::isMended(const Kernel &kernel, const Finding &finding,
                         const Coverage &coverage) const {
   const std::string &file = kernel.second;
-  if (!isPresent(folder_ / file))
-    return true;
+  if (!checkedFiles_.contains(file))
+    return !isPresent(folder_ / file);
   // With a check off, anything that is undecided may be due to that check.
   const auto kind = report::provableKind(finding.rule);
   const bool wasSought =
       coverage.checks.racesBetweenGroups &&
       (kind ? coverage.checks.has(*kind) : coverage.checks.kinds == Checks().kinds);
   if (!wasSought || cutShort_.contains(kernel) || cutShort_.contains({"", file}) ||
-      !coverage.isWhole || !checkedFiles_.contains(file))
+      !coverage.isWhole)
     return false;
   const auto now = found_.find(kernel);
   return now == found_.end() ||

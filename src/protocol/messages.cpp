@@ -57,7 +57,7 @@ LOCKSTEP_FIELDS(Defect, kind, message, element, sites, input, help, replay, witn
 LOCKSTEP_FIELDS(Recipe, file, isCuda, options, simulatorOptions)
 LOCKSTEP_FIELDS(Doubt, cause, message, sites, help)
 LOCKSTEP_FIELDS(KernelResult, file, name, line, launch, entries, macros, verdict, reason, error,
-                assumptions, bounds, notes, defects, doubts, precondition, conditions,
+                assumptions, bounds, notes, defects, doubts, doubtsBehind, precondition, conditions,
                 withoutPrecondition, accepted, seconds, recipe)
 /// The engine sets the deadline for each kernel.
 template <class Archive>

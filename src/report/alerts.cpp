@@ -5,6 +5,7 @@
 #include "support/kernel_name.h"
 #include "support/text.h"
 
+#include <format>
 #include <set>
 
 namespace lockstep::report {
@@ -67,20 +68,18 @@ std::vector<Alert> alertsOf(const verify::KernelResult &result) {
     alerts.push_back(alertOf(defect));
   if (result.verdict == verify::Verdict::Error)
     alerts.push_back({.rule = "error", .message = std::string(trim(result.error))});
-  if (result.verdict == verify::Verdict::Unknown) {
-    if (!result.precondition.empty() || result.withoutPrecondition)
-      alerts.push_back(conditionOf(result));
-    const std::string reason(nameOf(result.reason.value_or(verify::Reason::Unproved)));
-    for (const verify::Doubt &doubt : result.doubts)
-      alerts.push_back({.rule = reason,
-                        .level = Level::Warning,
-                        .message = doubt.message,
-                        .sites = doubt.sites,
-                        .remarks = {{"help", doubt.help}},
-                        .subject = doubt.cause});
-    if (alerts.empty())
-      alerts.push_back({.rule = reason, .level = Level::Warning, .message = "it is undecided"});
-  }
+  if (!result.precondition.empty() || result.withoutPrecondition)
+    alerts.push_back(conditionOf(result));
+  const std::string reason(nameOf(result.reason.value_or(verify::Reason::Unproved)));
+  for (const verify::Doubt &doubt : result.doubts)
+    alerts.push_back({.rule = reason,
+                      .level = Level::Warning,
+                      .message = doubt.message,
+                      .sites = doubt.sites,
+                      .remarks = {{"help", doubt.help}},
+                      .subject = doubt.cause});
+  if (alerts.empty() && result.verdict == verify::Verdict::Unknown)
+    alerts.push_back({.rule = reason, .level = Level::Warning, .message = "it is undecided"});
   for (Alert &alert : alerts)
     complete(alert, result);
   return alerts;
@@ -92,7 +91,9 @@ std::vector<std::string> markedText(const Alert &alert, SourceLines &sources) {
     if (site.stack.empty())
       continue;
     const verify::Frame &place = site.stack.front();
-    std::string line = printable(sources.get(place.file, place.line).value_or(""));
+    // A `#line` may name a file that is not there.
+    const std::string number = std::format("line {}", place.line);
+    std::string line = printable(sources.get(place.file, place.line).value_or(number));
     line.resize(std::min(line.size(), line.find("//")));
     std::erase(line, ' ');
     lines.insert(std::move(line));

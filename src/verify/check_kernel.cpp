@@ -70,6 +70,26 @@ Doubt doubtOfArguments(const prove::Inference &inferred, bool stillSeen) {
           help};
 }
 
+Doubt doubtOfTime() {
+  return {"timeout", "the time ran out", {}, "raise --timeout, or pin sizes with --arg"};
+}
+
+void addDoubt(std::vector<Doubt> &doubts, Doubt doubt) {
+  if (doubts.size() < mostReported &&
+      std::ranges::none_of(doubts, [&](const Doubt &x) { return sameLines(x.sites, doubt.sites); }))
+    doubts.push_back(std::move(doubt));
+}
+
+/// A run ends at most defects, so no witness can show what comes after them.
+void addDoubtsBehindDefects(KernelResult &result, const ir::Kernel &kernel,
+                            const prove::Outcome &outcome) {
+  for (const prove::Suspicion &suspicion : outcome.unsettled)
+    if (!std::ranges::contains(result.defects, suspicion.kind, &Defect::kind))
+      addDoubt(result.doubtsBehind, describeDoubt(kernel, suspicion));
+  if (outcome.timedOut)
+    result.doubtsBehind.push_back(doubtOfTime());
+}
+
 void setUnknown(KernelResult &result, const ir::Kernel &kernel, const prove::Outcome &outcome) {
   result.verdict = Verdict::Unknown;
   const bool unsupported = isUnsupported(outcome);
@@ -78,17 +98,11 @@ void setUnknown(KernelResult &result, const ir::Kernel &kernel, const prove::Out
                                      : Reason::Unproved;
   for (const prove::Suspicion &suspicion : outcome.unsettled) {
     // What is not modelled may well be the cause of every other doubt.
-    if (unsupported && suspicion.cause != prove::Suspicion::Cause::NotModelled)
-      continue;
-    Doubt doubt = describeDoubt(kernel, suspicion);
-    if (result.doubts.size() < mostReported &&
-        std::ranges::none_of(result.doubts,
-                             [&](const Doubt &x) { return sameLines(x.sites, doubt.sites); }))
-      result.doubts.push_back(std::move(doubt));
+    const bool isBehind = unsupported && suspicion.cause != prove::Suspicion::Cause::NotModelled;
+    addDoubt(isBehind ? result.doubtsBehind : result.doubts, describeDoubt(kernel, suspicion));
   }
   if (outcome.timedOut)
-    result.doubts.push_back(
-        {"timeout", "the time ran out", {}, "raise --timeout, or pin sizes with --arg"});
+    result.doubts.push_back(doubtOfTime());
 }
 
 class KernelCheck {
@@ -129,13 +143,20 @@ private:
       if (outcome.proved() && sightings_.empty())
         return proved(Verdict::Verified, std::move(outcome));
     }
-    return sightings_.empty() ? undecided(std::move(outcome)) : refuted(sightings_);
+    if (sightings_.empty())
+      return undecided(std::move(outcome));
+    KernelResult result = refuted(sightings_);
+    outcome.unsettled.append_range(endedByDefect_);
+    addDoubtsBehindDefects(result, kernel_, outcome);
+    return result;
   }
 
   prove::Confirm confirmInto(std::vector<Sighting> &sightings) {
     return [&](const prove::Suspicion &suspicion, const prove::Candidate &candidate) {
       const std::vector<Sighting> seen = search_.confirm(suspicion, candidate);
       sightings.append_range(seen);
+      if (!seen.empty())
+        endedByDefect_.push_back(suspicion);
       return !seen.empty();
     };
   }
@@ -143,6 +164,7 @@ private:
   const prove::Outcome &proveEverything() {
     if (!everything_) {
       std::vector<Sighting> all;
+      endedByDefect_.clear();
       everything_ = prover_.prove(confirmInto(all), prove::Extent::Everything);
       if (!all.empty())
         sightings_ = std::move(all);
@@ -284,6 +306,8 @@ private:
   prove::Prover prover_;
   WitnessSearch search_;
   std::vector<Sighting> sightings_;
+  /// The questions whose runs showed a defect, though perhaps of another kind.
+  std::vector<prove::Suspicion> endedByDefect_;
   std::optional<prove::Outcome> everything_;
 };
 

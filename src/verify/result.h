@@ -125,6 +125,9 @@ struct KernelResult {
   std::vector<std::string> notes;
   std::vector<Defect> defects;
   std::vector<Doubt> doubts;
+  /// Further open questions, which a defect or something that is not modelled may be the cause of.
+  /// They are shown only if a baseline does not have them.
+  std::vector<Doubt> doubtsBehind;
   /// With NeedsPrecondition: the condition that proves the kernel, and what happens without it.
   std::string precondition;
   /// The same as a list of conditions, each of which --assume accepts.

@@ -14,6 +14,7 @@ namespace lockstep::prove {
 namespace {
 
 constexpr Int longestLoopFollowed = 4096;
+constexpr Int ordinaryLaunchSize = 32;
 
 Suspicion suspicionOf(const Access &access) {
   return {DefectKind::OutOfBounds, {access.site}, access.object, culpritIn(access.offset)};
@@ -25,10 +26,14 @@ Term startsBeforeAnyBuffer(Problem &problem, const Point &at, Term offset) {
   if (offset->range.lo >= 0)
     return problem.pool.truth(false);
   std::vector<Term> counters;
+  // That `(i - 1) % n` is 0 for n = 1 excuses nothing.
+  Term ordinaryModuli = problem.model.always;
   TermSet seen;
   visitParts(offset, seen, [&](Term part) {
     if (part->isVariable() && part->has(trait::counters))
       counters.push_back(part);
+    else if (part->kind == Kind::Remainder && part->operands[1]->has(trait::open))
+      ordinaryModuli = ordinaryModuli && part->operands[1] >= ordinaryLaunchSize;
   });
   Term made = problem.being(at, {offset});
   // An index that wraps after so many iterations is driven there by an open size.
@@ -53,8 +58,14 @@ Term startsBeforeAnyBuffer(Problem &problem, const Point &at, Term offset) {
       Term then = there;
       for (std::size_t i = 0; i < counters.size(); ++i)
         then = then && equal(counters[i], i == second ? 1 : 0);
-      if (!problem.solver.refutesAtOnce(then) && problem.solver.refutesQuickly(then && offset >= 0))
+      const auto isAlwaysNegative = [&](Term where) {
+        return !problem.solver.refutesAtOnce(where) &&
+               problem.solver.refutesQuickly(where && offset >= 0);
+      };
+      if (isAlwaysNegative(then))
         cases.push_back(then);
+      else if (!ordinaryModuli.isTrue() && isAlwaysNegative(then && ordinaryModuli))
+        cases.push_back(then && ordinaryModuli);
     }
   }
   std::erase_if(cases, [&](Term one) { return problem.solver.refutesAtOnce(one); });
@@ -64,7 +75,6 @@ Term startsBeforeAnyBuffer(Problem &problem, const Point &at, Term offset) {
 /// Holds to ordinary sizes the open values and the data that a guard compares with a thread's own.
 /// For those `i < n` keeps out an unsigned `i` that has wrapped, though not for an `n` near 2^32.
 Term withOrdinaryValues(Problem &problem, Term guard) {
-  constexpr Int ordinaryLaunchSize = 32;
   constexpr Int ordinaryArgument = 1024;
   Term held = problem.background && allOf(problem.pool, problem.model.preconditions);
   TermSet seen;

@@ -1,5 +1,6 @@
 #include "prove/check/overflow.h"
 
+#include "ir/slice.h"
 #include "prove/solve/sampling.h"
 #include "prove/terms/logic.h"
 
@@ -74,6 +75,21 @@ private:
   Term sizes_;
 };
 
+/// A guard such as `first + count <= 64` lets a huge `first` through once the sum overflows.
+void assumeConditionsFit(Inquiry &inquiry, const SizeBounds &bounds,
+                         const std::vector<bool> &inAddress) {
+  Problem &problem = inquiry.problem;
+  const Term bounded = bounds.formula(problem.pool);
+  const auto isPossible = [&](Term violation) {
+    return !problem.solver.refutesAtOnce(violation && bounded);
+  };
+  for (const Claim &claim : problem.model.overflows)
+    if (!inAddress[claim.site] &&
+        (isPossible(problem.above(claim)) || isPossible(problem.below(claim))))
+      return inquiry.assume(std::format("no signed overflow in a condition, such as at {}",
+                                        lineOf(problem.kernel, claim.site)));
+}
+
 } // namespace
 
 void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
@@ -99,8 +115,11 @@ void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
       small.emplace(problem);
     return !small->avoids(violation) && unavoidable(problem, violation);
   };
+  const std::vector<bool> inAddress = ir::feedsAddressOrLoopBound(problem.kernel);
+  const auto isOfAddress = [&](const Claim &claim) { return inAddress[claim.site]; };
   // Later values tend to need the tighter bounds, which then serve for the earlier ones.
-  for (const Claim &claim : problem.model.overflows | std::views::reverse)
+  for (const Claim &claim :
+       problem.model.overflows | std::views::reverse | std::views::filter(isOfAddress))
     for (const Term violation : {problem.above(claim), problem.below(claim)}) {
       if (isExcluded(claim, violation))
         continue;
@@ -113,6 +132,8 @@ void checkOverflow(Inquiry &inquiry, SizeBounds &bounds) {
   if (!assumed.empty())
     inquiry.assume(std::format("no signed overflow in an address or a loop bound, such as at {}",
                                lineOf(problem.kernel, *assumed.begin())));
+  if (inquiry.outcome.proved())
+    assumeConditionsFit(inquiry, bounds, inAddress);
 }
 
 } // namespace lockstep::prove

@@ -233,7 +233,8 @@ private:
     const Range type = Range::ofSigned(bits_);
     if (!exact || result.range.within(type))
       return result;
-    if (walk_.analysis.feedsAddress[id_])
+    if (walk_.analysis.feedsAddress[id_] ||
+        (walk_.analysis.feedsDecision[id_] && !instruction_.ghost))
       walk_.model.overflows.push_back(
           {id_, walk_.at, decidedBy(result.term, walk_.at.guard), result.range, type});
     // A proof covers the runs with no signed overflow, in which the exact result fits. Wrapping
