@@ -51,7 +51,7 @@ def first_failure(clone: Path) -> str | None:
     for stored in clone.glob("build/tests/**/verdicts"):
         shutil.rmtree(stored)
     for tests, files in STAGES:
-        settings = {"LIT_FILTER": files}
+        settings = {"LIT_FILTER": files, "LIT_OPTS": "--max-failures=1"}
         command = [str(clone / "scripts/test"), "--werror", "-R", tests]
         done = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
         if done.returncode != 0:

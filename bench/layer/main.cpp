@@ -42,7 +42,8 @@ void measureAll(int calls) {
   };
   const auto buffer = newBuffer();
   cl_mem memory = buffer.get();
-  api.call(LOCKSTEP_CL(clSetKernelArg), kernel.get(), 0, sizeof(void *), &memory);
+  api.call(LOCKSTEP_CL(clSetKernelArg), kernel.get(), 0, sizeof(void *),
+           static_cast<const void *>(&memory));
   const auto set = [&](cl_int value) {
     api.call(LOCKSTEP_CL(clSetKernelArg), kernel.get(), 1, sizeof value, &value);
   };
@@ -82,6 +83,6 @@ void measureAll(int calls) {
 int main(int argc, char **argv) try {
   measureAll(argc > 1 ? std::stoi(argv[1]) : 200'000);
 } catch (const std::exception &error) {
-  std::println(stderr, "{}", error.what());
+  std::fprintf(stderr, "%s\n", error.what());
   return 1;
 }

@@ -109,7 +109,7 @@ double launchesASecond(const Routine &routine, int threads, int launches, std::s
 
 } // namespace
 
-int main(int argc, char **argv) {
+int main(int argc, char **argv) try {
   const int threads = argc > 1 ? std::stoi(argv[1]) : 64;
   const int launches = argc > 2 ? std::stoi(argv[2]) : 10'000;
   UsualRoutine usual;
@@ -131,4 +131,7 @@ int main(int argc, char **argv) {
     std::println("{:9} {:10.0f} {:10.0f} ({:4.1f}x) {:10.0f} ({:4.1f}x)", count, rates[0][1],
                  rates[1][1], rates[1][1] / rates[0][1], rates[2][1], rates[2][1] / rates[0][1]);
   }
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }
