@@ -33,7 +33,7 @@ class Job:
     command: Command
     status: int = 0
     peer: Command = ()
-    # It is run first, and not timed.
+    # It is run first, and not timed. Until then all caches are empty, the driver's too.
     warm_up: Command = ()
     # It is deleted before each run.
     leaves: str = ""
@@ -132,7 +132,8 @@ def large_launch(bench: Bench, threads: int, device: str) -> Job:
     ours = bench.write("k.program_test", launches.launch_file("reduce", launch, False))
     theirs = bench.write("k.sim", launches.peer_file("reduce", launch, False))
     peer = ["oclgrind-kernel", "--data-races", theirs] if device == "sim" else []
-    return Job(["lockstep", "run", ours, "--device", device], peer=peer)
+    command = ["lockstep", "run", ours, "--device", device]
+    return Job(command, peer=peer, warm_up=command)
 
 
 def many_tests(bench: Bench, tests: int) -> Job:
@@ -154,9 +155,8 @@ def examination(*options: str) -> Job:
 
 def many_calls(bench: Bench, rounds: int) -> Job:
     program: Command = [bench.build / "bin/layer_bench", str(rounds)]
-    return Job(
-        ["lockstep", "watch", "--fail-on=defect", "--output=report", "--", *program], peer=program
-    )
+    command = ["lockstep", "watch", "--fail-on=defect", "--output=report", "--", *program]
+    return Job(command, peer=program, warm_up=command)
 
 
 def campaign(bench: Bench, tests: int, *options: str) -> Job:
@@ -167,7 +167,9 @@ def campaign(bench: Bench, tests: int, *options: str) -> Job:
 
 def variants(_: Bench, count: int) -> Job:
     blocks = f"--emi_block=0-{count // 4 - 1}"
-    return Job(["lockstep", "emi", ROOT / "examples/emi/stencil.cl", "--device=0", blocks])
+    return Job(
+        ["lockstep", "emi", ROOT / "examples/emi/stencil.cl", "--device=0", "--no-reduce", blocks]
+    )
 
 
 def reduction(bench: Bench, statements: int) -> Job:
@@ -192,7 +194,8 @@ def reduction(bench: Bench, statements: int) -> Job:
 
 
 def library(bench: Bench, count: int) -> Job:
-    return Job([bench.build / "bin/throughput_bench", "8", str(count)])
+    program = bench.build / "bin/throughput_bench"
+    return Job([program, "8", str(count)], warm_up=[program, "8", "10"])
 
 
 # What is measured, the usual number of it, and how. With no number there is just one size.
@@ -223,7 +226,7 @@ def cells_of(job: Job, folder: Path, args: argparse.Namespace) -> str:
             shutil.rmtree(folder / job.leaves, ignore_errors=True)
         words = [str(args.lockstep if word == "lockstep" else word) for word in command]
         settings = [f"{name}={value}" for name, value in job.environment.items()]
-        return run(["env", f"XDG_CACHE_HOME={folder.parent}", *settings, *words], folder)
+        return run(["env", f"XDG_CACHE_HOME={folder}-cache", *settings, *words], folder)
 
     if job.warm_up:
         timed(job.warm_up)

@@ -75,10 +75,15 @@ Json pictureOf(const verify::RacePicture &picture, const verify::Witness &input)
   for (const launch::ThreadId &thread : picture.threads)
     rows.push_back({{"name", nameOf(thread, input)},
                     {"collides", false},
-                    {"cells", Json::array_t(columns.size())}});
+                    {"cells", Json::array()},
+                    {"rest", columns.size()}});
+  // Most cells are empty, so one stands for each run of those.
   for (const verify::RacePicture::Cell &cell : picture.cells) {
-    rows.at(cell.thread)["cells"].at(cell.element) = cellOf(cell);
-    rows[cell.thread]["cells"][cell.element]["element"] = picture.elements[cell.element];
+    Json &row = rows.at(cell.thread);
+    Json &shown = row["cells"].emplace_back(cellOf(cell));
+    shown["element"] = picture.elements.at(cell.element);
+    shown["gap"] = cell.element + row["rest"].get<std::size_t>() - columns.size();
+    row["rest"] = columns.size() - cell.element - 1;
     if (cell.collides)
       rows[cell.thread]["collides"] = columns[cell.element]["collides"] = true;
   }

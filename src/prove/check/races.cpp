@@ -17,6 +17,9 @@ namespace lockstep::prove {
 namespace {
 
 constexpr std::size_t pairsWorthASolver = 16;
+/// After so many, the solver is taken to be no better at a kernel's bundles than deduction. Halving
+/// any bundle down to its members takes fewer.
+constexpr unsigned missesInARow = 16;
 
 /// That a narrow constant lies within a wide one, where that has the same bytes.
 Term repeatsPart(const Access &wide, Term wideOffset, const Access &narrow, Term narrowOffset) {
@@ -84,8 +87,14 @@ private:
     const auto cannotMeet = [&](Substitution &other, Term distinct) {
       const Term meet = a.made && other(b.made) && distinct &&
                         overlap(a.offsets[0], a.bytes, other(b.offsets[1]), b.bytes);
-      return a.size * b.size >= pairsWorthASolver ? inquiry_.impossible(meet, Effort::Brief)
-                                                  : problem_.solver.refutesAtOnce(meet);
+      if (a.size * b.size < pairsWorthASolver)
+        return problem_.solver.refutesAtOnce(meet);
+      if (const bool isDeduced = problem_.solver.refutesQuickly(meet);
+          isDeduced || missesLeft_ == 0)
+        return isDeduced;
+      const bool isRefuted = inquiry_.impossible(meet, Effort::Brief);
+      missesLeft_ = isRefuted ? missesInARow : missesLeft_ - 1;
+      return isRefuted;
     };
     const bool ordered = !ordering_.hasExits() && !a.hasCopy && !b.hasCopy &&
                          std::ranges::none_of(a.lastBarriers, [&](ir::ValueId site) {
@@ -184,6 +193,7 @@ private:
   ir::ObjectId object_;
   std::vector<PlacedAccess> accesses_;
   Term otherGroup_;
+  unsigned missesLeft_ = missesInARow;
   Term anyOther_;
 };
 

@@ -4,6 +4,7 @@
 #include "prove/solve/encoding.h"
 #include "prove/solve/lemmas.h"
 #include "prove/terms/logic.h"
+#include "support/huge_pages.h"
 
 namespace lockstep::prove {
 namespace {
@@ -15,6 +16,8 @@ constexpr unsigned workForGate = 8;
 constexpr unsigned mostGates = 30'000;
 constexpr unsigned firstBudget = 40'000;
 constexpr unsigned budgetGrowth = 6;
+/// A new context fills tables of this size, which in small pages takes longer than most questions.
+constexpr std::size_t bytesOfContext = std::size_t{20} << 20U;
 
 unsigned millisecondsUntil(Deadline deadline) {
   using std::chrono::milliseconds;
@@ -56,8 +59,10 @@ Z3Backend::Z3Backend(Deadline limit) : deadline_(limit) {}
 Z3Backend::~Z3Backend() = default;
 
 Solution Z3Backend::solve(Term formula, std::span<const Term> wanted, unsigned work, Help help) {
-  if (!context_)
+  if (!context_) {
+    reserveHugePages(bytesOfContext);
     context_ = std::make_unique<z3::context>();
+  }
   const Term withLemmas = formula && definitionsOfDivisions(formula) &&
                           (help == Help::None ? formula : radixLemmasFor(formula));
   Context bounds(help == Help::None ? formula.pool().truth(true) : formula);

@@ -119,7 +119,8 @@ def tickets_in_loop(k: Builder) -> None:
         k.counting(0, k.pick(k.amount(0, 3), k.tid & 3)) as i,
         k.counting(0, 2) if k.chance(0.2) else k.when(k.pick(lift(1), any_condition(k, i))),
     ):
-        ticket = _draw(k, counter, k.slip(lift(step), i, lift(0)), down)
+        # A step of `i` would race only where the threads' iterations interleave.
+        ticket = _draw(k, counter, k.slip(lift(step), k.tid & 1, lift(0)), down)
         k.mark(slots[ticket])
         k.mark(slots[ticket + k.slip(step - 1, step)])
 
