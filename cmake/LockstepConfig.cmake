@@ -2,8 +2,8 @@
 include("${CMAKE_CURRENT_LIST_DIR}/LockstepTargets.cmake")
 find_program(LOCKSTEP_PROGRAM lockstep HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin")
 
-# Adds a test to CTest for each file: `lockstep verify` for FILES and for the kernel sources of
-# TARGET, and `lockstep run` for TESTS.
+# Adds tests to CTest: `lockstep verify` for TARGET and for each of FILES, and `lockstep run` for
+# each of TESTS.
 #   lockstep_add_kernels(NAME [FILES ...] [TARGET target] [BASELINE file] [OPTIONS ...]
 #                        [TESTS ...] [DEVICE device])
 function(lockstep_add_kernels name)
@@ -15,50 +15,52 @@ function(lockstep_add_kernels name)
                         "${arg_UNPARSED_ARGUMENTS} ${arg_KEYWORDS_MISSING_VALUES}")
   endif()
 
-  if(DEFINED arg_TARGET)
-    get_target_property(folder ${arg_TARGET} SOURCE_DIR)
-    get_target_property(sources ${arg_TARGET} SOURCES)
-    list(FILTER sources INCLUDE REGEX "\\.([cC][lLuU]|clcpp|opencl)$")
-    foreach(source IN LISTS sources)
-      get_filename_component(source "${source}" ABSOLUTE BASE_DIR "${folder}")
-      # A file of host code alone would be an error.
-      if(EXISTS "${source}")
-        file(STRINGS "${source}" mentions REGEX "__global__|kernel|<<<" LIMIT_COUNT 1)
-      endif()
-      if(mentions OR NOT EXISTS "${source}")
-        list(APPEND arg_FILES "${source}")
-      endif()
-    endforeach()
-    foreach(pair "I;INCLUDE_DIRECTORIES" "D;COMPILE_DEFINITIONS")
-      list(POP_FRONT pair flag property)
-      set(values "$<FILTER:$<TARGET_PROPERTY:${arg_TARGET},${property}>,INCLUDE,.>")
-      list(APPEND arg_OPTIONS
-           "$<$<BOOL:${values}>:-${flag}$<JOIN:${values},$<SEMICOLON>-${flag}>>")
-    endforeach()
-  endif()
-  if(NOT DEFINED arg_FILES AND NOT DEFINED arg_TESTS)
-    message(FATAL_ERROR "lockstep_add_kernels(${name}) has no kernel: give FILES or TESTS")
+  if(NOT DEFINED arg_FILES AND NOT DEFINED arg_TARGET AND NOT DEFINED arg_TESTS)
+    message(FATAL_ERROR "lockstep_add_kernels(${name}) has no kernel: give FILES, TARGET or TESTS")
   endif()
   if(DEFINED arg_BASELINE)
-    list(APPEND arg_OPTIONS --baseline "${arg_BASELINE}")
+    get_filename_component(baseline "${arg_BASELINE}" ABSOLUTE)
+    list(APPEND arg_OPTIONS --baseline "${baseline}")
   endif()
   if(NOT DEFINED arg_DEVICE)
     set(arg_DEVICE sim)
   endif()
 
+  set(flags "")
+  # Generator expressions see the finished target, with all that it takes from its libraries.
+  if(DEFINED arg_TARGET)
+    set(property "TARGET_PROPERTY:${arg_TARGET}")
+    # Each list brings its own separator, since an empty one would be an empty argument.
+    set(gap "$<SEMICOLON>")
+    foreach(pair "I;INCLUDE_DIRECTORIES" "D;COMPILE_DEFINITIONS")
+      list(POP_FRONT pair flag kind)
+      set(values "$<FILTER:$<${property},${kind}>,INCLUDE,.>")
+      string(APPEND flags "$<$<BOOL:${values}>:${gap}-${flag}$<JOIN:${values},${gap}-${flag}>>")
+    endforeach()
+    set(values "$<FILTER:$<${property},COMPILE_OPTIONS>,INCLUDE,^-[DUI].>")
+    string(APPEND flags "$<$<BOOL:${values}>:${gap}${values}>")
+    set(sources "$<FILTER:$<${property},SOURCES>,INCLUDE,[.]([cC][lLuU]|clcpp|opencl)$>")
+    get_target_property(folder ${arg_TARGET} SOURCE_DIR)
+    _lockstep_add_test("${name}.verify" "${folder}" "verify${flags}" --skip-empty "${sources}"
+                       ${arg_OPTIONS})
+  endif()
   foreach(file IN LISTS arg_FILES)
-    _lockstep_add_test(${name} verify "${file}" "${arg_OPTIONS}")
+    _lockstep_add_file(${name} verify "${file}" "${flags}" ${arg_OPTIONS})
   endforeach()
   foreach(file IN LISTS arg_TESTS)
-    _lockstep_add_test(${name} run "${file}" "--device;${arg_DEVICE}")
+    _lockstep_add_file(${name} run "${file}" "" --device "${arg_DEVICE}")
   endforeach()
 endfunction()
 
-function(_lockstep_add_test name command file options)
+function(_lockstep_add_file name command file flags)
   get_filename_component(file "${file}" ABSOLUTE)
   file(RELATIVE_PATH short "${CMAKE_CURRENT_SOURCE_DIR}" "${file}")
-  set(test "${name}.${command}.${short}")
-  add_test(NAME "${test}" COMMAND "${LOCKSTEP_PROGRAM}" "${command};${file};${options}"
-           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" COMMAND_EXPAND_LISTS)
+  _lockstep_add_test("${name}.${command}.${short}" "${CMAKE_CURRENT_SOURCE_DIR}"
+                     "${command}${flags}" "${file}" ${ARGN})
+endfunction()
+
+function(_lockstep_add_test test folder)
+  add_test(NAME "${test}" COMMAND "${LOCKSTEP_PROGRAM}" ${ARGN}
+           WORKING_DIRECTORY "${folder}" COMMAND_EXPAND_LISTS)
   set_tests_properties("${test}" PROPERTIES LABELS lockstep)
 endfunction()

@@ -24,6 +24,12 @@ ReportFile reportFileOf(const std::string &path, const std::vector<Format> &form
   if (access(absolutePath(path).parent_path().c_str(), W_OK) != 0)
     throw InputError(
         std::format("cannot write {}: {}", path, std::generic_category().message(errno)));
+  const std::optional<std::string> old = readFile(path);
+  if (!old && isPresent(path))
+    throw InputError(std::format("{} is no plain file; to write to it, use --format and >", path));
+  // Baselines, compile commands and launches are JSON too.
+  if (*format == Format::Json && old && !old->empty() && !old->contains("\n  \"warnings\": ["))
+    throw InputError(std::format("{} is there and is no report; give another name", path));
   return {path, *format};
 }
 

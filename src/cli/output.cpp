@@ -40,13 +40,6 @@ void Output::setDocument(const report::Json &document) {
   document_ = std::make_shared<report::Json>(document);
 }
 
-void Output::keepReportsFrom(const std::string &file, std::string_view what) {
-  if (std::erase_if(reports_, [&](const ReportFile &report) {
-        return absolutePath(report.path) == absolutePath(file);
-      }) != 0)
-    throw InputError(std::format("--report would replace {} {}; give it another name", what, file));
-}
-
 bool Output::wants(Format format) const {
   return format_ == format || std::ranges::contains(reports_, format, &ReportFile::format);
 }

@@ -37,8 +37,6 @@ public:
   /// "errors" and "warnings".
   void setDocument(const nlohmann::ordered_json &document);
   void setReports(std::vector<ReportFile> reports) { reports_ = std::move(reports); }
-  /// If a report would replace this file, drops it and throws InputError.
-  void keepReportsFrom(const std::string &file, std::string_view what);
   /// On stdout or in a report.
   [[nodiscard]] bool wants(Format format) const;
   /// Writes to stdout at once, if the format is text.

@@ -78,9 +78,11 @@ std::vector<protocol::SourceFile> launchesInSources(const VerifyOptions &options
                                                     const protocol::Request &request,
                                                     Projects &projects, Output &output) {
   SourceFiles sources = findSourceFiles(options.paths());
-  for (const protocol::SourceFile &file : sources.files)
+  for (protocol::SourceFile &file : sources.files) {
     if (extensionOf(file.path) == ".json")
       throw InputError(file.path + ": to read a file of launches, add --json");
+    file.discovered |= options.skipsFilesWithoutKernels();
+  }
   for (std::string &error : sources.errors)
     output.addError(std::move(error));
   for (protocol::SourceFile &file : projects.otherCudaFiles())
@@ -125,10 +127,8 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
   request.check.drawsRaces = output.wants(Format::Html);
   Projects projects(options.paths(), options.namedFiles());
   std::optional<project::Baseline> baseline;
-  if (!options.baselineFile().empty()) {
-    output.keepReportsFrom(options.baselineFile(), "the baseline");
+  if (!options.baselineFile().empty())
     baseline.emplace(options.baselineFile(), !options.writesBaseline());
-  }
 
   if (const std::optional<JsonMode> mode = options.gpuverify().jsonMode()) {
     for (const std::string &path : options.paths()) {
@@ -187,7 +187,7 @@ Command addVerify(CLI::App &app) {
   parser->footer(R"(Examples:
   lockstep verify scan.cl
   lockstep verify src --baseline lockstep-baseline.json --report kernels.html
-  lockstep verify --block 256 --grid 64 --size out=n --assume 'n > 0' reduce.cu
+  lockstep verify --block 256 --grid 64 --size in=n --assume 'n > 0' reduce.cu
 
 Exit status: 0 verified, 1 a defect, 2 the job could not be done, 3 undecided.)");
   const auto options = std::make_shared<VerifyOptions>(*parser);

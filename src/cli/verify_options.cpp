@@ -145,6 +145,8 @@ void VerifyOptions::addRunOptions(CLI::App &parser) {
       ->option_text("defect|unknown");
   parser.add_flag_callback(
       "--no-cache", [this] { request_.reuseVerdicts = false; }, "Reuse no stored verdict");
+  parser.add_flag("--skip-empty", skipsFilesWithoutKernels_,
+                  "Pass over a named file that has no kernel, as in a folder");
   parser.add_flag_callback(
       "--brief", [this] { detail_ = Detail::Digest; },
       "Print a digest (default for a folder with many results)");

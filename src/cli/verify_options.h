@@ -33,6 +33,7 @@ public:
   [[nodiscard]] const project::NamedFiles &namedFiles() const { return namedFiles_; }
   [[nodiscard]] bool givesArchitecture() const { return givesArchitecture_; }
   [[nodiscard]] bool recordsPreconditions() const { return namedFiles_.recordsPreconditions; }
+  [[nodiscard]] bool skipsFilesWithoutKernels() const { return skipsFilesWithoutKernels_; }
   [[nodiscard]] bool showsTimes() const { return showsTimes_; }
   [[nodiscard]] const std::string &witnessFolder() const { return witnessFolder_; }
   /// Empty if there is none.
@@ -56,6 +57,7 @@ private:
   project::NamedFiles namedFiles_;
   bool givesArchitecture_ = false;
 
+  bool skipsFilesWithoutKernels_ = false;
   bool showsTimes_ = false;
   std::optional<Detail> detail_;
   LaunchSizes sizes_;

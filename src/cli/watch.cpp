@@ -63,10 +63,22 @@ ExitStatus runWatch(WatchOptions options, Output &output) {
   const int destination = openReport(options.outputFile);
   watch.notify = [&](const std::string &message) { std::cerr << output.text().warning(message); };
 
-  const watch::Report report = watch::watch(options.watch, watchServices(options.jobs, output));
-  if (destination != STDERR_FILENO)
-    std::ignore = ftruncate(destination, 0);
-  output.redirect(destination);
+  const auto turnToDestination = [&] {
+    if (destination != STDERR_FILENO)
+      std::ignore = ftruncate(destination, 0);
+    output.redirect(destination);
+  };
+  const watch::Report report = [&] {
+    try {
+      return watch::watch(options.watch, watchServices(options.jobs, output));
+    } catch (const InputError &) {
+      // Every other format tells of the error.
+      if (!output.wants(Format::Text))
+        turnToDestination();
+      throw;
+    }
+  }();
+  turnToDestination();
   output.setDocument(report::toJson(report));
   output.add(report::alertsOf(report));
   output.print(report::textOf(report, options.isVerbose, output.text()));

@@ -1,5 +1,6 @@
 #include "report/alerts.h"
 
+#include "compile/log_line.h"
 #include "report/names.h"
 #include "report/wording.h"
 #include "support/kernel_name.h"
@@ -42,6 +43,19 @@ Alert conditionOf(const verify::KernelResult &result) {
   return alert;
 }
 
+Alert errorOf(const verify::KernelResult &result) {
+  Alert alert{.rule = "error", .message = std::string(trim(result.error))};
+  for (const std::string_view line : split(result.error, '\n'))
+    if (const auto headline = compile::readHeadline(line, result.file);
+        headline && headline->severity == compile::Diagnostic::Severity::Error && headline->place) {
+      const auto &[file, number, column] = *headline->place;
+      alert.sites.push_back(
+          {.stack = {{.file = std::string(file), .line = number, .column = column}}});
+      break;
+    }
+  return alert;
+}
+
 void complete(Alert &alert, const verify::KernelResult &result) {
   for (verify::Site &site : alert.sites) {
     site.label = labelOf(site, alert.input);
@@ -67,7 +81,7 @@ std::vector<Alert> alertsOf(const verify::KernelResult &result) {
   for (const verify::Defect &defect : result.defects)
     alerts.push_back(alertOf(defect));
   if (result.verdict == verify::Verdict::Error)
-    alerts.push_back({.rule = "error", .message = std::string(trim(result.error))});
+    alerts.push_back(errorOf(result));
   if (!result.precondition.empty() || result.withoutPrecondition)
     alerts.push_back(conditionOf(result));
   const std::string reason(nameOf(result.reason.value_or(verify::Reason::Unproved)));

@@ -92,6 +92,8 @@ std::vector<std::string> linesOf(std::string_view text) {
 } // namespace
 
 std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; }))
+    return std::string(text);
   std::string shown;
   for (const Glyph &glyph : glyphsOf(text))
     shown += glyph.text;

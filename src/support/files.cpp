@@ -27,13 +27,17 @@ std::optional<std::string> readFile(const fs::path &file) {
 }
 
 bool replaceFile(const fs::path &file, std::string_view contents) {
+  std::error_code error;
+  const fs::file_status old = fs::status(file, error);
+  // A rename would put a plain file in the place of a device or a pipe.
+  if (fs::exists(old) && !fs::is_regular_file(old))
+    return false;
   std::random_device random;
   const fs::path scratch = std::format("{}.{:08x}{:08x}.tmp", file.string(), random(), random());
   std::ofstream stream(scratch, std::ios::binary | std::ios::noreplace);
   stream << contents;
   stream.close();
-  std::error_code error;
-  if (const fs::file_status old = fs::status(file, error); !error)
+  if (fs::exists(old))
     fs::permissions(scratch, old.permissions(), error);
   if (stream)
     fs::rename(scratch, file, error);

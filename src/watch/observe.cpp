@@ -193,7 +193,7 @@ std::string Ending::describe() const {
   switch (cause) {
   case Cause::Exit: return std::format("exited with status {}", code);
   case Cause::Signal: return std::format("was ended by signal {} ({})", code, strsignal(code));
-  case Cause::TimedOut: return std::format("was stopped after {:.0f} s", seconds);
+  case Cause::TimedOut: return std::format("was stopped after {:g} s", seconds);
   case Cause::Deadlocked: return "was stopped, since it would wait for ever";
   case Cause::Interrupted: break;
   }

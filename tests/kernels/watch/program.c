@@ -13,6 +13,7 @@
 // CLOBBER: is part of the command
 
 // Every process counts, whether a shell starts it or it outlives its parent.
+// RUN: %exits 2 %lockstep watch --format json -o json -- ./absent && grep absent json
 // RUN: %exits 1 %lockstep watch --format json -o json -- sh -c '"a b/app" good; "a b/app" bad; true'
 // RUN: FileCheck %s --check-prefix=JSON < json
 // JSON: "processes": 2
