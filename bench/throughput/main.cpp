@@ -57,7 +57,8 @@ public:
       if (index < 2)
         api_.call(LOCKSTEP_CL(clEnqueueWriteBuffer), queue_.get(), buffer, CL_TRUE, 0, bytes,
                   (index == 0 ? a : b).data(), 0, nullptr, nullptr);
-      api_.call(LOCKSTEP_CL(clSetKernelArg), kernel_.get(), index, sizeof(void *), &buffer);
+      api_.call(LOCKSTEP_CL(clSetKernelArg), kernel_.get(), index, sizeof(void *),
+                static_cast<const void *>(&buffer));
     }
     api_.call(LOCKSTEP_CL(clEnqueueNDRangeKernel), queue_.get(), kernel_.get(), 1, nullptr, &count,
               &group, 0, nullptr, nullptr);
@@ -87,6 +88,7 @@ double launchesASecond(const Routine &routine, int threads, int launches, std::s
   std::atomic<int> started = 0;
   const auto start = std::chrono::steady_clock::now();
   std::vector<std::jthread> pool;
+  pool.reserve(threads);
   for (int thread = 0; thread < threads; ++thread)
     pool.emplace_back([&, thread] {
       Words a(count);
