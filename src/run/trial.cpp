@@ -73,7 +73,7 @@ launch::Simulation simulationOf(const launch::SimulatorSettings &settings, const
                                 .interleaves = settings.interleaves,
                                 .subGroupSize = settings.subGroupSize,
                                 .stepsAfterDefect = settings.stepsAfterDefect,
- .orderSeed = settings.orderSeed};
+                                .orderSeed = settings.orderSeed};
   Checks &checks = simulation.checks;
   checks.kinds = options.checks.value_or(settings.checks.value_or(checks.kinds));
   checks.tolerateBenignRaces = settings.toleratesBenignRaces;

@@ -105,7 +105,7 @@ private:
     return {.checks = checks.kinds,
             .groups = isWholeGrid ? std::vector<launch::Dim3>() : options_.groups,
             .interleaves = options_.interleaves,
- .orderSeed = options_.orderSeed,
+            .orderSeed = options_.orderSeed,
             .toleratesBenignRaces = checks.tolerateBenignRaces,
             .racesBetweenGroups = checks.racesBetweenGroups,
             .lockStepWidth = checks.lockStepWidth,

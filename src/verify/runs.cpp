@@ -16,7 +16,8 @@ std::string keyOf(const launch::Launch &input, const simulate::RunOptions &optio
   std::string key =
       std::format("{} {} {} {} {} {} {} {} {} {} {} {}", input.block, input.grid, input.dimensions,
                   input.sharedBytes.value_or(0), input.subGroupSize, input.scalars, options.groups,
-                  options.interleaves, options.orderSeed, options.maxSteps, options.stepsAfterFinding, options.traced);
+                  options.interleaves, options.orderSeed, options.maxSteps,
+                  options.stepsAfterFinding, options.traced);
   for (const auto &[name, buffer] : input.buffers) {
     const auto &[pattern, low, high, seed] = buffer.fill;
     key += std::format(" {:?} {} {} {} {} {}", name, buffer.bytes.value_or(0),

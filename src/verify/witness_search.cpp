@@ -186,7 +186,8 @@ std::vector<Sighting> WitnessSearch::sightingsIn(const simulate::RunResult &resu
 }
 
 bool WitnessSearch::hasSignals() {
-  return std::ranges::any_of(std::views::iota(ir::ObjectId{0}) | std::views::take(kernel_.objects.size()),
+  return std::ranges::any_of(std::views::iota(ir::ObjectId{0}) |
+                                 std::views::take(kernel_.objects.size()),
                              [&](ir::ObjectId object) { return steering().isSignal(object); });
 }
 
@@ -243,7 +244,8 @@ std::vector<Sighting> WitnessSearch::tryOrders(const prove::Suspicion &suspicion
   simulate::RunOptions options = optionsFor(candidate.groups);
   options.maxSteps = stepsForFirstLook;
   for (options.orderSeed = 1; options.orderSeed <= ordersTried; ++options.orderSeed)
-    if (auto seen = sightingsIn(runs_.run(input, options), input, options, suspicion); !seen.empty())
+    if (auto seen = sightingsIn(runs_.run(input, options), input, options, suspicion);
+        !seen.empty())
       return seen;
   return {};
 }

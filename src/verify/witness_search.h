@@ -51,7 +51,8 @@ private:
   [[nodiscard]] simulate::RunOptions optionsFor(const Groups &groups) const;
 
   [[nodiscard]] bool hasSignals();
-  [[nodiscard]] std::vector<Sighting> tryOrders(const prove::Suspicion &suspicion, const prove::Candidate &candidate);
+  [[nodiscard]] std::vector<Sighting> tryOrders(const prove::Suspicion &suspicion,
+                                                const prove::Candidate &candidate);
   [[nodiscard]] std::vector<simulate::RunOptions> schedulesFor(const prove::Candidate &candidate);
   [[nodiscard]] std::vector<Sighting> tryVariants(const prove::Suspicion &suspicion,
                                                   const launch::Launch &partial,

@@ -147,9 +147,10 @@ Value Memory::seenAfter(const Read &read, std::span<const Change> changes, Term 
         cases.emplace_back(made && zero(distance), typed(read, change.value));
       if (decisive && change.bytes > bytes && change.value.term.exists())
         for (Int skipped = 0; skipped < change.bytes; skipped += bytes)
-          cases.emplace_back(made && equal(distance, skipped),
-                             typed(read, Value::of(quotient(bitsOfValue(walk_, change.value),
-                                                            twoTo(8 * static_cast<unsigned>(skipped))))));
+          cases.emplace_back(
+              made && equal(distance, skipped),
+              typed(read, Value::of(quotient(bitsOfValue(walk_, change.value),
+                                             twoTo(8 * static_cast<unsigned>(skipped))))));
       if (!sameSize || !remainder(distance, bytes).is(0))
         cases.emplace_back(made && inRange(distance, {1 - bytes, change.bytes - 1}),
                            unknownValue(read));

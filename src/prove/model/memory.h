@@ -72,7 +72,8 @@ private:
 
   [[nodiscard]] static bool isHidden(const Change &change, std::span<const Term> laterRenewals,
                                      Term guard);
-  [[nodiscard]] static std::optional<std::vector<Change>> unrolled(std::span<const Change> changes, const LoopModel &loop);
+  [[nodiscard]] static std::optional<std::vector<Change>> unrolled(std::span<const Change> changes,
+                                                                   const LoopModel &loop);
   [[nodiscard]] std::vector<Change> &changesOf(ir::ObjectId object);
   [[nodiscard]] Change renewal(std::string name, bool shared) const;
   [[nodiscard]] bool isUntouchedSinceBarrier(ir::ObjectId object);
