@@ -47,11 +47,14 @@ std::string forBash(const CLI::App &app) {
   for (const CLI::App *command : app.get_subcommands({}))
     cases += bashCases(*command, command->get_name());
   return std::format(R"(_lockstep() {{
-  local command= words=
+  local command= words= word=$2 option=$3
+  # Bash parts --format=json at the sign.
+  [[ $option == = ]] && option=${{COMP_WORDS[COMP_CWORD - 2]}}
+  [[ $word == = ]] && word=
   ((COMP_CWORD == 1)) || [[ ${{COMP_WORDS[1]}} == -* ]] || command=${{COMP_WORDS[1]}}
-  case $command,$3,$2 in
+  case $command,$option,$word in
 {}  esac
-  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }}
 complete -o default -F _lockstep lockstep
 )",

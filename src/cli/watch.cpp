@@ -60,6 +60,9 @@ ExitStatus runWatch(WatchOptions options, Output &output) {
         return std::filesystem::equivalent(word, options.outputFile, none);
       }))
     throw InputError(std::format("--output: {} is part of the command", options.outputFile));
+  if (options.outputFile.ends_with(infoOf(Format::Sarif).extension) && !output.wants(Format::Sarif))
+    throw InputError(
+        std::format("--output: to make {} SARIF, add --format sarif", options.outputFile));
   const int destination = openReport(options.outputFile);
   watch.notify = [&](const std::string &message) { std::cerr << output.text().warning(message); };
 
@@ -84,6 +87,9 @@ ExitStatus runWatch(WatchOptions options, Output &output) {
   output.print(report::textOf(report, options.isVerbose, output.text()));
   for (const std::string &error : report.errors)
     output.addError(error);
+  // The other formats have a place for the program's ending.
+  if (output.wants(Format::Sarif) && !report.ending.isSuccess())
+    output.addError("the program " + report.ending.describe());
   return statusOf(report, options.undecidedIsGood);
 }
 

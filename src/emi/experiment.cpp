@@ -16,7 +16,7 @@ constexpr unsigned mostRepeats = 10;
 class Unrepeatable : public std::runtime_error {
 public:
   explicit Unrepeatable(const std::string &how)
-      : std::runtime_error("its output changes from run to run with no dead block: " + how) {}
+      : std::runtime_error("two of its runs with no dead block differ: " + how) {}
 };
 
 Outcome judged(Outcome outcome, const Outputs &expected) {

@@ -298,7 +298,7 @@ struct Instruction {
   Type type = Type::Void;
   /// Add, Sub, Mul: signed overflow is undefined here.
   bool noSignedWrap = false;
-  /// Opaque: see there. A compare-exchange: where it fails it is only a relaxed read.
+  /// Opaque: see there. For other operations, frontend/builtins/notes.h gives it a meaning.
   bool pure = false;
   /// Warp: a form without `_sync`, which waits for nobody and acts on the lanes that are there.
   bool unsynchronised = false;

@@ -7,7 +7,7 @@
 // RUN: %{emi} -- ./app good binaries && test $(grep -c '^0$' binaries) -eq 4
 
 // RUN: %exits 3 %{emi} -- ./app good clock 2>&1 | FileCheck %s --check-prefix=CLOCK --implicit-check-not=BAD_
-// CLOCK: its output changes from run to run with no dead block: in argument 0 of fill, element 0
+// CLOCK: two of its runs with no dead block differ: in argument 0 of fill, element 0
 // RUN: %exits 1 %{emi} -- ./app good race | FileCheck %s --check-prefix=RACE --implicit-check-not=BAD_
 // RACE: the kernel is at fault, so no driver can be blamed
 // RUN: %exits 2 %{emi} -- ./app good source 2>&1 | FileCheck %s --check-prefix=SOURCE
