@@ -52,12 +52,14 @@ host_compiler = [
     f"-idirafter{lit_config.params.get('opencl', '/usr/include')}",
     *("-Wl,--no-as-needed,--allow-shlib-undefined", f"{drivers['LD_LIBRARY_PATH']}/libOpenCL.so.1"),
 ]
+if lit_config.params.get("sanitize"):
+    config.available_features.add("sanitizers")
+    # The layer needs the runtime to be there first.
+    host_compiler.insert(1, "-Wl,--no-as-needed,-lasan")
 config.substitutions.append(("%host", shlex.join(host_compiler)))
 config.environment["MOCK_DRIVER"] = str(build / "tests/drivers/libmock_driver.so")
 if llvm_tools := lit_config.params.get("llvm_tools"):
     config.environment["PATH"] = llvm_tools + os.pathsep + config.environment["PATH"]
-if lit_config.params.get("sanitize"):
-    config.available_features.add("sanitizers")
 paranoia = Path("/proc/sys/kernel/perf_event_paranoid")
 if Path("/sys/bus/event_source/devices/breakpoint").exists() and int(paranoia.read_text()) <= 2:
     config.available_features.add("breakpoints")
