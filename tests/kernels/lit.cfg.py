@@ -55,7 +55,7 @@ host_compiler = [
 if lit_config.params.get("sanitize"):
     config.available_features.add("sanitizers")
     # The layer needs the runtime to be there first.
-    host_compiler.insert(1, "-Wl,--no-as-needed,-lasan")
+    host_compiler[1:1] = ["-Wl,--no-as-needed,-lasan", str(here / "watch/Inputs/no_leak_check.c")]
 config.substitutions.append(("%host", shlex.join(host_compiler)))
 config.environment["MOCK_DRIVER"] = str(build / "tests/drivers/libmock_driver.so")
 if llvm_tools := lit_config.params.get("llvm_tools"):
