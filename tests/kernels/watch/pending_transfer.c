@@ -3,7 +3,8 @@
 // RUN: %lockstep watch -- %t good changed
 // CHANGED: error: the program changes or frees host memory before the transfer from it is known to be complete [pending-transfer]
 // CHANGED: clFinish comes too late
-// RUN: %exits 1 %lockstep watch -- %t bad freed 2>&1 | FileCheck %s --check-prefix=FREED
+// The driver and the layer both read the freed memory, which is the fault to be found.
+// RUN: env ASAN_OPTIONS=poison_heap=0:max_free_fill_size=64 %exits 1 %lockstep watch -- %t bad freed 2>&1 | FileCheck %s --check-prefix=FREED
 // RUN: %lockstep watch -- %t good freed
 // FREED: error: the program changes or frees host memory
 // RUN: %exits 1 %lockstep watch -- %t bad abandoned 2>&1 | FileCheck %s --check-prefix=ABANDONED
