@@ -120,3 +120,10 @@ __global__ void sums_of_half_warps() {
     __syncwarp();
   __syncthreads();
 }
+// No run gets here by chance, so only the proof can go wrong.
+// CHECK: offsets_of_half_warps: {{defect|unknown}}
+__global__ void offsets_of_half_warps(int *out, int key) {
+  const unsigned sum = __reduce_add_sync(T % 32 < 16 ? 0xffffu : 0xffff0000u, T % 32 < 16 ? 1u : 0u);
+  if (key == 7919 && G < 32)
+    out[size_t{T} + sum] = T;
+}
