@@ -56,7 +56,7 @@ def passes(unit: dict[str, str], inputs: list[str], passed: Path) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    folders = [ROOT / name for name in ("src", "tests", "bench")]
+    folders = [ROOT / name for name in ("src", "tests", "bench", "examples")]
     parser.add_argument("paths", nargs="*", type=Path, default=folders)
     parser.add_argument("--cache", type=Path, required=True, help="where passes are recorded")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))

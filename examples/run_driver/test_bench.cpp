@@ -51,8 +51,10 @@ bool launchIsRight(driver *shared, size_t count, std::mt19937 &random) {
   Words a(count);
   Words b(count);
   Words out(count);
-  std::generate(a.begin(), a.end(), std::ref(random));
-  std::generate(b.begin(), b.end(), std::ref(random));
+  for (auto &value : a)
+    value = random();
+  for (auto &value : b)
+    value = random();
   bool isRight = run_driver(shared, kernel.name, a.data(), b.data(), out.data(), count) == 0;
   for (size_t i = 0; i < count; ++i)
     isRight = isRight && out[i] == kernel.answer(a, b, i);
