@@ -6,7 +6,6 @@
 
 #include <lockstep/lockstep.h>
 
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdio>

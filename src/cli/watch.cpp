@@ -4,6 +4,7 @@
 #include "cli/watch_services.h"
 
 #include "report/watch.h"
+#include "support/files.h"
 
 #include <format>
 #include <iostream>
@@ -60,7 +61,8 @@ ExitStatus runWatch(WatchOptions options, Output &output) {
         return std::filesystem::equivalent(word, options.outputFile, none);
       }))
     throw InputError(std::format("--output: {} is part of the command", options.outputFile));
-  if (options.outputFile.ends_with(infoOf(Format::Sarif).extension) && !output.wants(Format::Sarif))
+  if (extensionOf(options.outputFile) == infoOf(Format::Sarif).extension &&
+      !output.wants(Format::Sarif))
     throw InputError(
         std::format("--output: to make {} SARIF, add --format sarif", options.outputFile));
   const int destination = openReport(options.outputFile);
