@@ -72,6 +72,11 @@ void Projects::addFiles(const std::vector<protocol::SourceFile> &files, bool kee
     addRules(*file, request);
 }
 
+bool Projects::acceptsFindings() const {
+  return std::ranges::any_of(
+      projectFiles(), [](const project::ProjectFile *file) { return !file->accepted.empty(); });
+}
+
 void Projects::markAccepted(verify::KernelResult &result) const {
   for (const project::ProjectFile *file : projectFiles())
     project::markAccepted(*file, result);

@@ -22,6 +22,7 @@ public:
   void addFiles(const std::vector<protocol::SourceFile> &files, bool keepArchitecture,
                 protocol::Request &request);
 
+  [[nodiscard]] bool acceptsFindings() const;
   void markAccepted(verify::KernelResult &result) const;
   [[nodiscard]] std::vector<std::string>
   idleEntries(const std::vector<verify::KernelResult> &results) const;

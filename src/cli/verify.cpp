@@ -8,6 +8,7 @@
 #include "cli/witness_files.h"
 
 #include "project/baseline.h"
+#include "project/review.h"
 #include "report/names.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -145,6 +146,7 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
                       options.givesArchitecture(), request);
   }
 
+  request.check.looksBehindFindings = baseline || projects.acceptsFindings();
   std::optional<WitnessFiles> witnesses;
   if (request.check.recordsReplays)
     witnesses.emplace(options.witnessFolder(), device::Seconds(request.timeoutSeconds));
@@ -159,6 +161,7 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
     projects.markAccepted(result);
     if (baseline)
       baseline->review(result, options.writesBaseline());
+    project::revealHidden(result);
     if (!options.showsTimes())
       result.seconds.reset();
   };

@@ -59,6 +59,19 @@ std::set<Baseline::Finding> Baseline::knownOf(const Kernel &kernel) const {
   return findings;
 }
 
+/// It is about one line, as it is reached through its callers.
+Baseline::Finding Baseline::findingBehind(const verify::Doubt &doubt) {
+  report::Alert lines;
+  for (const verify::Site &site : doubt.sites | std::views::take(1))
+    for (const verify::Frame &frame : site.stack)
+      lines.sites.push_back({.stack = {frame}});
+  return {ruleBehind,
+          doubt.kind
+              ? report::printable(std::format("{}: {}", report::nameOf(*doubt.kind), doubt.array))
+              : report::printable(doubt.cause),
+          report::markedText(lines, sources_)};
+}
+
 void Baseline::review(verify::KernelResult &result, bool acceptsAll) {
   const Kernel kernel(
       report::printable(withoutTemplateArguments(result.name)),
@@ -68,8 +81,7 @@ void Baseline::review(verify::KernelResult &result, bool acceptsAll) {
   std::set<Finding> &found = found_[kernel];
   if (result.verdict == Verdict::Error || isTimeout)
     cutShort_.insert(kernel);
-  if (result.verdict == Verdict::Error || result.verdict == Verdict::Verified ||
-      !result.accepted.empty())
+  if (result.verdict == Verdict::Error || result.verdict == Verdict::Verified)
     return;
 
   const std::set<Finding> known = knownOf(kernel);
@@ -77,7 +89,6 @@ void Baseline::review(verify::KernelResult &result, bool acceptsAll) {
   const bool hadRunOut = std::ranges::contains(known, timeout, &Finding::rule);
   const bool wasUndecided =
       result.verdict == Verdict::Unknown && (isTimeout ? !known.empty() : hadRunOut);
-  const std::size_t doubtsShown = result.doubts.size();
   const std::string reason = "it is in the baseline " + file_.string();
   bool isAllAccepted = true;
   for (const auto &[index, alert] : std::views::enumerate(report::alertsOf(result))) {
@@ -93,19 +104,18 @@ void Baseline::review(verify::KernelResult &result, bool acceptsAll) {
     if (isAccepted && index < std::ssize(result.defects))
       result.defects[index].accepted = reason;
   }
+  if (isAllAccepted && result.accepted.empty())
+    result.accepted = reason;
   for (verify::Doubt &doubt : result.doubtsBehind) {
+    if (doubt.isAccepted)
+      continue;
     const bool ranOut = doubt.cause == timeout;
-    const Finding finding = ranOut ? Finding{std::string(timeout)}
-                                   : Finding{ruleBehind, doubt.cause,
-                                             report::markedText({.sites = doubt.sites}, sources_)};
+    const Finding finding = ranOut ? Finding{std::string(timeout)} : findingBehind(doubt);
     if (ranOut)
       cutShort_.insert(kernel);
     found.insert(finding);
-    if (isAllAccepted && !acceptsAll && !ranOut && !hadRunOut && !known.contains(finding))
-      result.doubts.push_back(std::move(doubt));
+    doubt.isAccepted = acceptsAll || ranOut || hadRunOut || known.contains(finding);
   }
-  if (isAllAccepted && result.doubts.size() == doubtsShown)
-    result.accepted = reason;
 }
 
 bool Baseline::isMended(const Kernel &kernel, const Finding &finding,

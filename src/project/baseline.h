@@ -43,6 +43,7 @@ private:
   using Findings = std::map<Kernel, std::set<Finding>>;
 
   [[nodiscard]] std::set<Finding> knownOf(const Kernel &kernel) const;
+  [[nodiscard]] Finding findingBehind(const verify::Doubt &doubt);
   [[nodiscard]] bool isMended(const Kernel &kernel, const Finding &finding,
                               const Coverage &coverage) const;
 

@@ -17,12 +17,20 @@ bool selects(const protocol::Selector &selector, const KernelResult &result) {
   return selector.matches(result.name, result.file, result.launch, result.macros);
 }
 
+bool covers(const Acceptance &accepted, DefectKind kind, std::string_view array) {
+  return accepted.finding == report::nameOf(kind) &&
+         (accepted.array.empty() || accepted.array == array);
+}
+
 /// `defect` is null for a verdict of unknown.
 bool covers(const Acceptance &accepted, const verify::Defect *defect) {
-  if (defect == nullptr)
-    return accepted.finding == "unknown";
-  return accepted.finding == report::nameOf(defect->kind) &&
-         (accepted.array.empty() || accepted.array == defect->array());
+  return defect == nullptr ? accepted.finding == "unknown"
+                           : covers(accepted, defect->kind, defect->array());
+}
+
+bool covers(const Acceptance &accepted, const verify::Doubt &behind) {
+  return accepted.finding == "unknown" ||
+         (behind.kind && covers(accepted, *behind.kind, behind.array));
 }
 
 std::vector<const verify::Defect *> findingsOf(const KernelResult &result) {
@@ -54,6 +62,22 @@ void markAccepted(const ProjectFile &file, KernelResult &result) {
   }
   if (!std::ranges::contains(reasons, ""))
     result.accepted = join(reasons, "; ");
+  for (verify::Doubt &behind : result.doubtsBehind)
+    behind.isAccepted |= std::ranges::any_of(file.accepted, [&](const Acceptance &candidate) {
+      return covers(candidate, behind) && selects(candidate.selector, result);
+    });
+}
+
+void revealHidden(KernelResult &result) {
+  if (result.accepted.empty() ||
+      std::ranges::all_of(result.doubtsBehind, &verify::Doubt::isAccepted))
+    return;
+  result.accepted.clear();
+  std::vector<verify::Doubt> hidden;
+  for (const verify::Doubt &behind : result.doubtsBehind)
+    if (!behind.isAccepted)
+      verify::addDoubt(hidden, behind);
+  result.doubts.append_range(hidden);
 }
 
 std::vector<std::string> idleEntries(const ProjectFile &file,
@@ -88,11 +112,12 @@ std::vector<std::string> idleEntries(const ProjectFile &file,
       if (!accepted.selector.kernels.matches(result.name, result.file))
         continue;
       wasChecked = true;
-      const auto isCovered = [&](const verify::Defect *found) { return covers(accepted, found); };
+      const auto isCovered = [&](const auto &found) { return covers(accepted, found); };
       // Where nothing was decided, the finding may still be there.
       mayOccur |= selects(accepted.selector, result) &&
                   (result.verdict == Verdict::Error || result.verdict == Verdict::Unknown ||
-                   std::ranges::any_of(findingsOf(result), isCovered));
+                   std::ranges::any_of(findingsOf(result), isCovered) ||
+                   std::ranges::any_of(result.doubtsBehind, isCovered));
     }
     if (wasChecked && !mayOccur)
       messages.push_back(std::format("{}: the accepted finding ({}) no longer occurs in '{}'",

@@ -55,7 +55,7 @@ LOCKSTEP_FIELDS(RacePicture, threads, elements, cells)
 LOCKSTEP_FIELDS(Defect, kind, message, element, sites, input, help, replay, witnessFile,
                 whyNotSaved, picture, accepted)
 LOCKSTEP_FIELDS(Recipe, file, isCuda, options, simulatorOptions)
-LOCKSTEP_FIELDS(Doubt, cause, message, sites, help)
+LOCKSTEP_FIELDS(Doubt, cause, message, sites, help, kind, array, isAccepted)
 LOCKSTEP_FIELDS(KernelResult, file, name, line, launch, entries, macros, verdict, reason, error,
                 assumptions, bounds, notes, defects, doubts, doubtsBehind, precondition, conditions,
                 withoutPrecondition, accepted, seconds, recipe)
@@ -63,7 +63,7 @@ LOCKSTEP_FIELDS(KernelResult, file, name, line, launch, entries, macros, verdict
 template <class Archive>
 void serialize(Archive &archive, KernelOptions &value) {
   archive(value.launch, value.launchIsFromHost, value.checks, value.anyBlockSize,
-          value.recordsReplays, value.drawsRaces, value.checksSelf);
+          value.recordsReplays, value.drawsRaces, value.looksBehindFindings, value.checksSelf);
 }
 } // namespace verify
 

@@ -88,7 +88,8 @@ Outcome Attempts::attempt(Term precondition, bool exactWraps, const Confirm *con
                     solver);
     Inquiry inquiry(problem, request.checks, outcome,
                     settled.pinnedCells && allOf(pool, settled.model.preconditions), confirm, most);
-    inquiry.endsAtFailure |= extent_ != Extent::Everything;
+    inquiry.endsAtFailure |= extent_ < Extent::Everything;
+    inquiry.listsAll = !inquiry.endsAtFailure && extent_ == Extent::EveryAccess;
     inquiry.glances = extent_ == Extent::Glance;
     runChecks(inquiry, settled.bounds);
     mayNeedExactWraps_ = usedAllowance && !inquiry.isOpenForSmallSizes;

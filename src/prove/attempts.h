@@ -46,6 +46,8 @@ public:
   Solver solver;
   LaunchSpace space;
   Audit audit;
+  /// The last precondition that was inferred, unless it speaks of a buffer's entries.
+  Term inferred = pool.truth(true);
 
 private:
   [[nodiscard]] Outcome attempt(Term precondition, bool exactWraps, const Confirm *confirm,

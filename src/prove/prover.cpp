@@ -20,6 +20,10 @@ std::optional<Inference> Prover::inferPrecondition(const Confirm &confirm,
   return prove::inferPrecondition(*attempts_, confirm, sites, exercises);
 }
 
+Outcome Prover::proveUnderInferred(const Confirm &confirm, Extent extent) {
+  return attempts_->run(attempts_->inferred, confirm, extent);
+}
+
 SelfCheck Prover::checkSelf() {
   return attempts_->audit.finish(attempts_->solver, attempts_->request.deadline);
 }

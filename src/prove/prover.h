@@ -24,6 +24,7 @@ struct Suspicion {
     EqualValues,      ///< Only writes of values that were not proved equal race.
     LeavesArrayFirst, ///< A run went out of bounds, which is not checked, before it could tell.
     NoWitness,        ///< The solver had a model, but no run showed the defect.
+    Hidden,           ///< Runs show a defect, which may be another.
   };
 
   DefectKind kind = DefectKind::Race;
@@ -122,7 +123,8 @@ using Exercises = std::function<bool(const Candidate &, const Workout &)>;
 enum class Extent : std::uint8_t {
   Glance, ///< As the next, and with only a few tries at a witness.
   UntilFirstFailure,
-  Everything,
+  Everything,  ///< But for further questions of a kind that has a defect, or many open ones.
+  EveryAccess, ///< Until each instruction is cleared, or is in an unsettled question of that kind.
 };
 
 class Attempts;
@@ -139,6 +141,8 @@ public:
   [[nodiscard]] std::optional<Inference> inferPrecondition(const Confirm &confirm,
                                                            std::span<const ir::ValueId> sites,
                                                            const Exercises &exercises);
+  /// As `prove`, for the launches that satisfy what was inferred last.
+  [[nodiscard]] Outcome proveUnderInferred(const Confirm &confirm, Extent extent);
   /// Puts to Z3 every step that has been taken without it.
   [[nodiscard]] SelfCheck checkSelf();
 

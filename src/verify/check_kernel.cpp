@@ -4,6 +4,7 @@
 #include "support/text.h"
 #include "verify/describe_defect.h"
 #include "verify/describe_doubt.h"
+#include "verify/doubts_behind.h"
 #include "verify/race_picture.h"
 #include "verify/rehearsal.h"
 #include "verify/replay.h"
@@ -12,18 +13,10 @@
 #include <algorithm>
 #include <format>
 #include <ranges>
+#include <set>
 
 namespace lockstep::verify {
 namespace {
-
-constexpr std::size_t mostReported = 4;
-
-/// Whether two reports mark the same lines, as the parts of one vector access do.
-bool sameLines(const std::vector<Site> &a, const std::vector<Site> &b) {
-  return std::ranges::is_permutation(a, b, [](const Site &x, const Site &y) {
-    return std::ranges::equal(x.stack, y.stack, {}, &Frame::line, &Frame::line);
-  });
-}
 
 bool isUnsupported(const prove::Outcome &outcome) {
   return std::ranges::contains(outcome.unsettled, prove::Suspicion::Cause::NotModelled,
@@ -70,37 +63,16 @@ Doubt doubtOfArguments(const prove::Inference &inferred, bool stillSeen) {
           help};
 }
 
-Doubt doubtOfTime() {
-  return {"timeout", "the time ran out", {}, "raise --timeout, or pin sizes with --arg"};
-}
-
-void addDoubt(std::vector<Doubt> &doubts, Doubt doubt) {
-  if (doubts.size() < mostReported &&
-      std::ranges::none_of(doubts, [&](const Doubt &x) { return sameLines(x.sites, doubt.sites); }))
-    doubts.push_back(std::move(doubt));
-}
-
-/// A run ends at most defects, so no witness can show what comes after them.
-void addDoubtsBehindDefects(KernelResult &result, const ir::Kernel &kernel,
-                            const prove::Outcome &outcome) {
-  for (const prove::Suspicion &suspicion : outcome.unsettled)
-    if (!std::ranges::contains(result.defects, suspicion.kind, &Defect::kind))
-      addDoubt(result.doubtsBehind, describeDoubt(kernel, suspicion));
-  if (outcome.timedOut)
-    result.doubtsBehind.push_back(doubtOfTime());
-}
-
 void setUnknown(KernelResult &result, const ir::Kernel &kernel, const prove::Outcome &outcome) {
   result.verdict = Verdict::Unknown;
   const bool unsupported = isUnsupported(outcome);
   result.reason = unsupported        ? Reason::Unsupported
                   : outcome.timedOut ? Reason::Timeout
                                      : Reason::Unproved;
-  for (const prove::Suspicion &suspicion : outcome.unsettled) {
-    // What is not modelled may well be the cause of every other doubt.
-    const bool isBehind = unsupported && suspicion.cause != prove::Suspicion::Cause::NotModelled;
-    addDoubt(isBehind ? result.doubtsBehind : result.doubts, describeDoubt(kernel, suspicion));
-  }
+  // What is not modelled may well be the cause of every other doubt.
+  for (const prove::Suspicion &suspicion : outcome.unsettled)
+    if (!unsupported || suspicion.cause == prove::Suspicion::Cause::NotModelled)
+      addDoubt(result.doubts, describeDoubt(kernel, suspicion));
   if (outcome.timedOut)
     result.doubts.push_back(doubtOfTime());
 }
@@ -110,6 +82,7 @@ public:
   KernelCheck(const ir::Kernel &source, const KernelOptions &options)
       : kernel_(source), launchIsFromHost_(options.launchIsFromHost),
         recordsReplays_(options.recordsReplays), drawsRaces_(options.drawsRaces),
+        looksBehindFindings_(options.looksBehindFindings),
         request_{options.launch, options.checks, options.anyBlockSize, options.deadline},
         prover_(kernel_, request_), search_(kernel_, request_) {
     if (options.checksSelf)
@@ -118,6 +91,9 @@ public:
 
   KernelResult run() {
     KernelResult result = decide();
+    if (looksBehindFindings_ && result.verdict != Verdict::Verified &&
+        result.reason != Reason::NeedsPrecondition && result.reason != Reason::Timeout)
+      lookBehind(result);
     if (request_.rehearse) {
       const prove::SelfCheck done = prover_.checkSelf();
       result.notes.push_back(
@@ -137,26 +113,37 @@ private:
     if (outcome.proved())
       return proved(Verdict::Verified, std::move(outcome));
     if (!launchGiven && !outcome.timedOut) {
-      if (std::optional<KernelResult> result = underPrecondition(outcome))
+      std::optional<KernelResult> result = underPrecondition(outcome);
+      restsOnInferred_ = result.has_value();
+      if (result)
         return std::move(*result);
       outcome = proveEverything();
       if (outcome.proved() && sightings_.empty())
         return proved(Verdict::Verified, std::move(outcome));
     }
-    if (sightings_.empty())
-      return undecided(std::move(outcome));
-    KernelResult result = refuted(sightings_);
-    outcome.unsettled.append_range(endedByDefect_);
-    addDoubtsBehindDefects(result, kernel_, outcome);
-    return result;
+    return sightings_.empty() ? undecided(std::move(outcome)) : refuted(sightings_);
+  }
+
+  /// The search for a verdict ends early, which would let one accepted finding hide any other.
+  void lookBehind(KernelResult &result) {
+    std::vector<Sighting> further;
+    const prove::Confirm confirmOnce = [&](const prove::Suspicion &suspicion,
+                                           const prove::Candidate &candidate) {
+      const auto shows = [&](const Sighting &seen) { return isSuspected(seen.finding, suspicion); };
+      return std::ranges::any_of(further, shows) || confirmInto(further)(suspicion, candidate);
+    };
+    const prove::Outcome outcome =
+        restsOnInferred_ ? prover_.proveUnderInferred(confirmOnce, prove::Extent::EveryAccess)
+                         : prover_.prove(confirmOnce, prove::Extent::EveryAccess);
+    if (result.verdict == Verdict::Defect)
+      result.defects.append_range(describeNew(further));
+    result.doubtsBehind = doubtsBehind(result, kernel_, outcome);
   }
 
   prove::Confirm confirmInto(std::vector<Sighting> &sightings) {
     return [&](const prove::Suspicion &suspicion, const prove::Candidate &candidate) {
       const std::vector<Sighting> seen = search_.confirm(suspicion, candidate);
       sightings.append_range(seen);
-      if (!seen.empty())
-        endedByDefect_.push_back(suspicion);
       return !seen.empty();
     };
   }
@@ -164,7 +151,6 @@ private:
   const prove::Outcome &proveEverything() {
     if (!everything_) {
       std::vector<Sighting> all;
-      endedByDefect_.clear();
       everything_ = prover_.prove(confirmInto(all), prove::Extent::Everything);
       if (!all.empty())
         sightings_ = std::move(all);
@@ -188,25 +174,19 @@ private:
     return defect;
   }
 
-  std::vector<Defect> describeAll(const std::vector<Sighting> &sightings) {
+  std::vector<Defect> describeNew(const std::vector<Sighting> &sightings) {
     std::vector<Defect> defects;
-    std::vector<std::pair<DefectKind, ir::ObjectId>> subjects;
     // One cure tends to mend all the races on an array, so the first of them speaks for the rest.
-    for (const Sighting &sighting : sightings) {
-      const std::pair subject(sighting.finding.kind, sighting.finding.object);
-      if (std::ranges::contains(subjects, subject))
-        continue;
-      subjects.push_back(subject);
-      defects.push_back(describe(search_.plainest(sighting)));
-    }
+    for (const Sighting &sighting : sightings)
+      if (!mayRestOnDistance(kernel_, sighting.finding) &&
+          described_.emplace(sighting.finding.kind, sighting.finding.object).second)
+        defects.push_back(describe(search_.plainest(sighting)));
     return defects;
   }
 
-  KernelResult refuted(std::vector<Sighting> sightings) {
-    const Sighting first = sightings.front();
-    std::erase_if(sightings,
-                  [&](const Sighting &one) { return mayRestOnDistance(kernel_, one.finding); });
-    if (sightings.empty())
+  KernelResult refuted(const std::vector<Sighting> &sightings) {
+    std::vector<Defect> defects = describeNew(sightings);
+    if (defects.empty())
       return {
           .verdict = Verdict::Unknown,
           .reason = Reason::Unproved,
@@ -215,8 +195,8 @@ private:
                       {},
                       "check the distance yourself, and pass --ignore-launches to take them to be "
                       "apart"}},
-          .withoutPrecondition = describe(first)};
-    return {.verdict = Verdict::Defect, .defects = describeAll(sightings)};
+          .withoutPrecondition = describe(sightings.front())};
+    return {.verdict = Verdict::Defect, .defects = std::move(defects)};
   }
 
   KernelResult undecided(prove::Outcome outcome) const {
@@ -302,12 +282,13 @@ private:
   bool launchIsFromHost_;
   bool recordsReplays_;
   bool drawsRaces_;
+  bool looksBehindFindings_;
   prove::Request request_;
   prove::Prover prover_;
   WitnessSearch search_;
   std::vector<Sighting> sightings_;
-  /// The questions whose runs showed a defect, though perhaps of another kind.
-  std::vector<prove::Suspicion> endedByDefect_;
+  std::set<std::pair<DefectKind, ir::ObjectId>> described_;
+  bool restsOnInferred_ = false;
   std::optional<prove::Outcome> everything_;
 };
 

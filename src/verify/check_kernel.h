@@ -21,6 +21,8 @@ struct KernelOptions {
   bool recordsReplays = false;
   /// Give each race its `picture`.
   bool drawsRaces = false;
+  /// Find what an accepted finding would hide: further defects, and `doubtsBehind`.
+  bool looksBehindFindings = false;
   /// Check the prover against Z3 and the simulator, and throw if it is wrong.
   bool checksSelf = false;
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();

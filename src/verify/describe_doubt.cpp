@@ -117,6 +117,9 @@ Explanation explain(const ir::Kernel &kernel, const prove::Suspicion &suspicion)
                    "let only one thread make the write");
   if (suspicion.cause == Cause::LeavesArrayFirst)
     return plainly("a run went out of bounds first", "add out-of-bounds to --checks to see where");
+  if (suspicion.cause == Cause::Hidden)
+    return plainly("runs do not tell it from another finding",
+                   "mend the other finding to see this one, or accept this one too");
   if (std::optional<Explanation> handOff = explainHandOff(kernel, suspicion))
     return std::move(*handOff);
   if (suspicion.culprit != ir::none)
@@ -180,16 +183,22 @@ Doubt unproved(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
   const auto [defect, fact] = isOfCopy
                                   ? Goal{"pending copy", "it is waited for before the kernel ends"}
                                   : goalOf(suspicion.kind);
-  const std::string on = suspicion.object < kernel.objects.size()
-                             ? " on " + kernel.objects[suspicion.object].name
-                             : "";
+  const std::string array =
+      suspicion.object < kernel.objects.size() ? kernel.objects[suspicion.object].name : "";
+  const std::string on = array.empty() ? "" : " on " + array;
   return {std::format("{}: {}", defect, cause),
           std::format("possible {}{}: not shown that {}; {}", defect, on, fact, why),
           {},
-          help};
+          help,
+          suspicion.kind,
+          array};
 }
 
 } // namespace
+
+Doubt doubtOfTime() {
+  return {"timeout", "the time ran out", {}, "raise --timeout, or pin sizes with --arg"};
+}
 
 Doubt describeDoubt(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
   Doubt doubt;

@@ -4,6 +4,7 @@
 #include "launch/test_file.h"
 #include "support/checks.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -93,7 +94,25 @@ struct Doubt {
   std::vector<Site> sites;
   /// What would settle it.
   std::string help;
+  /// The defect that was not ruled out, if it is about one, and where.
+  std::optional<DefectKind> kind;
+  std::string array;
+  /// Of one behind a finding: the user lives with it.
+  bool isAccepted = false;
 };
+
+inline bool sameLines(const Site &a, const Site &b) {
+  return std::ranges::equal(a.stack, b.stack, {}, &Frame::line, &Frame::line);
+}
+
+/// Keeps to a few, and to one for the same lines, which the parts of one vector access mark.
+inline void addDoubt(std::vector<Doubt> &doubts, Doubt doubt) {
+  constexpr std::size_t mostReported = 4;
+  if (doubts.size() < mostReported && std::ranges::none_of(doubts, [&](const Doubt &other) {
+        return std::ranges::is_permutation(other.sites, doubt.sites, sameLines);
+      }))
+    doubts.push_back(std::move(doubt));
+}
 
 /// How to build a kernel again, in the terms of a launch file.
 struct Recipe {
@@ -125,8 +144,8 @@ struct KernelResult {
   std::vector<std::string> notes;
   std::vector<Defect> defects;
   std::vector<Doubt> doubts;
-  /// Further open questions, which a defect or something that is not modelled may be the cause of.
-  /// They are shown only if a baseline does not have them.
+  /// If that was asked for, one for each further line that is not cleared, which is its first site.
+  /// They are shown only if the findings above are accepted and they are not.
   std::vector<Doubt> doubtsBehind;
   /// With NeedsPrecondition: the condition that proves the kernel, and what happens without it.
   std::string precondition;

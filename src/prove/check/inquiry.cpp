@@ -41,7 +41,7 @@ Answer Inquiry::decide(Term formula, Effort effort) {
 }
 
 bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
-  if (closed(suspicion.kind))
+  if (closed(suspicion.kind, suspicion.sites))
     return formula.isFalse();
 
   bool hasModel = false;
@@ -75,14 +75,19 @@ bool Inquiry::witness(const Suspicion &suspicion, Term formula) {
 bool Inquiry::confirms(const Suspicion &suspicion, const Candidate &candidate) {
   if (!(*confirm_)(suspicion, candidate))
     return false;
-  confirmed_.insert(suspicion.kind);
   outcome.refuted = true;
+  if (listsAll) {
+    record(suspicion);
+    outcome.unsettled.back().cause = Suspicion::Cause::Hidden;
+  } else {
+    confirmed_.insert(suspicion.kind);
+  }
   return true;
 }
 
 /// Many defects show on almost any input, which costs less to try than a hard question does.
 bool Inquiry::runBlind(const Suspicion &suspicion) {
-  if (confirm_ == nullptr || std::exchange(ranBlind_, true))
+  if (confirm_ == nullptr || listsAll || std::exchange(ranBlind_, true))
     return false;
   const Term twoGroups = problem.otherGroup();
   return witness(suspicion, problem.background && problem.anywhere(problem.background) &&
@@ -96,12 +101,24 @@ void Inquiry::distrust(Suspicion suspicion, const Point &at) {
 }
 
 void Inquiry::record(Suspicion suspicion) {
-  if (suspicion.cause != Suspicion::Cause::NotModelled)
+  if (suspicion.cause != Suspicion::Cause::NotModelled) {
     ++failures_[suspicion.kind];
+    for (const ir::ValueId site : suspicion.sites)
+      suspects_.emplace(suspicion.kind, site);
+  }
   outcome.unsettled.push_back(std::move(suspicion));
 }
 
+bool Inquiry::closed(DefectKind kind, std::span<const ir::ValueId> sites) const {
+  if (!listsAll || sites.empty())
+    return closed(kind);
+  return std::ranges::all_of(sites,
+                             [&](ir::ValueId site) { return suspects_.contains({kind, site}); });
+}
+
 bool Inquiry::closed(DefectKind kind) const {
+  if (listsAll)
+    return false;
   if (endsAtFailure)
     return confirm_ == nullptr ? !outcome.proved() : outcome.refuted || !failures_.empty();
   const auto failed = failures_.find(kind);

@@ -27,6 +27,8 @@ public:
   void distrust(Suspicion suspicion, const Point &at);
   /// There is no use in asking more about this kind of defect.
   [[nodiscard]] bool closed(DefectKind kind) const;
+  /// Nor about these instructions, since each is in an unsettled question already.
+  [[nodiscard]] bool closed(DefectKind kind, std::span<const ir::ValueId> sites) const;
 
   [[nodiscard]] Term witnessed() const { return forWitness_; }
 
@@ -40,6 +42,8 @@ public:
   bool endsAtFailure;
   /// A question that a sample shows to be open gets no other witness.
   bool glances = false;
+  /// No kind of defect is ever closed, and a question with a witness counts as unsettled too.
+  bool listsAll = false;
   /// The first formula that was not ruled out.
   Term firstOpen;
 
@@ -58,6 +62,7 @@ private:
   bool ranBlind_ = false;
   std::set<DefectKind> confirmed_;
   std::map<DefectKind, unsigned> failures_;
+  std::set<std::pair<DefectKind, ir::ValueId>> suspects_;
 };
 
 /// The instruction behind the unknown value that most likely keeps a question about a term open.

@@ -88,6 +88,8 @@ std::optional<Inference> inferPrecondition(Attempts &attempts, const Confirm &co
                      : !realistic(all, false))
       return found.isIncomplete ? std::optional(Inference{.isIncomplete = true}) : std::nullopt;
     // The simulator knows nothing of what was inferred about entries.
+    if (!all->has(trait::data))
+      attempts.inferred = all;
     const Confirm none = [](const Suspicion &, const Candidate &) { return false; };
     Inference inference{
         .outcome = attempts.run(all, all->has(trait::data) ? none : confirm,
