@@ -95,7 +95,7 @@ ExitStatus runTests(RunOptions options, Output &output) {
         output.addError(error.what());
     }
   });
-  output.print(report::summaryOf(tally, output.text()));
+  output.print(report::summaryOf(tally, output.run().errors.size(), output.text()));
   output.setDocument(report::toJson(all, tally, readFindings));
   if (tally.empty() && output.run().errors.empty())
     output.addError(files.empty()

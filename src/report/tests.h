@@ -22,7 +22,8 @@ using Tally = std::map<run::Outcome, std::size_t>;
                                  bool isQuiet, TextReport &text);
 [[nodiscard]] std::vector<TestCase> casesOf(const run::FileResult &result,
                                             const FindingsReader &read);
-[[nodiscard]] std::string summaryOf(const Tally &tally, const TextReport &text);
+/// `errors` counts the files that gave no test.
+[[nodiscard]] std::string summaryOf(const Tally &tally, std::size_t errors, const TextReport &text);
 
 /// An object with "builds", "tests" and "summary".
 [[nodiscard]] nlohmann::ordered_json toJson(std::span<const run::FileResult> results,

@@ -206,7 +206,7 @@ std::vector<TestCase> casesOf(const run::FileResult &result, const FindingsReade
   return cases;
 }
 
-std::string summaryOf(const Tally &tally, const TextReport &text) {
+std::string summaryOf(const Tally &tally, std::size_t errors, const TextReport &text) {
   using enum Outcome;
   constexpr auto phrases = std::to_array<std::pair<Outcome, std::string_view>>({
       {Passed, "passed"},
@@ -225,6 +225,8 @@ std::string summaryOf(const Tally &tally, const TextReport &text) {
           text.paint(styleOf(outcome), std::format("{} {}", tally.at(outcome), phrase)));
   if (parts.empty())
     return {};
+  if (errors != 0)
+    parts.push_back(text.paint(styleOf(Error), countOf(errors, "file") + " not run"));
   return std::format("\n{} {}\n", text.paint(Style::Strong, "summary:"), join(parts, ", "));
 }
 
