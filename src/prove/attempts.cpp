@@ -126,7 +126,7 @@ const std::vector<Attempts::Divisor> &Attempts::divisors() {
       }))
     return found;
   const KernelFacts analysis(kernel);
-  Plan plan;
+  Plan plan{.joinsDigits = false};
   const AccessModel model = buildModel(pool, kernel, analysis, space, plan);
   const Term known = space.background() && allOf(pool, model.preconditions);
   TermSet inWrites;

@@ -281,6 +281,31 @@ std::vector<Term> SimpleConditions::entryConditions(const Obstacle &obstacle) co
   return conditions;
 }
 
+/// Where `i / w / h % d` is the last digit taken, the guard on `i` is meant to keep it from
+/// wrapping.
+std::vector<Term> SimpleConditions::outermostDigitsFit(Term question) const {
+  const auto dividesByOpenSize = [](Term term, Kind kind) {
+    return term->kind == kind && !term->operands[1].isConstant() && isOfLaunch(term->operands[1]);
+  };
+  std::vector<Term> conditions;
+  TermSet seen;
+  visitParts(question, seen, [&](Term digit) {
+    if (!dividesByOpenSize(digit, Kind::Remainder) || digit->has(trait::twin) ||
+        !dividesByOpenSize(digit->operands[0], Kind::Quotient) ||
+        mentions(question, quotient(digit->operands[0], digit->operands[1])))
+      return;
+    Term index = digit->operands[0];
+    Term room = digit->operands[1];
+    for (; dividesByOpenSize(index, Kind::Quotient); index = index->operands[0])
+      room = room * index->operands[1];
+    Context context(question);
+    if (const Term most = Maximiser(question, context).highest(index);
+        most.exists() && !argumentsIn(most).empty() && attempts_.canBeStated(most < room))
+      conditions.push_back(most < room);
+  });
+  return conditions;
+}
+
 std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle, Effort effort) const {
   const Term question = obstacle.question;
   std::vector<Term> conditions;
@@ -296,6 +321,8 @@ std::vector<Term> SimpleConditions::othersAgainst(const Obstacle &obstacle, Effo
   // An argument that kept each thread to its own cells would only hide the bug.
   if (obstacle.mayLackBarrier)
     return {};
+  if (obstacle.suspicion.kind == DefectKind::Race)
+    conditions.append_range(outermostDigitsFit(question));
   const std::vector<Term> arguments = argumentsIn(question);
   for (const Term argument : arguments)
     conditions.push_back(argument >= 1);

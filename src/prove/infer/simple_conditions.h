@@ -39,6 +39,7 @@ private:
   [[nodiscard]] std::vector<Int> blockSizes() const;
   [[nodiscard]] std::vector<Int> sizesExcluding(Term defect, Term dimension) const;
   [[nodiscard]] std::vector<Term> argumentsIn(Term term) const;
+  [[nodiscard]] std::vector<Term> outermostDigitsFit(Term question) const;
   [[nodiscard]] std::vector<Term> entryConditions(const Obstacle &obstacle) const;
 
   Attempts &attempts_;

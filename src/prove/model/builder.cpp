@@ -257,10 +257,17 @@ private:
   /// Restates the loop's exits and facts for its last iteration.
   void leave(const ir::Loop &loop, LoopModel &summary, std::uint32_t headerFacts,
              Substitution &atLast) {
+    // A count that is spelt out can serve as a stride. What is known of a variable with no closed
+    // form is found by the name of the count.
+    Substitution atCount(summary.counter,
+                         uniformTripCount(summary.stays, summary.counter).value_or(summary.last));
+    const auto hasNoClosedForm = [&](Term part) {
+      return part->kind == Kind::Apply && !part->isVariable() && part->has(summary.counter->traits);
+    };
     for (Edge *way : exitsOf(loop)) {
       way->taken = atLast(way->taken);
       for (Value &value : way->values)
-        value = value.restated(atLast);
+        value = value.restated(hasPart(value.term, hasNoClosedForm) ? atLast : atCount);
     }
 
     std::vector<Fact> after;

@@ -209,14 +209,16 @@ private:
     }
   }
 
+  Term joined(Term sum) const { return walk_.plan.joinsDigits ? joinDigits(sum) : sum; }
+
   Value ring() {
     const bool exact = instruction_.noSignedWrap;
     const Value a = exact ? as(0, true) : raw(0);
     const Value b = exact ? as(1, true) : raw(1);
-    const Value result = instruction_.op == Add ? narrowed(a.term + b.term, a.range + b.range)
-                         : instruction_.op == Sub
-                             ? narrowed(foldRemainders(a.term - b.term), a.range - b.range)
-                             : narrowed(a.term * b.term, a.range * b.range);
+    const Value result =
+        instruction_.op == Add   ? narrowed(joined(a.term + b.term), a.range + b.range)
+        : instruction_.op == Sub ? narrowed(foldRemainders(a.term - b.term), a.range - b.range)
+                                 : narrowed(a.term * b.term, a.range * b.range);
     if (instruction_.op == Mul && walk_.analysis.feedsAddress[id_])
       for (const auto &[factor, other] : {std::pair(a.term, b.term), std::pair(b.term, a.term)})
         if (!factor.isConstant() && !other.isConstant() && !factor->has(trait::ids))

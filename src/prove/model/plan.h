@@ -31,6 +31,8 @@ struct Plan {
 
   /// False for a model that needs no hypothesis.
   bool hopeful = true;
+  /// False for a model that shows each division behind an address, also those that cancel out.
+  bool joinsDigits = true;
   std::map<Site, Hope> hopes;
   std::map<Site, LoopVariable> loopVariables;
   std::set<ir::ObjectId> written;

@@ -1,5 +1,6 @@
 #include "prove/model/trip_count.h"
 
+#include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/polynomial.h"
 #include "prove/terms/substitution.h"
@@ -49,6 +50,14 @@ std::optional<Int> constantTripCount(Term stays, Term counter) {
       return goesOn.isFalse() ? std::optional(trips) : std::nullopt;
   }
   return std::nullopt;
+}
+
+std::optional<Term> uniformTripCount(Term stays, Term counter) {
+  const std::optional<Line> line = lineOf(stays, Kind::NonNegative, counter);
+  if (!line || line->slope > 0 || !isOfLaunch(line->start))
+    return std::nullopt;
+  return choice(line->start >= 0, quotient(line->start, -line->slope) + 1,
+                counter.pool().constant(0));
 }
 
 bool countsTowardAnEnd(Term stays, Term counter) {

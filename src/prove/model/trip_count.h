@@ -9,6 +9,9 @@ namespace lockstep::prove {
 /// The first value of the counter for which `stays` is false, if that is a constant.
 [[nodiscard]] std::optional<Int> constantTripCount(Term stays, Term counter);
 
+/// The same as a term, if `stays` compares the counter with what is the same for a whole launch.
+[[nodiscard]] std::optional<Term> uniformTripCount(Term stays, Term counter);
+
 /// Whether `stays` plainly fails for some counter: it has a side that falls as the counter rises.
 [[nodiscard]] bool countsTowardAnEnd(Term stays, Term counter);
 

@@ -289,4 +289,23 @@ Term foldRemainders(Term a) {
   return a;
 }
 
+Term joinDigits(Term a) {
+  if (!a->has(trait::nonlinear))
+    return a;
+  const std::vector<Addend> addends = Polynomial::of(a).addends;
+  for (const auto &[monomial, coefficient] : addends)
+    for (const Term low : factorsOf(monomial)) {
+      if (low->kind != Kind::Remainder || low->operands[1].isConstant())
+        continue;
+      const Term dividend = low->operands[0];
+      const Term divisor = low->operands[1];
+      const Term high = binary(Kind::Quotient, dividend, divisor);
+      const Term scale = *cofactor(monomial, low) * coefficient;
+      const Term rest = a - (low + divisor * high) * scale;
+      if (Polynomial::of(rest).addends.size() + 1 < addends.size() && !mentions(rest, high))
+        return joinDigits(rest + dividend * scale);
+    }
+  return a;
+}
+
 } // namespace lockstep::prove

@@ -39,5 +39,8 @@ namespace lockstep::prove {
 
 /// The same value, with `a - d * (a / d)` written as a remainder. Each divisor must be positive.
 [[nodiscard]] Term foldRemainders(Term a);
+/// The same value, with `a % d + d * (a / d)` written as `a` for each open `d`, which must be
+/// positive.
+[[nodiscard]] Term joinDigits(Term a);
 
 } // namespace lockstep::prove

@@ -54,3 +54,19 @@ __global__ void remainder_by_another_size(float *out, long w, long h, long d) {
   const long i = INDEX, y = i / w;
   if (y < h) out[(i - y * d) * h + y * h] += 1;
 }
+// CHECK: joined: verified
+// CHECK: needs up to n elements
+__global__ void joined(float *out, long n, long w, long h, long d) {
+  const long i = INDEX, x = i % w, y = i / w % h, z = i / w / h % d, batch = i / w / h / d;
+  if (i < n) out[x + y * w + z * w * h + batch * w * h * d] += 1;
+}
+// CHECK: joined_by_another_size: defect
+__global__ void joined_by_another_size(float *out, long w, long h, long d) {
+  const long i = INDEX, x = i % w, y = i / w % h, z = i / w / h;
+  if (i < w * h * d) out[x + w * (y + (h - 1) * z)] += 1;
+}
+// CHECK: joined_with_a_digit_twice: {{defect|unknown \(unproved\)}}
+__global__ void joined_with_a_digit_twice(float *out, long w, long h, long d) {
+  const long i = INDEX;
+  if (i < w * h * d) out[2 * (i % w) + w * (i / w)] += 1;
+}

@@ -36,6 +36,26 @@ TEST(Terms, SubstitutingEveryVariableGivesTheValue) {
   }
 }
 
+TEST(Terms, JoiningDigitsKeepsTheMeaning) {
+  unsigned joined = 0;
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    RandomTerms random(seed);
+    const Term index = random.integer(1).term;
+    const Term radix = maximum(random.integer(1).term, random.pool.constant(1));
+    const Term scale = random.integer(0).term;
+    const Term stride = seed % 2 == 0 ? radix : radix + random.integer(0).term;
+    const Term sum = scale * (remainder(index, radix) + stride * quotient(index, radix)) +
+                     random.integer(1).term;
+    const Term result = joinDigits(sum);
+    joined += result != sum ? 1 : 0;
+    bool agrees = true;
+    random.forEachAssignment(
+        [&](const Values &values) { agrees &= valueOf(result, values) == valueOf(sum, values); });
+    ASSERT_TRUE(agrees) << "seed " << seed << ": " << toString(sum);
+  }
+  EXPECT_GT(joined, 20U);
+}
+
 TEST(Terms, MasksBecomeArithmetic) {
   TermPool pool;
   const Term t = pool.apply({"t", {0, 255}});
