@@ -3,7 +3,6 @@
 #include "prove/solve/maximiser.h"
 #include "prove/terms/logic.h"
 #include "prove/terms/print.h"
-#include "prove/terms/substitution.h"
 
 #include <algorithm>
 #include <format>
@@ -21,18 +20,6 @@ Term stridesArePositive(Term offset) {
       if (isOfLaunch(factor) && !isOfLaunch(addend.monomial))
         positive = positive && factor >= 0;
   return positive;
-}
-
-/// A loop that is running has a positive count, for one.
-Term withChoicesMade(Term offset, Context &context) {
-  Substitution made;
-  TermSet seen;
-  visitParts(offset, seen, [&](Term part) {
-    if (part->kind == Kind::Choice && part->operands[0]->kind == Kind::NonNegative &&
-        context.rangeOf(part->operands[0]->operands[0]).lo >= 0)
-      made.bind(part, part->operands[1]);
-  });
-  return made(offset);
 }
 
 } // namespace
@@ -53,8 +40,7 @@ std::optional<std::string> describeExtent(Problem &problem, ir::ObjectId object,
     Context context(made);
     if (context.contradictory())
       continue;
-    const Term end =
-        Maximiser(made, context).highest(withChoicesMade(access->offset, context) + access->bytes);
+    const Term end = Maximiser(made, context).highest(access->offset + access->bytes);
     if (!end.exists())
       return std::nullopt;
     const Term needed = quotient(end + (unit - 1), unit);

@@ -16,6 +16,11 @@ std::vector<bool> signedUses(const ir::Kernel &kernel) {
       for (const ir::ValueId operand : user.operands)
         used[operand] = true;
   }
+  // A variable of an outer loop may be used only by way of an inner one.
+  for (std::size_t id = used.size(); id-- > 0;)
+    if (used[id] && kernel.instructions[id].op == Phi)
+      for (const ir::ValueId operand : kernel.instructions[id].operands)
+        used[operand] = used[operand] || kernel[operand].op == Phi;
   return used;
 }
 

@@ -56,7 +56,7 @@ std::optional<Term> uniformTripCount(Term stays, Term counter) {
   const std::optional<Line> line = lineOf(stays, Kind::NonNegative, counter);
   if (!line || line->slope > 0 || !isOfLaunch(line->start))
     return std::nullopt;
-  return choice(line->start >= 0, quotient(line->start, -line->slope) + 1,
+  return choice(line->start >= line->slope, quotient(line->start, -line->slope) + 1,
                 counter.pool().constant(0));
 }
 

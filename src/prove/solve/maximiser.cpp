@@ -1,6 +1,7 @@
 #include "prove/solve/maximiser.h"
 
 #include "prove/terms/logic.h"
+#include "prove/terms/substitution.h"
 
 #include <algorithm>
 #include <ranges>
@@ -40,6 +41,18 @@ int urgencyOf(const Addend &addend) {
       factors, [](Term factor) { return factor->kind == Kind::Quotient && !isOfLaunch(factor); });
   return 1 + (addend.coefficient > 0 ? 1 : 0) + (addend.monomial->has(trait::counters) ? 2 : 0) +
          (divides && addend.coefficient < 0 ? 4 : 0);
+}
+
+/// A loop that is running has a positive count, for one.
+Term withChoicesMade(Term term, Context &context) {
+  Substitution made;
+  for (const Addend &addend : Polynomial::of(term).addends)
+    for (const Term factor : factorsOf(addend.monomial))
+      if (factor->kind == Kind::Choice && isOfLaunch(factor) &&
+          factor->operands[0]->kind == Kind::NonNegative &&
+          context.rangeOf(factor->operands[0]->operands[0]).lo >= 0)
+        made.bind(factor, factor->operands[1]);
+  return made(term);
 }
 
 } // namespace
@@ -184,10 +197,11 @@ Term Maximiser::highest(Term term) {
   const TermPool::Knowing nothing(pool_, nullptr);
   Term found;
   stepsLeft_ = mostSteps;
-  static_cast<void>(search(Polynomial::of(term), deepestSearch, [&](const Polynomial &bound) {
-    found = bound.toTerm(pool_);
-    return true;
-  }));
+  static_cast<void>(search(Polynomial::of(withChoicesMade(term, context_)), deepestSearch,
+                           [&](const Polynomial &bound) {
+                             found = bound.toTerm(pool_);
+                             return true;
+                           }));
   return found;
 }
 

@@ -17,6 +17,14 @@ kernel void tiles(global int *out, int rows, int columns) {
     for (int x = 0; x < columns; ++x)
       out[at++] = get_global_id(0);
 }
+// CHECK: from_below_zero: verified
+kernel void from_below_zero(global int *out, int rows, int columns) {
+  __requires(rows <= 4 && columns <= 4 && get_num_groups(0) <= 4);
+  int at = (int)get_global_id(0) * rows * columns - 8;
+  for (int y = 0; y < rows; ++y)
+    for (int x = 0; x < columns; ++x, ++at)
+      if (at >= 0) out[at] = get_global_id(0);
+}
 // CHECK: tiles_one_too_wide: {{defect|unknown \(unproved\)}}
 kernel void tiles_one_too_wide(global int *out, int rows, int columns) {
   long at = get_global_id(0) * rows * columns;

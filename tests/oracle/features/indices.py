@@ -67,6 +67,18 @@ def three_digits(k: Builder) -> None:
         k.mark(out[(x * k.slip(height, width) + y) * 2 + k.slip(z, lift(0))])
 
 
+def digits_joined_again(k: Builder) -> None:
+    out, width, height = k.buffer(), k.scalar(1, 4), k.scalar(1, 3)
+    index = k.let(k.gid.to(INT) * k.pick(1, 1, 2) - k.pick(0, 0, 1), INT)
+    columns = k.let(k.pick(width, width + 1, width - 5), INT)
+    x, y, z = index % columns, index // columns % height, index // columns // height
+    rows = y + k.slip(height, height - 1, width) * k.slip(z, z % height)
+    joined = k.let(k.slip(x, x * 2) + k.slip(columns, columns - 1, height) * rows)
+    k.probe(joined - index)
+    with k.when(joined >= 0):
+        k.mark(out[joined])
+
+
 def multiple_of_a_size(k: Builder) -> None:
     out, width, unit = k.buffer(), k.scalar(0, 6), k.amount(2, 3)
     k.add(tree.Assume((k.slip(width, width + 1) % unit).equals(0)))

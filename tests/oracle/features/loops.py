@@ -118,6 +118,22 @@ def nested_loops(k: Builder) -> None:
         k.set(running, running + 1)
 
 
+def running_through_nested_loops(k: Builder) -> None:
+    out, rows, columns = k.buffer(), k.scalar(0, 3), k.scalar(-1, 3)
+    at, x = k.let(k.gid.to(INT) * rows * k.slip(columns, columns - 1), INT), k.let(0)
+    with k.counting(0, rows):
+        k.set(x, lift(k.pick(0, 0, 1)))
+        condition = k.slip(x < columns, x <= columns)
+        with k.loop(condition, (x, x + k.pick(1, 1, 2)), tests_first=k.chance(0.8)):
+            if k.chance(0.15):
+                k.jump(k.pick("break", "continue"), uniform_condition(k, x))
+            with k.when(at >= 0):
+                k.mark(out[at])
+            k.set(at, at + 1)
+    if k.chance(0.5):
+        k.probe(at - k.gid.to(INT) * rows * columns)
+
+
 def nested_counter_values(k: Builder) -> None:
     total = k.let(0)
     with any_loop(k) as i, any_loop(k, k.pick(None, i & 3)) as j:
