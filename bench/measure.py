@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import time
 from collections.abc import Sequence
@@ -35,10 +36,16 @@ class Measurement:
     peak_mb: float
 
 
+def find_program(name: str) -> Path:
+    if found := shutil.which(name):
+        return Path(found).resolve()
+    raise argparse.ArgumentTypeError(f"{name} is neither a program nor on the PATH")
+
+
 def add_program_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lockstep",
-        type=lambda text: Path(text).resolve(),
+        type=find_program,
         default=Path(__file__).resolve().parents[1] / "build/bin/lockstep",
         help="the program to measure (default: build/bin/lockstep)",
     )

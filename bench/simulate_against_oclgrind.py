@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from measure import add_program_option
+from measure import add_program_option, find_program
 
 KERNELS = Path(__file__).resolve().parent / "simulate/kernels.cl"
 TYPE_CODES = {"float": "f", "uint": "I"}
@@ -175,7 +175,7 @@ def check_agreement(lockstep: Path, peer: Path, kernel: str, folder: Path) -> No
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kernels", nargs="*", help=f"of {', '.join(launches(1))} (default: all)")
-    parser.add_argument("--peer", type=Path, help="oclgrind-kernel (default: measure no peer)")
+    parser.add_argument("--peer", type=find_program, help="oclgrind-kernel (default: none)")
     parser.add_argument("--scale", type=float, default=1, help="of the work (default: 1)")
     parser.add_argument("--runs", type=int, default=5, help="of lockstep, for each median")
     add_program_option(parser)
@@ -199,9 +199,9 @@ def main() -> None:
             cpu_s = median(run.cpu_s for run in runs)
             beside = "| | |"
             if args.peer:
-                check_agreement(args.lockstep, args.peer.resolve(), kernel, folder)
+                check_agreement(args.lockstep, args.peer, kernel, folder)
                 (folder / "run.sim").write_text(peer_file(kernel, launch, False))
-                peer = cost_of([args.peer.resolve(), "--data-races", "run.sim"], folder)
+                peer = cost_of([args.peer, "--data-races", "run.sim"], folder)
                 beside = f"{peer.cpu_s:.1f} | {peer.peak_mb:.0f} | {peer.cpu_s / cpu_s:.0f} |"
             print(
                 f"| {kernel} | {math.prod(launch.global_size):,} | {cpu_s:.3f} "
