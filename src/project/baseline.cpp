@@ -17,7 +17,7 @@ using verify::Verdict;
 
 constexpr unsigned schema = 1;
 constexpr const char *formatName = "lockstep-baseline";
-constexpr const char *ruleBehind = "behind-another";
+constexpr const char *ruleOfLine = "line";
 constexpr std::string_view timeout = report::nameOf(verify::Reason::Timeout);
 
 } // namespace
@@ -59,17 +59,30 @@ std::set<Baseline::Finding> Baseline::knownOf(const Kernel &kernel) const {
   return findings;
 }
 
-/// It is about one line, as it is reached through its callers.
-Baseline::Finding Baseline::findingBehind(const verify::Doubt &doubt) {
-  report::Alert lines;
-  for (const verify::Site &site : doubt.sites | std::views::take(1))
+/// One for each site, which is known by its line and those of its callers.
+std::set<Baseline::Finding> Baseline::linesOf(const verify::Doubt &doubt) {
+  const std::string subject = report::printable(
+      doubt.kind ? std::format("{}: {}", report::nameOf(*doubt.kind), doubt.array) : doubt.cause);
+  std::set<Finding> lines;
+  for (const verify::Site &site : doubt.sites) {
+    report::Alert frames;
     for (const verify::Frame &frame : site.stack)
-      lines.sites.push_back({.stack = {frame}});
-  return {ruleBehind,
-          doubt.kind
-              ? report::printable(std::format("{}: {}", report::nameOf(*doubt.kind), doubt.array))
-              : report::printable(doubt.cause),
-          report::markedText(lines, sources_)};
+      frames.sites.push_back({.stack = {frame}});
+    if (!site.stack.empty())
+      lines.insert({ruleOfLine, subject, report::markedText(frames, sources_)});
+  }
+  return lines;
+}
+
+/// `index` is that of an alert: the defects come first and the doubts last.
+std::set<Baseline::Finding> Baseline::linesOf(const verify::KernelResult &result,
+                                              std::ptrdiff_t index, std::ptrdiff_t alerts) {
+  if (index < std::ssize(result.defects)) {
+    const verify::Defect &defect = result.defects[index];
+    return linesOf({.sites = defect.sites, .kind = defect.kind, .array = defect.array()});
+  }
+  index -= alerts - std::ssize(result.doubts);
+  return index < 0 ? std::set<Finding>() : linesOf(result.doubts[index]);
 }
 
 void Baseline::review(verify::KernelResult &result, bool acceptsAll) {
@@ -91,15 +104,26 @@ void Baseline::review(verify::KernelResult &result, bool acceptsAll) {
       result.verdict == Verdict::Unknown && (isTimeout ? !known.empty() : hadRunOut);
   const std::string reason = "it is in the baseline " + file_.string();
   bool isAllAccepted = true;
-  for (const auto &[index, alert] : std::views::enumerate(report::alertsOf(result))) {
+  const std::vector<report::Alert> alerts = report::alertsOf(result);
+  for (const auto &[index, alert] : std::views::enumerate(alerts)) {
     if (!alert.accepted.empty())
       continue;
     const Finding finding = isTimeout ? Finding{std::string(timeout)}
                                       : Finding{alert.rule, report::printable(alert.subject),
                                                 report::markedText(alert, sources_)};
+    const std::set<Finding> lines = linesOf(result, index, std::ssize(alerts));
     if (!isTimeout || known.empty())
       found.insert(finding);
-    const bool isAccepted = acceptsAll || wasUndecided || known.contains(finding);
+    found.insert_range(lines);
+    // Which of a kernel's lines are shown together changes as others are mended or moved.
+    const bool isKnown =
+        lines.empty() ? known.contains(finding)
+                      : std::ranges::includes(known, lines) &&
+                            (index >= std::ssize(result.defects) ||
+                             std::ranges::any_of(known, [&](const Finding &old) {
+                               return old.rule == finding.rule && old.subject == finding.subject;
+                             }));
+    const bool isAccepted = acceptsAll || wasUndecided || isKnown;
     isAllAccepted = isAllAccepted && isAccepted;
     if (isAccepted && index < std::ssize(result.defects))
       result.defects[index].accepted = reason;
@@ -110,11 +134,13 @@ void Baseline::review(verify::KernelResult &result, bool acceptsAll) {
     if (doubt.isAccepted)
       continue;
     const bool ranOut = doubt.cause == timeout;
-    const Finding finding = ranOut ? Finding{std::string(timeout)} : findingBehind(doubt);
     if (ranOut)
       cutShort_.insert(kernel);
-    found.insert(finding);
-    doubt.isAccepted = acceptsAll || ranOut || hadRunOut || known.contains(finding);
+    std::set<Finding> lines = linesOf(doubt);
+    if (lines.empty())
+      lines = {{ranOut ? std::string(timeout) : ruleOfLine, ranOut ? "" : doubt.cause}};
+    found.insert_range(lines);
+    doubt.isAccepted = acceptsAll || ranOut || hadRunOut || std::ranges::includes(known, lines);
   }
 }
 
@@ -140,7 +166,10 @@ std::size_t Baseline::countMended(const Coverage &coverage) const {
   std::size_t count = 0;
   for (const auto &[kernel, findings] : known_)
     for (const Finding &finding : findings)
-      count += checkedFiles_.contains(kernel.second) && isMended(kernel, finding, coverage) ? 1 : 0;
+      count += finding.rule != ruleOfLine && checkedFiles_.contains(kernel.second) &&
+                       isMended(kernel, finding, coverage)
+                   ? 1
+                   : 0;
   return count;
 }
 
@@ -162,7 +191,8 @@ std::size_t Baseline::write(const Coverage &coverage) const {
           absolutePath(file_),
           report::textOf({{"format", formatName}, {"schema", schema}, {"findings", entries}})))
     throw InputError("cannot write " + file_.string());
-  return entries.size();
+  return static_cast<std::size_t>(std::ranges::count_if(
+      entries, [](const report::Json &entry) { return entry["rule"] != ruleOfLine; }));
 }
 
 } // namespace lockstep::project

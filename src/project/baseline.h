@@ -43,7 +43,9 @@ private:
   using Findings = std::map<Kernel, std::set<Finding>>;
 
   [[nodiscard]] std::set<Finding> knownOf(const Kernel &kernel) const;
-  [[nodiscard]] Finding findingBehind(const verify::Doubt &doubt);
+  [[nodiscard]] std::set<Finding> linesOf(const verify::Doubt &doubt);
+  [[nodiscard]] std::set<Finding> linesOf(const verify::KernelResult &result, std::ptrdiff_t index,
+                                          std::ptrdiff_t alerts);
   [[nodiscard]] bool isMended(const Kernel &kernel, const Finding &finding,
                               const Coverage &coverage) const;
 

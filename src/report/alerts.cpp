@@ -108,6 +108,10 @@ std::vector<std::string> markedText(const Alert &alert, SourceLines &sources) {
     // A `#line` may name a file that is not there.
     const std::string number = std::format("line {}", place.line);
     std::string line = printable(sources.get(place.file, place.line).value_or(number));
+    for (std::size_t at = line.find("/*"); at < line.find("//"); at = line.find("/*", at)) {
+      const std::size_t end = line.find("*/", at + 2);
+      line.erase(at, end == std::string::npos ? end : end + 2 - at);
+    }
     line.resize(std::min(line.size(), line.find("//")));
     std::erase(line, ' ');
     lines.insert(std::move(line));

@@ -32,10 +32,10 @@ struct Alert {
   std::string subject;
 };
 
-/// The defects come first, in their order. A verified kernel has none.
+/// The defects come first and the doubts last, in their order. A verified kernel has none.
 [[nodiscard]] std::vector<Alert> alertsOf(const verify::KernelResult &result);
 
-/// The lines that it marks, sorted, without spaces and trailing comments.
+/// The lines that it marks, sorted, without spaces and comments.
 [[nodiscard]] std::vector<std::string> markedText(const Alert &alert, SourceLines &sources);
 
 } // namespace lockstep::report

@@ -129,7 +129,10 @@ private:
     std::vector<Sighting> further;
     const prove::Confirm confirmOnce = [&](const prove::Suspicion &suspicion,
                                            const prove::Candidate &candidate) {
-      const auto shows = [&](const Sighting &seen) { return isSuspected(seen.finding, suspicion); };
+      const auto shows = [&](const Sighting &seen) {
+        return seen.finding.kind == suspicion.kind && suspicion.object != ir::none &&
+               seen.finding.object == suspicion.object;
+      };
       return std::ranges::any_of(further, shows) || confirmInto(further)(suspicion, candidate);
     };
     const prove::Outcome outcome =
@@ -179,7 +182,8 @@ private:
     // One cure tends to mend all the races on an array, so the first of them speaks for the rest.
     for (const Sighting &sighting : sightings)
       if (!mayRestOnDistance(kernel_, sighting.finding) &&
-          described_.emplace(sighting.finding.kind, sighting.finding.object).second)
+          described_.emplace(sighting.finding.kind, describeFinding(kernel_, sighting).array())
+              .second)
         defects.push_back(describe(search_.plainest(sighting)));
     return defects;
   }
@@ -287,7 +291,7 @@ private:
   prove::Prover prover_;
   WitnessSearch search_;
   std::vector<Sighting> sightings_;
-  std::set<std::pair<DefectKind, ir::ObjectId>> described_;
+  std::set<std::pair<DefectKind, std::string>> described_;
   bool restsOnInferred_ = false;
   std::optional<prove::Outcome> everything_;
 };

@@ -85,6 +85,8 @@ public:
                              finding_.operands[0], finding_.operands[1], finding_.operands[2]);
     else if (finding_.object != ir::none)
       element_ = ir::elementName(kernel_, finding_.object, finding_.byteOffset);
+    else if (finding_.kind == DefectKind::OutOfBounds && instruction().op == ir::Op::CheckIndex)
+      element_ = arrayAccessed(kernel_, finding_.parties[0].instruction);
   }
 
   Defect describe() const {
@@ -144,7 +146,7 @@ private:
 
   std::string outOfBounds() const {
     if (instruction().op == ir::Op::CheckIndex) {
-      const std::string array = arrayAccessed(kernel_, finding_.parties[0].instruction);
+      const std::string &array = element_;
       if (ir::checksCoordinate(instruction()))
         return std::format("coordinate {} is outside the image {}", finding_.operands[0], array);
       return std::format("index {} is out of bounds{}: the length is {}", finding_.operands[0],
@@ -176,7 +178,7 @@ private:
   }
 
   std::string label(const Party &party) const {
-    const std::string target = element_.empty() ? "here" : element_;
+    const std::string target = finding_.object == ir::none ? "here" : element_;
     switch (party.action) {
     case Action::Read: return "reads " + target;
     case Action::Write: return "writes " + written(party) + target;

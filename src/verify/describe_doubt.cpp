@@ -183,8 +183,11 @@ Doubt unproved(const ir::Kernel &kernel, const prove::Suspicion &suspicion) {
   const auto [defect, fact] = isOfCopy
                                   ? Goal{"pending copy", "it is waited for before the kernel ends"}
                                   : goalOf(suspicion.kind);
-  const std::string array =
-      suspicion.object < kernel.objects.size() ? kernel.objects[suspicion.object].name : "";
+  const std::string array = suspicion.object < kernel.objects.size()
+                                ? kernel.objects[suspicion.object].name
+                            : kernel[suspicion.sites[0]].op == ir::Op::CheckIndex
+                                ? arrayAccessed(kernel, suspicion.sites[0])
+                                : "";
   const std::string on = array.empty() ? "" : " on " + array;
   return {std::format("{}: {}", defect, cause),
           std::format("possible {}{}: not shown that {}; {}", defect, on, fact, why),

@@ -66,7 +66,8 @@ struct Defect {
   DefectKind kind = DefectKind::Race;
   /// "read-write race on tile[3][0]"
   std::string message;
-  /// "tile[3][0]"; empty where no memory is involved.
+  /// "tile[3][0]", or "tile" for a subscript that is out of bounds; empty where no memory is
+  /// involved.
   std::string element;
   std::vector<Site> sites;
   Witness input;

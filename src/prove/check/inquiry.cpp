@@ -41,7 +41,7 @@ Answer Inquiry::decide(Term formula, Effort effort) {
 }
 
 bool Inquiry::ruleOut(Suspicion suspicion, Term formula) {
-  if (closed(suspicion.kind, suspicion.sites))
+  if (closed(suspicion.kind, suspicion.object, suspicion.sites))
     return formula.isFalse();
 
   bool hasModel = false;
@@ -104,16 +104,17 @@ void Inquiry::record(Suspicion suspicion) {
   if (suspicion.cause != Suspicion::Cause::NotModelled) {
     ++failures_[suspicion.kind];
     for (const ir::ValueId site : suspicion.sites)
-      suspects_.emplace(suspicion.kind, site);
+      suspects_.emplace(suspicion.kind, suspicion.object, site);
   }
   outcome.unsettled.push_back(std::move(suspicion));
 }
 
-bool Inquiry::closed(DefectKind kind, std::span<const ir::ValueId> sites) const {
+bool Inquiry::closed(DefectKind kind, ir::ObjectId object,
+                     std::span<const ir::ValueId> sites) const {
   if (!listsAll || sites.empty())
     return closed(kind);
-  return std::ranges::all_of(sites,
-                             [&](ir::ValueId site) { return suspects_.contains({kind, site}); });
+  return std::ranges::all_of(
+      sites, [&](ir::ValueId site) { return suspects_.contains({kind, object, site}); });
 }
 
 bool Inquiry::closed(DefectKind kind) const {
@@ -131,11 +132,17 @@ void Inquiry::assume(std::string assumption) {
 }
 void Inquiry::note(std::string text) { addOnce(outcome.notes, std::move(text)); }
 
-std::string lineOf(const ir::Kernel &kernel, ir::ValueId site) {
-  ir::LocationId at = kernel[site].location;
+std::pair<std::uint32_t, std::uint32_t> placeOf(const ir::Kernel &kernel, ir::LocationId at) {
   while (at != ir::none && kernel.locations[at].inSystemHeader)
     at = kernel.locations[at].caller;
-  return at == ir::none ? "an unknown line" : std::format("line {}", kernel.locations[at].line);
+  if (at == ir::none)
+    return {};
+  return {kernel.locations[at].line, kernel.locations[at].column};
+}
+
+std::string lineOf(const ir::Kernel &kernel, ir::ValueId site) {
+  const std::uint32_t line = placeOf(kernel, kernel[site].location).first;
+  return line == 0 ? "an unknown line" : std::format("line {}", line);
 }
 
 ir::ValueId culpritIn(Term term) {

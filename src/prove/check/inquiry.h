@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
 
 namespace lockstep::prove {
 
@@ -28,7 +29,8 @@ public:
   /// There is no use in asking more about this kind of defect.
   [[nodiscard]] bool closed(DefectKind kind) const;
   /// Nor about these instructions, since each is in an unsettled question already.
-  [[nodiscard]] bool closed(DefectKind kind, std::span<const ir::ValueId> sites) const;
+  [[nodiscard]] bool closed(DefectKind kind, ir::ObjectId object,
+                            std::span<const ir::ValueId> sites) const;
 
   [[nodiscard]] Term witnessed() const { return forWitness_; }
 
@@ -62,11 +64,15 @@ private:
   bool ranBlind_ = false;
   std::set<DefectKind> confirmed_;
   std::map<DefectKind, unsigned> failures_;
-  std::set<std::pair<DefectKind, ir::ValueId>> suspects_;
+  std::set<std::tuple<DefectKind, ir::ObjectId, ir::ValueId>> suspects_;
 };
 
 /// The instruction behind the unknown value that most likely keeps a question about a term open.
 [[nodiscard]] ir::ValueId culpritIn(Term term);
+
+/// The line and column in the user's own source, or zeros.
+[[nodiscard]] std::pair<std::uint32_t, std::uint32_t> placeOf(const ir::Kernel &kernel,
+                                                              ir::LocationId at);
 
 /// "line 12": where an instruction is, in the user's own source.
 [[nodiscard]] std::string lineOf(const ir::Kernel &kernel, ir::ValueId site);

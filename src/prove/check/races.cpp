@@ -113,7 +113,7 @@ private:
     const auto span = [](const Access &x) { return x.offset->range + Range{0, x.bytes - 1}; };
     if ((a.mode == Access::Mode::Read && b.mode == Access::Mode::Read) ||
         span(a).meet(span(b)).empty() ||
-        inquiry_.closed(DefectKind::Race, std::array{a.site, b.site}))
+        inquiry_.closed(DefectKind::Race, object_, std::array{a.site, b.site}))
       return;
     // Atomics agree with each other only among the threads that both their scopes take in.
     const ir::Scope scope = std::min(a.scope, b.scope);
