@@ -1,6 +1,7 @@
 #include "prove/obstacle.h"
 
 #include "prove/check/bounds.h"
+#include "prove/check/inquiry.h"
 #include "prove/model/history.h"
 #include "prove/solve/digits.h"
 #include "prove/solve/maximiser.h"
@@ -115,6 +116,23 @@ std::vector<Term> repeatsOf(Problem &problem, const Point &at) {
   return repeats;
 }
 
+/// `if (bad) assert(false)` is meant never to be reached, but any other assertion is to be passed.
+std::vector<Term> runsThatTest(Problem &problem, const Claim &assertion) {
+  if (!assertion.value.isConstant())
+    return {problem.being(assertion.at, {})};
+  // C's macro branches to its failure from the place where it is used.
+  const ir::Kernel &kernel = problem.kernel;
+  for (const ir::BlockId before : kernel.blocks[assertion.at.block].predecessors)
+    if (kernel.blocks[before].successors.size() == 2 &&
+        placeOf(kernel, kernel.blocks[before].branchLocation) ==
+            placeOf(kernel, kernel[assertion.site].location)) {
+      Point test = assertion.at;
+      test.guard = anyOf(problem.pool, problem.model.edges[before]);
+      return {problem.being(test, {})};
+    }
+  return {};
+}
+
 } // namespace
 
 Term runThrough(Problem &problem, std::span<const ir::ValueId> sites, std::vector<Visit> &visits) {
@@ -177,6 +195,9 @@ Obstacle obstacleOf(Problem &problem, const Suspicion &suspicion, Term question)
       return !isOfLaunch(part) || !beyond(part, obstacle.runs[0])->has(trait::open);
     });
     obstacle.failsFor = allOf(problem.pool, parts);
+    for (const Claim &assertion : model.assertions)
+      if (assertion.site == suspicion.sites[0])
+        obstacle.runs.append_range(runsThatTest(problem, assertion));
     return obstacle;
   }
   if (const Point *at = pointOf(model, suspicion.sites[0]))

@@ -54,6 +54,24 @@ __global__ void small_table(const float *in, int n) {
 // CHECK-NEXT: proved if: mode <= 1
 __global__ void asserts_a_mode(unsigned mode) { assert(mode < 2); }
 
+// CHECK: rejects_a_mode: unknown (needs-precondition)
+// CHECK-NEXT: proved if: mode <= 1
+__global__ void rejects_a_mode(unsigned mode) { if (mode > 1) assert(false); }
+// CHECK: asserts_under_a_guard: defect
+__global__ void asserts_under_a_guard(int rows, int columns) {
+  int count = 0;
+  for (int y = 0; y < rows; ++y)
+    for (int x = y; x < columns; ++x) ++count;
+  if (rows > 0 && columns > 0) __assert(count == rows * columns);
+}
+// CHECK: asserts_as_c_does: defect
+__global__ void asserts_as_c_does(int rows, int columns) {
+  int count = 0;
+  for (int y = 0; y < rows; ++y)
+    for (int x = y; x < columns; ++x) ++count;
+  if (rows > 0 && columns > 0) assert(count == rows * columns);
+}
+
 // CHECK: scatter: unknown (needs-precondition)
 // CHECK-NEXT: proved if: __distinct(to)
 __global__ void scatter(const int *to, int *out) {
