@@ -106,7 +106,8 @@ class Outcome:
     debatable: set[str] = field(default_factory=set)
     # An arbitrary value decided something, so that other contents might show more.
     incomplete: bool = False
-    # A claim fails for some of a thread's past accesses, of which a simulated run picks one.
+    # A claim fails for some of a thread's past accesses, or a race needs a certain lane to load a
+    # row. A simulated run picks one.
     needs_pick: bool = False
 
 
@@ -117,6 +118,7 @@ class Memory:
         self.array = array
         self.space = array.type.space
         self.was_read_uninitialised = False
+        self.lane_loaded_own_row = False
         self.salt = f"{salt} {array.variable.name}"
         self.initial: dict[int, int] = {}
         self.written: dict[int, int] = {}
@@ -196,6 +198,7 @@ class Memory:
                     harmful = is_harmful(write, other, distinct) if tolerant else True
                     if harmful:
                         outcome.defects.add("race")
+                        outcome.needs_pick |= self.lane_loaded_own_row
                         return
                     if harmful is None:
                         outcome.debatable.add("race")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import tree
-from machine import Address, Arbitrary
+from machine import WORD, Address, Arbitrary
 from ordering import Actor, synchronise
 
 WARP_WIDTH = 32
@@ -88,6 +88,10 @@ def load_rows(team: dict[int, Member]) -> None:
     """Two lanes stand for any, since one of them is not the thread that a race is with."""
     for lane, member in team.items():
         assert member.row
+        earlier = member.row.memory.touches[member.row.offset // WORD]
+        member.row.memory.lane_loaded_own_row |= any(
+            touch.writes and touch.actor is member.actor for touch in earlier
+        )
         for reader in (member, team.get(lane ^ 1, member)):
             member.row.memory.read(reader.actor, member.row.offset, ROW_BYTES)
 
