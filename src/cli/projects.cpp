@@ -54,7 +54,7 @@ std::vector<const project::ProjectFile *> Projects::projectFiles() const {
 
 std::vector<protocol::SourceFile> Projects::otherCudaFiles() {
   std::vector<protocol::SourceFile> files;
-  for (const std::string &path : paths_)
+  for (const std::string &path : named_.target.empty() ? paths_ : std::vector<std::string>{"."})
     if (std::error_code ignored; fs::is_directory(path, ignored))
       for (std::string &file : of(path).otherCudaFiles(path))
         files.push_back({.path = std::move(file), .discovered = true});

@@ -16,7 +16,7 @@ public:
   Projects(std::vector<std::string> paths, project::NamedFiles named)
       : paths_(std::move(paths)), named_(std::move(named)) {}
 
-  /// Those in the command's folders that their names do not give away.
+  /// Those in the command's folders, or of its target, that their names do not give away.
   [[nodiscard]] std::vector<protocol::SourceFile> otherCudaFiles();
   /// Adds each build of each file to the request, and the rules of their projects.
   void addFiles(const std::vector<protocol::SourceFile> &files, bool keepArchitecture,

@@ -177,7 +177,11 @@ ExitStatus runVerify(const VerifyOptions &options, Output &output) {
   const ExitStatus status = statusOf(output.run());
   if (status != ExitStatus::Good || checkedAny)
     return status;
-  output.addError("no kernel was checked in " + join(options.paths(), ", "));
+  const std::string &target = options.namedFiles().target;
+  output.addError("no kernel was checked in " +
+                  (target.empty() ? join(options.paths(), ", ")
+                                  : "the target " + target +
+                                        "; list its OpenCL or CUDA files among its sources"));
   return ExitStatus::Failure;
 }
 

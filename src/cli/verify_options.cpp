@@ -24,7 +24,6 @@ VerifyOptions::VerifyOptions(CLI::App &parser) {
       .add_option(
           "PATH", paths_,
           "Source files (.cl, .opencl, .clcpp, .cu, .cuh), launch files, or folders to search")
-      ->required()
       ->type_name("");
   addLaunchOptions(parser);
   addCheckOptions(parser);
@@ -116,6 +115,10 @@ void VerifyOptions::addProjectOptions(CLI::App &parser) {
   addValue(parser, "-p,--compile-commands", "PATH",
            "Its compile_commands.json, or the folder of that",
            [this](const std::string &text) { namedFiles_.compileCommands = text; });
+  addValue(parser, "--target", "NAME", "Only the compile commands of this CMake target",
+           [this](const std::string &text) { namedFiles_.target = text; });
+  addValue(parser, "--target-flag", "FLAG", "A -D, -U or -I for the files that have no command",
+           [this](const std::string &text) { namedFiles_.targetFlags.push_back(text); });
   parser.add_flag("--record-preconditions", namedFiles_.recordsPreconditions,
                   "Add the inferred preconditions to lockstep.toml, for review");
   addValue(parser, "--baseline", "FILE", "Fail only on findings that are not in this file",
@@ -171,6 +174,8 @@ Detail VerifyOptions::detail() const {
 }
 
 protocol::Request VerifyOptions::request() const {
+  if (paths_.empty() && namedFiles_.target.empty())
+    throw InputError("name the files or folders to check, as in: lockstep verify src");
   protocol::Request request = request_;
   if (gpuverify_.jsonMode() && !sizes_.empty())
     throw InputError("--json: the file gives each launch's sizes, so no option can");

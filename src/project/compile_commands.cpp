@@ -34,7 +34,7 @@ std::vector<std::string> wordsIn(const Json &entry) {
 
 } // namespace
 
-CompileCommands::CompileCommands(const fs::path &path)
+CompileCommands::CompileCommands(const fs::path &path, const std::string &target)
     : path_(isPresent(path / fileName) ? path / fileName : path) {
   naming(path_, [&] {
     const std::optional<std::string> text = readFile(path_);
@@ -49,6 +49,12 @@ CompileCommands::CompileCommands(const fs::path &path)
         commands_.emplace(absolutePath(folder / textIn(entry, "file")),
                           Command{folder, wordsIn(entry)});
       });
+  });
+  const std::string objects = std::format("CMakeFiles/{}.dir/", target);
+  std::erase_if(commands_, [&](const auto &entry) {
+    return !target.empty() &&
+           std::ranges::none_of(entry.second.words,
+                                [&](const std::string &word) { return word.contains(objects); });
   });
 }
 

@@ -13,8 +13,9 @@ namespace lockstep::project {
 /// A JSON compilation database.
 class CompileCommands {
 public:
-  /// The file, or a folder that holds it. Throws InputError.
-  explicit CompileCommands(const std::filesystem::path &path);
+  /// The file, or a folder that holds it. With a CMake target, it keeps only the commands of that.
+  /// Throws InputError.
+  CompileCommands(const std::filesystem::path &path, const std::string &target);
 
   /// In `folder`, or else in one of its folders whose name has the word "build".
   [[nodiscard]] static std::optional<std::filesystem::path>

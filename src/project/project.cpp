@@ -60,7 +60,8 @@ Root rootOf(const fs::path &path, const std::vector<std::string> &given) {
 Project::Project(const Root &root, const NamedFiles &named)
     : root_(root.folder), searched_(root.isSearched ? root_.string() : ""),
       filePath_(named.projectFile.value_or((root_ / projectFileName).lexically_normal())),
-      namedCommands_(named.compileCommands), host_(searched_) {
+      namedCommands_(named.compileCommands), target_(named.target),
+      targetFlags_(readBuildFlags(named.targetFlags, ".")), host_(searched_) {
   if (!isPresent(filePath_) && (!named.projectFile || named.recordsPreconditions))
     return;
   const std::optional<std::string> text = readFile(filePath_);
@@ -81,7 +82,7 @@ const CompileCommands *Project::commandsIn(const fs::path &folder) {
     if (above == top || !above.has_relative_path())
       break;
   }
-  return path ? &commands_.try_emplace(*path, *path).first->second : nullptr;
+  return path ? &commands_.try_emplace(*path, *path, target_).first->second : nullptr;
 }
 
 std::vector<std::string> Project::otherCudaFiles(const fs::path &folder) {
@@ -89,16 +90,18 @@ std::vector<std::string> Project::otherCudaFiles(const fs::path &folder) {
   if (const CompileCommands *commands = commandsIn(folder))
     for (const fs::path &file : commands->cudaFiles())
       if (const fs::path inner = file.lexically_relative(absolutePath(folder));
-          *inner.begin() != ".." && extensionOf(file) != ".cu" && isPresent(file))
+          (*inner.begin() != ".." || !target_.empty()) && extensionOf(file) != ".cu" &&
+          isPresent(file))
         files.push_back(folder / inner);
   return files;
 }
 
 Project::Builds Project::commandedBuilds(const std::string &file) {
   const CompileCommands *commands = commandsIn(fs::path(file).parent_path());
-  const std::vector<BuildFlags> ways =
-      commands ? commands->flagsOf(file) : std::vector<BuildFlags>();
-  Builds builds(std::max<std::size_t>(ways.size(), 1), {.root = searched_});
+  std::vector<BuildFlags> ways = commands ? commands->flagsOf(file) : std::vector<BuildFlags>();
+  if (ways.empty())
+    ways = {targetFlags_};
+  Builds builds(ways.size(), {.root = searched_});
   for (std::size_t index = 0; index < ways.size(); ++index) {
     addFlags(builds[index], ways[index]);
     if (ways.size() > 1)

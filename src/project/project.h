@@ -16,6 +16,9 @@ namespace lockstep::project {
 struct NamedFiles {
   std::optional<std::filesystem::path> projectFile;
   std::optional<std::filesystem::path> compileCommands;
+  /// Only the commands of this CMake target count, and a file with none of them gets its flags.
+  std::string target;
+  std::vector<std::string> targetFlags;
   /// Then the project file need not exist yet.
   bool recordsPreconditions = false;
 };
@@ -39,7 +42,8 @@ public:
   [[nodiscard]] const std::filesystem::path &filePath() const { return filePath_; }
   [[nodiscard]] const ProjectFile &file() const { return file_; }
 
-  /// The files below a folder that only the compile commands show to be CUDA, sorted.
+  /// The files that only the compile commands show to be CUDA, sorted: those below a folder, or all
+  /// of the target if there is one.
   [[nodiscard]] std::vector<std::string> otherCudaFiles(const std::filesystem::path &folder);
   /// The file once for each way in which it is built. `given` holds the user's options.
   [[nodiscard]] std::vector<protocol::SourceFile> buildsOf(const protocol::SourceFile &file,
@@ -60,6 +64,8 @@ private:
   std::filesystem::path filePath_;
   ProjectFile file_;
   std::optional<std::filesystem::path> namedCommands_;
+  std::string target_;
+  BuildFlags targetFlags_;
   /// By folder, and by the file that was found for it.
   std::map<std::filesystem::path, std::optional<std::filesystem::path>> found_;
   std::map<std::filesystem::path, CompileCommands> commands_;
