@@ -23,6 +23,7 @@ import simulate_against_oclgrind as launches
 from measure import Run, add_program_option, run
 
 ROOT = Path(__file__).resolve().parents[1]
+SECONDS_OF_SLOW_PEER = 5
 Command = Sequence[str | Path]
 
 
@@ -33,7 +34,7 @@ class Job:
     command: Command
     status: int = 0
     peer: Command = ()
-    # It is run first, and not timed. Until then all caches are empty, the driver's too.
+    # It is run first, and not timed. With none, each run finds all caches empty, the driver's too.
     warm_up: Command = ()
     # It is deleted before each run.
     leaves: str = ""
@@ -222,6 +223,8 @@ CASES: dict[str, tuple[int, Callable[[Bench, int], Job]]] = {
 
 def cells_of(job: Job, folder: Path, args: argparse.Namespace) -> str:
     def timed(command: Command) -> Run:
+        if not job.warm_up:
+            shutil.rmtree(f"{folder}-cache", ignore_errors=True)
         if job.leaves:
             shutil.rmtree(folder / job.leaves, ignore_errors=True)
         words = [str(args.lockstep if word == "lockstep" else word) for word in command]
@@ -237,6 +240,9 @@ def cells_of(job: Job, folder: Path, args: argparse.Namespace) -> str:
     beside = ""
     if job.peer and shutil.which(job.peer[0]):
         peer = timed(job.peer)
+        # Unless it is slow anyway, it may have waited for the driver to fill its cache.
+        if job.warm_up and peer.cpu_s < SECONDS_OF_SLOW_PEER:
+            peer = timed(job.peer)
         beside = f"{Path(job.peer[0]).name}: " + (
             f"{peer.cpu_s:.3f}" if peer.status == 0 else f"status {peer.status}"
         )
