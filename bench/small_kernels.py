@@ -2,7 +2,9 @@
 """Measures a small kernel in each language, with launches of 2^8 to 2^30 threads."""
 
 import argparse
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 from statistics import median
 
@@ -29,17 +31,20 @@ def main() -> None:
         for exponent in THREAD_EXPONENTS
     }
     print("| kernel | threads | verdict | CPU s | wall s | peak MB |\n|---|---|---|---|---|---|")
-    for kernel in KERNELS:
-        # A first run precompiles the headers.
-        measure(args.lockstep, EXAMPLES / kernel, launches["open"])
-        for threads, options in launches.items():
-            runs = [measure(args.lockstep, EXAMPLES / kernel, options) for _ in range(args.runs)]
-            print(
-                f"| {kernel} | {threads} | {', '.join(sorted({run.verdict for run in runs}))} "
-                f"| {median(run.cpu_s for run in runs):.3f} "
-                f"| {median(run.wall_s for run in runs):.3f} "
-                f"| {max(run.peak_mb for run in runs):.0f} |"
-            )
+    with tempfile.TemporaryDirectory() as folder:
+        for kernel in KERNELS:
+            # Within the checkout, its sources would be searched for the kernel's host code.
+            copy = Path(shutil.copy(EXAMPLES / kernel, folder))
+            # A first run precompiles the headers.
+            measure(args.lockstep, copy, launches["open"])
+            for threads, options in launches.items():
+                runs = [measure(args.lockstep, copy, options) for _ in range(args.runs)]
+                print(
+                    f"| {kernel} | {threads} | {', '.join(sorted({run.verdict for run in runs}))} "
+                    f"| {median(run.cpu_s for run in runs):.3f} "
+                    f"| {median(run.wall_s for run in runs):.3f} "
+                    f"| {max(run.peak_mb for run in runs):.0f} |"
+                )
 
 
 if __name__ == "__main__":
