@@ -15,6 +15,7 @@ source:
       path: ..
 
 build:
+  number: ${{ env.get("LOCKSTEP_BUILD_NUMBER", default="0") | int }}
   script:
     env:
       CCACHE_DIR: ${{ env.get("CCACHE_DIR", default="") }}
