@@ -29,8 +29,11 @@ bool covers(const Acceptance &accepted, const verify::Defect *defect) {
 }
 
 bool covers(const Acceptance &accepted, const verify::Doubt &behind) {
+  // A defect may be in a member of a structure, where a doubt knows only the whole.
+  const bool isOfMember = accepted.array.starts_with(behind.array + ".");
   return accepted.finding == "unknown" ||
-         (behind.kind && covers(accepted, *behind.kind, behind.array));
+         (behind.kind &&
+          covers(accepted, *behind.kind, isOfMember ? accepted.array : behind.array));
 }
 
 std::vector<const verify::Defect *> findingsOf(const KernelResult &result) {
