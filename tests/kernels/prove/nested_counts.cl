@@ -57,3 +57,19 @@ kernel void left_early(global const int *in, int rows, int columns) {
   for (int x = 0; x < columns && in[x] != 0; ++x) ++count;
   __assert(count == columns);
 }
+// CHECK: from_below_zero_one_too_wide: {{defect|unknown \(unproved\)}}
+kernel void from_below_zero_one_too_wide(global int *out, int rows, int columns) {
+  __requires(rows <= 4 && columns <= 4 && get_num_groups(0) <= 4);
+  int at = (int)get_global_id(0) * rows * columns - 8;
+  for (int y = 0; y < rows; ++y)
+    for (int x = 0; x <= columns; ++x, ++at)
+      if (at >= 0) out[at] = get_global_id(0);
+}
+// The extent of a loop that may not run keeps both of its cases.
+// CHECK: after_a_loop_that_may_not_run: verified
+// CHECK: needs up to {{.*\?.*}} elements
+kernel void after_a_loop_that_may_not_run(global int *out, int rows, int columns) {
+  long at = get_global_id(0);
+  for (int x = rows; x < columns; ++x) ++at;
+  out[at] = get_global_id(0);
+}
